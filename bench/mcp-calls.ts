@@ -36,6 +36,7 @@ async function compare(
       const outcome = await backend.call({
         definition,
         arguments: CALL.arguments,
+        callId: "call",
         context: "token",
       });
       if (outcome.kind !== "answered") throw new Error(outcome.reason);

@@ -21,6 +21,12 @@ const answerSchema = z.object({
     content: z.array(jsonObjectSchema),
     structuredContent: z.unknown().optional(),
   }),
+  http: z
+    .object({ status: z.int(), headers: z.record(z.string(), z.string()) })
+    .optional()
+    .describe(
+      "From an OpenAPI source: its status, and its paging, location, etag and retry headers",
+    ),
   replayed: z.literal(true).optional(),
 });
 export type Answer = z.output<typeof answerSchema>;

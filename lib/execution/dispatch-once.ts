@@ -43,6 +43,7 @@ async function send(ctx: RunContext, call: SelectedCall, claim: Claim): Promise<
       definition: call.definition,
       arguments: call.arguments,
       context,
+      callId: claim.callId,
       // Scoped, or two tenants who chose the same key would collide at the backend.
       idempotencyKey: call.keyHash,
       traceparent: ctx.traceparent,
@@ -80,8 +81,10 @@ export function dispatchOnce(ctx: RunContext, call: SelectedCall, claim: Claim):
 
     if (outcome.kind === "answered") {
       const status = outcome.isError ? "tool_error" : "ok";
-      const answer: Answer = { status, callId, result: outcome.result };
-      await keepLedger(ctx, claim, () => settle(ctx, call, claim, answer));
+      const answer: Answer = { status, callId, result: outcome.result, http: outcome.http };
+      await keepLedger(ctx, claim, () =>
+        outcome.turnedAway ? release(ctx, claim) : settle(ctx, call, claim, answer),
+      );
       Object.assign(event, { outcome: status, failed: outcome.isError });
       return answer;
     }

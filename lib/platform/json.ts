@@ -1,16 +1,39 @@
 import { createHash } from "node:crypto";
+import Big from "big.js";
 import canonicalize from "canonicalize";
+import { type ExactNumber, isExactNumber, maskValue, unmaskText } from "@/lib/client/json";
 
-export type Json = string | number | boolean | null | Json[] | JsonObject;
+export * from "@/lib/client/json";
+
+export type Json = string | number | ExactNumber | boolean | null | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 
 export function isJsonObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+  return isContainer(value) && !Array.isArray(value);
 }
 
-/** The RFC 8785 form, in which equal values are equal text. */
+/** An object or an array. `typeof` would count an exact number too. */
+export function isContainer(value: unknown): value is JsonObject | Json[] {
+  return typeof value === "object" && value !== null && !isExactNumber(value);
+}
+
+export function isJsonNumber(value: unknown): value is number | ExactNumber {
+  return typeof value === "number" || isExactNumber(value);
+}
+
+/** A number as the decimal that was written, for comparing and dividing without error. */
+export function decimalOf(number: number | bigint | ExactNumber): Big {
+  return new Big(String(number));
+}
+
+/**
+ * The RFC 8785 form, in which equal values are equal text. The RFC knows only doubles; an exact
+ * number is laid out by the same rules, with all its digits.
+ */
 export function canonicalJson(value: unknown): string {
-  return canonicalize(value) ?? "null";
+  const masked = maskValue(value, (number) => decimalOf(number).toString());
+  const json = canonicalize(masked) ?? "null";
+  return masked === value ? json : unmaskText(json);
 }
 
 export function sha256(text: string): string {

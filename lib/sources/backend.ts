@@ -14,6 +14,8 @@ export interface Dispatch {
   arguments: JsonObject;
   /** The signed `Toolcrib-Context`. */
   context: string;
+  /** Ours, and never the same for two dispatches that may both have had an effect. */
+  callId: string;
   idempotencyKey?: string;
   traceparent?: string;
 }
@@ -21,12 +23,18 @@ export interface Dispatch {
 /** An MCP tool result, whatever the source speaks. */
 export type ToolResult = { content: JsonObject[]; structuredContent?: Json };
 
+/** What an HTTP API said beside the body: its paging, location, etag and retry headers. */
+export type HttpHead = { status: number; headers: Record<string, string> };
+
 /** A `reason` is our own wording: it is traced, so it holds no argument, result or secret. */
 export type DispatchOutcome =
   | {
       kind: "answered";
       isError: boolean;
       result: ToolResult;
+      http?: HttpHead;
+      /** The backend turned the call away for now, without acting on it, as HTTP 429 does. */
+      turnedAway?: boolean;
       /** The backend did not know the tool or its parameters, so our listing may be out of date. */
       stale?: boolean;
     }

@@ -1,0 +1,163 @@
+// JSON whose numbers keep every digit, for the client, the server and the console alike. The
+// engine's own parser and writer do the work. Node 20's cannot be told about long numbers, so those
+// pass through them masked as strings.
+
+const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
+const INTEGER = /^-?\d+$/;
+
+/**
+ * A JSON number that a JavaScript number would change, such as a 64-bit id. `String()` and
+ * `stringifyJson` give its digits; arithmetic uses the nearest double.
+ */
+export class ExactNumber extends Number {
+  readonly text: string;
+
+  constructor(text: string) {
+    if (!NUMBER.test(text)) throw new TypeError("An ExactNumber takes the text of a JSON number.");
+    super(text);
+    this.text = text;
+  }
+
+  override toString(): string {
+    return this.text;
+  }
+
+  /** `"/posts/" + id` and `BigInt(id)` must name the record, and `price + 1` must add. */
+  [Symbol.toPrimitive](hint: string): string | number {
+    return hint === "string" || INTEGER.test(this.text) ? this.text : this.valueOf();
+  }
+
+  /** `JSON.stringify` can keep the digits only as a string. */
+  toJSON(): string {
+    return this.text;
+  }
+}
+
+/** Not by class, of which each bundle has its own. */
+export function isExactNumber(value: unknown): value is ExactNumber {
+  return value instanceof Number && "text" in value;
+}
+
+function significantDigits(text: string): string {
+  const [mantissa = ""] = text.split(/e/i, 1);
+  return /[1-9](?:\d*[1-9])?/.exec(mantissa.replace(".", ""))?.[0] ?? "";
+}
+
+/** The value of a JSON number's text: a plain number wherever that is the same value. */
+export function readNumber(written: string): number | ExactNumber {
+  const value = Number(written);
+  if (String(value) === written && Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
+  const text = written.replace(/\.0+$/, "");
+  const fits = INTEGER.test(text)
+    ? Number.isSafeInteger(value)
+    : significantDigits(text) === significantDigits(String(value));
+  return fits ? value : new ExactNumber(text);
+}
+
+// Random, so that no text that someone sends can pass for a masked number.
+const MASK = `exact${crypto.getRandomValues(new Uint32Array(4)).join("")}:`;
+const MASKED = new RegExp(`"${MASK}([-+.\\deE]+)"`, "g");
+
+// A double holds any 15 digits, unless the exponent has three. Spelled out, the run of 16 lets the
+// engine skip ahead, which `{16}` does not.
+const SUSPECT = new RegExp(`${"[\\d.]".repeat(16)}|[eE][+-]?\\d\\d\\d+(?=[\\s,\\]}]|$)`, "g");
+const NUMBER_CHARACTERS = "0123456789.eE+-";
+
+/** Tells whether a position in JSON text is inside a string. Positions must be asked in order. */
+function stringTracker(json: string): (position: number) => boolean {
+  const marks = /"|\\./gs;
+  let next = marks.exec(json);
+  let inside = false;
+  return (position) => {
+    for (; next && next.index < position; next = marks.exec(json)) {
+      if (next[0] === '"') inside = !inside;
+    }
+    return inside;
+  };
+}
+
+/** JSON text with each exact number masked, for a library that will call `JSON.parse` on it. */
+export function maskText(json: string): string {
+  let isInString: ((position: number) => boolean) | undefined;
+  let masked = "";
+  let copied = 0;
+  const inNumber = (at: number): boolean => NUMBER_CHARACTERS.includes(json[at] ?? " ");
+  SUSPECT.lastIndex = 0;
+  for (let found = SUSPECT.exec(json); found; found = SUSPECT.exec(json)) {
+    let start = found.index;
+    let end = SUSPECT.lastIndex;
+    while (inNumber(start - 1)) start--;
+    while (inNumber(end)) end++;
+    SUSPECT.lastIndex = end;
+    const written = json.slice(start, end);
+    if (json[start - 1] === '"' || !NUMBER.test(written)) continue;
+    const number = readNumber(written);
+    if (!isExactNumber(number)) continue;
+    isInString ??= stringTracker(json);
+    if (isInString(start)) continue;
+    masked += `${json.slice(copied, start)}"${MASK}${number.text}"`;
+    copied = end;
+  }
+  return copied === 0 ? json : masked + json.slice(copied);
+}
+
+/** Puts back, in place and at any depth, the numbers of a value that was parsed from `maskText`. */
+export function unmaskValue<T>(value: T): T {
+  const root = { value };
+  const holders: object[] = [root];
+  for (let holder = holders.pop(); holder; holder = holders.pop()) {
+    for (const [key, member] of Object.entries(holder)) {
+      if (typeof member === "object" && member !== null) holders.push(member);
+      else if (typeof member === "string" && member.startsWith(MASK)) {
+        Reflect.set(holder, key, new ExactNumber(member.slice(MASK.length)));
+      }
+    }
+  }
+  return root.value;
+}
+
+function holdsExact(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return typeof value === "bigint";
+  if (Array.isArray(value)) return value.some(holdsExact);
+  if (isExactNumber(value)) return true;
+  for (const key in value) {
+    if (holdsExact((value as Record<string, unknown>)[key])) return true;
+  }
+  return false;
+}
+
+/** A value as `JSON.stringify` sees it, with each exact number or bigint replaced. */
+export function replaceExact<T>(value: T, by: (number: ExactNumber, key: string) => unknown): T {
+  if (!holdsExact(value)) return value;
+  function replace(this: Record<string, unknown>, key: string, written: unknown): unknown {
+    const held = this[key];
+    const number = typeof held === "bigint" ? new ExactNumber(String(held)) : held;
+    return isExactNumber(number) ? by(number, key) : written;
+  }
+  return JSON.parse(JSON.stringify(value, replace));
+}
+
+/** The value with each exact number masked, for a library that will call `JSON.stringify` on it. */
+export function maskValue<T>(value: T, textOf: (number: ExactNumber) => string = String): T {
+  return replaceExact(value, (number) => MASK + textOf(number));
+}
+
+/** Puts back the numbers in JSON text that was written from `maskValue`. */
+export function unmaskText(json: string): string {
+  return json.replace(MASKED, "$1");
+}
+
+/** As `JSON.parse`, but a number that a double would change is an `ExactNumber`. */
+export function parseJson(json: string): unknown {
+  // First, so that an error's position is one in the text as it was given.
+  const value: unknown = JSON.parse(json);
+  const masked = maskText(json);
+  return masked === json ? value : unmaskValue(JSON.parse(masked));
+}
+
+/** As `JSON.stringify`, but an `ExactNumber` or a bigint is written as the number that it is. */
+export function stringifyJson(value: unknown, indent?: number): string {
+  const masked = maskValue(value);
+  const json = JSON.stringify(masked, null, indent);
+  return masked === value ? json : unmaskText(json);
+}

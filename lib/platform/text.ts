@@ -1,0 +1,23 @@
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
+
+/**
+ * The text that these bytes spell, or undefined if they spell none: nothing is ever replaced. As in
+ * a browser, a byte order mark overrules `charset`.
+ */
+export function decodeText(bytes: Uint8Array, charset = "utf-8"): string | undefined {
+  try {
+    return new TextDecoder(getBOMEncoding(bytes) ?? charset, { fatal: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+/** At most the first `length` UTF-16 units, and never half of a character. */
+export function cutText(text: string, length: number): string {
+  return text.length <= length ? text : text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
+}
+
+/** The same, from the end. */
+export function tailOfText(text: string, length: number): string {
+  return text.length <= length ? text : text.slice(-length).replace(/^[\udc00-\udfff]/, "");
+}
