@@ -1,8 +1,16 @@
-import { Environment } from "@marcbachmann/cel-js";
+import type { Environment } from "@marcbachmann/cel-js";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Principal } from "@/lib/identity/principal";
 import type { JsonObject } from "@/lib/platform/json";
+import { withCelNumbers } from "./cel-numbers";
+import {
+  compileProgram,
+  findBadPattern,
+  NOT_A_PATTERN,
+  newEnvironment,
+  type Program,
+} from "./cel-program";
 
 /** Everything that rules and conditions may look at. */
 export interface Subject {
@@ -17,7 +25,6 @@ export interface Subject {
 /** An `error` may quote the values involved, so it is for previews and never for traces. */
 export type ConditionResult = boolean | { error: string };
 
-const OPTIONS = { homogeneousAggregateLiterals: false, enableOptionalTypes: true };
 const PRINCIPAL_FIELDS = {
   userId: "string",
   tenantId: "string",
@@ -30,18 +37,14 @@ const PRINCIPAL_FIELDS = {
 
 /** Saving knows the principal's fields, to catch a misspelt one. */
 function checkerOf(variables: string[]): Environment {
-  const typed = new Environment(OPTIONS).registerVariable({
+  const typed = newEnvironment().registerVariable({
     name: "principal",
     schema: PRINCIPAL_FIELDS,
   });
   return variables.reduce((env, name) => env.registerVariable(name, "map"), typed);
 }
 
-const evaluator = ["principal", "context", "input", "arguments"].reduce(
-  (env, name) => env.registerVariable(name, "map"),
-  new Environment(OPTIONS),
-);
-const programs = new LRUCache<string, (variables: object) => unknown>({ max: 10_000 });
+const programs = new LRUCache<string, Program>({ max: 10_000 });
 
 export function evaluateCondition(
   expression: string,
@@ -49,14 +52,14 @@ export function evaluateCondition(
   args: JsonObject = {},
 ): ConditionResult {
   try {
-    const program = programs.get(expression) ?? evaluator.parse(expression);
+    const program = programs.get(expression) ?? compileProgram(expression);
     programs.set(expression, program);
     const stated = Object.entries(principal).filter(([, value]) => value !== undefined);
     const result = program({
       principal: { roles: [], scopes: [], flags: [], ...Object.fromEntries(stated) },
-      context,
-      input,
-      arguments: args,
+      context: withCelNumbers(context),
+      input: withCelNumbers(input),
+      arguments: withCelNumbers(args),
     });
     return typeof result === "boolean" ? result : { error: "The result is not true or false" };
   } catch (error) {
@@ -75,14 +78,19 @@ function schemaOver(variables: string[]): z.ZodString {
     .max(4000)
     .superRefine((expression, refinement) => {
       const { valid, type, error } = checker.check(expression);
-      if (valid && (type === "bool" || type === "dyn")) return;
-      const position = error?.range?.start ?? 0;
+      const refuse = (position: number, reason: string): void =>
+        refinement.addIssue({
+          code: "custom",
+          message: `is not a valid condition at position ${position + 1}: ${reason}`,
+          params: { position },
+        });
+      if (valid && (type === "bool" || type === "dyn")) {
+        const position = findBadPattern(expression);
+        if (position !== undefined) refuse(position, NOT_A_PATTERN);
+        return;
+      }
       const reason = valid ? `it gives a ${type}, not true or false` : firstLine(error);
-      refinement.addIssue({
-        code: "custom",
-        message: `is not a valid condition at position ${position + 1}: ${reason}. It may use principal, ${variables.join(", ")}`,
-        params: { position },
-      });
+      refuse(error?.range?.start ?? 0, `${reason}. It may use principal, ${variables.join(", ")}`);
     });
 }
 

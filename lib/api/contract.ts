@@ -25,8 +25,8 @@ export interface Contract {
   acceptedStatus?: string;
   /** The body holds someone else's document, such as a spec, and gets the larger limits. */
   largeBody?: boolean;
-  /** A field of the body that is `null` counts as left out. Never where leaving out grants more. */
-  nullIsAbsent?: boolean;
+  /** A model may have written the body, so it is repaired. Never where leaving out grants more. */
+  fromModel?: boolean;
   /** A node with TOOLCRIB_ROLE=discovery serves it. */
   discovery?: boolean;
 }

@@ -1,10 +1,12 @@
 import { Failure } from "@/lib/platform/errors";
+import { parseJson } from "@/lib/platform/json";
 import {
   checkValue,
   invalid,
   MAX_DEPTH,
   MAX_DOCUMENT_DEPTH,
 } from "@/lib/platform/reading/check-value";
+import { decodeText } from "@/lib/platform/text";
 
 export interface BodyLimits {
   bytes: number;
@@ -33,7 +35,9 @@ export async function readText(request: Request, maxBytes: number): Promise<stri
     if (size > maxBytes) throw tooLarge();
     chunks.push(read.value);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  const text = decodeText(Buffer.concat(chunks));
+  if (text === undefined) throw invalid([], "is not UTF-8. Encode it as UTF-8 and send it again");
+  return text;
 }
 
 /** An empty body counts as `{}`. */
@@ -44,7 +48,7 @@ export async function readJsonBody(
   const text = await readText(request, limits.bytes);
   let value: unknown;
   try {
-    value = text ? JSON.parse(text) : {};
+    value = text ? parseJson(text) : {};
   } catch (error) {
     const position = /position \d+/.exec(String(error))?.[0];
     throw invalid([], `is not valid JSON${position ? ` (at ${position})` : ""}`);

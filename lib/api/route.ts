@@ -1,10 +1,12 @@
 import type { ActorContext } from "@/lib/platform/change";
 import { Failure } from "@/lib/platform/errors";
 import { checkValue } from "@/lib/platform/reading/check-value";
+import type { Repaired } from "@/lib/platform/repair-strings";
 import type { RequestContext } from "@/lib/platform/request";
 import { actorOf, authenticate, type Caller, requireAccess } from "./authenticate";
 import type { Contract, Parsed, Reply } from "./contract";
-import { parse, withoutNulls } from "./parse";
+import { jsonResponse } from "./error-reply";
+import { parse, parseRepaired } from "./parse";
 import { BODY_LIMITS, LARGE_BODY_LIMITS, readJsonBody } from "./read-body";
 import { serveVisit } from "./visit";
 
@@ -46,9 +48,12 @@ function queryOf(request: Request): Record<string, unknown> {
   );
 }
 
-async function bodyOf(contract: Contract, request: Request): Promise<unknown> {
-  const body = await readJsonBody(request, contract.largeBody ? LARGE_BODY_LIMITS : BODY_LIMITS);
-  return contract.nullIsAbsent ? withoutNulls(body) : body;
+async function bodyOf(contract: Contract, request: Request): Promise<Repaired<unknown>> {
+  if (!contract.body) return { value: undefined, paths: [] };
+  const sent = await readJsonBody(request, contract.largeBody ? LARGE_BODY_LIMITS : BODY_LIMITS);
+  return contract.fromModel
+    ? parseRepaired(contract.body, sent)
+    : { value: parse(contract.body, sent), paths: [] };
 }
 
 async function inputOf<C extends Contract>(
@@ -67,11 +72,15 @@ async function inputOf<C extends Contract>(
 
   const query = contract.query && queryOf(request);
   checkValue({ ...params, ...query });
-  return {
-    ctx: { ...ctx, caller, actor: actorOf(caller) },
+  const address = {
     params: contract.params && parse(contract.params, params),
     query: contract.query && parse(contract.query, query),
-    body: contract.body && parse(contract.body, await bodyOf(contract, request)),
+  };
+  const { value: body, paths: repairedFields } = await bodyOf(contract, request);
+  return {
+    ctx: { ...ctx, caller, actor: actorOf(caller), repairedFields },
+    ...address,
+    body,
   } as RouteInput<C>;
 }
 
@@ -86,6 +95,6 @@ export function route<C extends Contract>(contract: C, handler: Handler<C>): Rou
       }
       const { status } = reply as { status?: unknown };
       const accepted = contract.acceptedStatus !== undefined && status === contract.acceptedStatus;
-      return Response.json(reply, { status: accepted ? 202 : (contract.status ?? 200) });
+      return jsonResponse(reply, accepted ? 202 : (contract.status ?? 200));
     });
 }

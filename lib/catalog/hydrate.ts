@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { parseJson } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
 import type { AgentTool } from "./agent-tool";
 import type { ToolDefinition } from "./definition";
@@ -20,7 +21,7 @@ export interface Hydration {
 const CACHED_CHARACTERS = 16_000_000;
 
 export function parseDefinition(text: string): ToolDefinition {
-  return JSON.parse(text) as ToolDefinition;
+  return parseJson(text) as ToolDefinition;
 }
 
 /** Stored definitions as they are, unverified and uncached: for building an index. */

@@ -1,4 +1,5 @@
 import type { Prisma } from "@/lib/platform/generated/client";
+import { stringifyJson } from "@/lib/platform/json";
 import { estimateTokens } from "./agent-tool";
 import type { ToolDefinition } from "./definition";
 import { modelName } from "./tool-name";
@@ -19,7 +20,7 @@ export function versionRow({
   const { description, inputSchema, sideEffect } = definition;
   return {
     ...version,
-    definition: JSON.stringify(definition),
+    definition: stringifyJson(definition),
     sideEffect,
     tokens: estimateTokens({ name: modelName(version.toolId), description, inputSchema }),
     wasActive: version.status === "active",

@@ -46,21 +46,21 @@ function significantDigits(text: string): string {
 /** The value of a JSON number's text: a plain number wherever that is the same value. */
 export function readNumber(written: string): number | ExactNumber {
   const value = Number(written);
-  if (String(value) === written && Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
-  const text = written.replace(/\.0+$/, "");
-  const fits = INTEGER.test(text)
-    ? Number.isSafeInteger(value)
-    : significantDigits(text) === significantDigits(String(value));
-  return fits ? value : new ExactNumber(text);
+  const shortest = String(value);
+  const fits = shortest === written || significantDigits(shortest) === significantDigits(written);
+  if (fits && Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
+  // A long integer is exact even if a double prints like it, as its binary value is another.
+  const text = fits && INTEGER.test(shortest) ? shortest : written.replace(/\.0+$/, "");
+  return fits && !INTEGER.test(text) ? value : new ExactNumber(text);
 }
 
 // Random, so that no text that someone sends can pass for a masked number.
 const MASK = `exact${crypto.getRandomValues(new Uint32Array(4)).join("")}:`;
 const MASKED = new RegExp(`"${MASK}([-+.\\deE]+)"`, "g");
 
-// A double holds any 15 digits, unless the exponent has three. Spelled out, the run of 16 lets the
-// engine skip ahead, which `{16}` does not.
-const SUSPECT = new RegExp(`${"[\\d.]".repeat(16)}|[eE][+-]?\\d\\d\\d+(?=[\\s,\\]}]|$)`, "g");
+// A double holds any 15 digits, unless an exponent moves them far. Spelled out, the run of 16 lets
+// the engine skip ahead, which `{16}` does not.
+const SUSPECT = new RegExp(`${"[\\d.]".repeat(16)}|[eE][+-]?\\d+(?=[\\s,\\]}]|$)`, "g");
 const NUMBER_CHARACTERS = "0123456789.eE+-";
 
 /** Tells whether a position in JSON text is inside a string. Positions must be asked in order. */
@@ -116,7 +116,7 @@ export function unmaskValue<T>(value: T): T {
   return root.value;
 }
 
-function holdsExact(value: unknown): boolean {
+export function holdsExact(value: unknown): boolean {
   if (typeof value !== "object" || value === null) return typeof value === "bigint";
   if (Array.isArray(value)) return value.some(holdsExact);
   if (isExactNumber(value)) return true;

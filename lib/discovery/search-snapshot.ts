@@ -3,6 +3,7 @@ import { alertOfMismatch } from "@/lib/catalog/digest-alerts";
 import { agentToolOf, hydrate } from "@/lib/catalog/hydrate";
 import type { VersionRecord } from "@/lib/catalog/mirror";
 import { Failure, loggable } from "@/lib/platform/errors";
+import { cutText } from "@/lib/platform/text";
 import { searchableNow } from "@/lib/runs/allowed-now";
 import type { RunContext } from "@/lib/runs/run-context";
 import type { Snapshot } from "@/lib/runs/snapshot";
@@ -47,8 +48,9 @@ function unavailable(cause?: unknown): Failure {
 async function find(ctx: RunContext, request: SearchRequest, event: EventDraft): Promise<Found> {
   const { slots, count, fallback, narrowing } = searchableNow(ctx);
   const { query, limit, maxTokens, domain, state } = withAgentLimits(ctx.run.snapshot, request);
-  event.query = query.slice(0, LONGEST_REQUEST);
+  event.query = cutText(query, LONGEST_REQUEST);
   event.detail = { searched: count, limit, filtered: Boolean(domain), narrowing, candidates: [] };
+  if (ctx.repairedFields?.length) event.detail.repairedFields = ctx.repairedFields;
   try {
     const ranking = await rankTools(ctx, { slots, query, limit, domain, state });
     const { ranker, relevance, parts, terms } = ranking;

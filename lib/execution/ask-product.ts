@@ -1,4 +1,4 @@
-import { isJsonObject } from "@/lib/platform/json";
+import { isJsonObject, stringifyJson } from "@/lib/platform/json";
 import type { RunContext } from "@/lib/runs/run-context";
 import type { SelectedCall } from "./select-call";
 
@@ -23,7 +23,7 @@ export async function askProduct(
         "x-request-id": ctx.requestId,
         ...(token && { authorization: `Bearer ${token}` }),
       },
-      body: JSON.stringify({
+      body: stringifyJson({
         subject: { type: "user", id: userId, properties },
         action: { name: "call", properties: { arguments: args } },
         resource: {

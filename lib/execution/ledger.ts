@@ -68,7 +68,7 @@ export async function findEarlierOutcome(
     await ctx.pool.query("UPDATE calls SET key_hash = NULL WHERE id = $1", [earlier.id]);
     return undefined;
   }
-  if (earlier.argumentsHash !== call.argumentsHash) {
+  if (![call.argumentsHash, call.sentHash].includes(earlier.argumentsHash)) {
     const message =
       "This idempotency key was used with other arguments. Use a new key for a new call.";
     throw new Failure("idempotency_conflict", message);

@@ -7,15 +7,18 @@ import { stateNow } from "@/lib/catalog/revisions";
 import { hasSlot } from "@/lib/catalog/slot-set";
 import { Failure } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
+import { cutText } from "@/lib/platform/text";
 import type { RunContext } from "@/lib/runs/run-context";
 import { type EventDraft, inStage } from "@/lib/traces/record";
 import type { CallRequest } from "./call-request";
-import { validateArguments } from "./validate-arguments";
+import { readArguments, refuseIfInvalid } from "./validate-arguments";
 
-/** A call whose tool is in the snapshot and whose arguments are valid. */
+/** A call whose tool is in the snapshot and whose arguments, once repaired, are valid. */
 export interface SelectedCall extends HydratedVersion {
   arguments: JsonObject;
   argumentsHash: string;
+  /** Of the arguments before repair, which is what a key holds that an older release stored. */
+  sentHash: string;
   /** The idempotency key, scoped to tenant, user and tool. */
   keyHash?: string;
 }
@@ -35,7 +38,7 @@ function resolveInSnapshot(
     "This run has no such tool or version. Use search_tools, and call an id or name that it returns.",
     {
       explanation: {
-        requested: request.tool.slice(0, 200),
+        requested: cutText(request.tool, 200),
         requestedVersion: request.version ?? null,
       },
     },
@@ -71,27 +74,33 @@ async function hydrateOne(ctx: RunContext, version: VersionRecord): Promise<Hydr
   throw new Failure("internal", `${found} Tell the catalog's owner.`, { stage: "hydrate" });
 }
 
+function namesOf(names: string[]): string[] {
+  return names.slice(0, 100).map((name) => cutText(name, 100));
+}
+
 export function selectCall(ctx: RunContext, request: CallRequest): Promise<SelectedCall> {
   return inStage(ctx, "select", async (event) => {
     const version = resolveInSnapshot(ctx, request, event);
-    const { arguments: args, idempotencyKey: key } = request;
-    const argumentsHash = ctx.keyring.hash(args);
-    const argumentNames = Object.keys(args)
-      .slice(0, 100)
-      .map((name) => name.slice(0, 100));
+    const { arguments: sent, idempotencyKey: key } = request;
+    const sentHash = ctx.keyring.hash(sent);
     event.version = version.number;
     event.detail = {
       digest: version.digest,
       sideEffect: version.sideEffect,
-      argumentNames,
-      argumentsHash,
+      argumentNames: namesOf(Object.keys(sent)),
+      argumentsHash: sentHash,
+      ...(ctx.repairedFields?.length && { repairedFields: ctx.repairedFields }),
     };
 
     refuseIfEnded(ctx, version);
     const hydrated = await hydrateOne(ctx, version);
-    validateArguments(ctx, hydrated, args);
+    const read = readArguments(ctx, hydrated, sent);
+    const wasRepaired = read.paths.length > 0;
+    const argumentsHash = wasRepaired ? ctx.keyring.hash(read.value) : sentHash;
+    if (wasRepaired) Object.assign(event.detail, { argumentsHash, repaired: namesOf(read.paths) });
+    refuseIfInvalid(read);
     const { tenantId, userId } = ctx.subject.principal;
     const keyHash = key && ctx.keyring.hash([tenantId, userId, version.tool.id, key]);
-    return { ...hydrated, arguments: args, argumentsHash, keyHash };
+    return { ...hydrated, arguments: read.value, argumentsHash, sentHash, keyHash };
   });
 }

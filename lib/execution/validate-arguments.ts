@@ -1,9 +1,14 @@
 import { LRUCache } from "lru-cache";
+import type { ToolDefinition } from "@/lib/catalog/definition";
 import type { HydratedVersion } from "@/lib/catalog/hydrate";
 import { Failure, messageOf } from "@/lib/platform/errors";
-import type { JsonObject } from "@/lib/platform/json";
+import { isJsonObject, type JsonObject } from "@/lib/platform/json";
 import { compileSchema, type Validator } from "@/lib/platform/json-schema";
 import type { Platform } from "@/lib/platform/platform";
+import { pointerTo, type Repaired, repairStrings } from "@/lib/platform/repair-strings";
+import { cutText } from "@/lib/platform/text";
+
+type ReadArguments = Repaired<JsonObject> & { problems: ReturnType<Validator> };
 
 const REPORTED = 20;
 
@@ -22,9 +27,46 @@ function validatorOf(ctx: Platform, { version, definition }: HydratedVersion): V
   return validator;
 }
 
-/** Never coerces or fills in: what the backend gets is what the caller sent. */
-export function validateArguments(ctx: Platform, tool: HydratedVersion, args: JsonObject): void {
-  const found = validatorOf(ctx, tool)(args);
+/** Models write `null` for a parameter that they mean to leave out, and a URL has no way to say it. */
+function withoutNullParameters(
+  { binding, inputSchema }: ToolDefinition,
+  sent: JsonObject,
+): Repaired<JsonObject> {
+  const required = [inputSchema.required].flat();
+  const isOptionalParameter = (name: string): boolean => {
+    const placement = binding.arguments?.[name];
+    return isJsonObject(placement) && placement.in !== "body" && !required.includes(name);
+  };
+  const dropped = Object.keys(sent).filter(
+    (name) => sent[name] === null && isOptionalParameter(name),
+  );
+  if (dropped.length === 0) return { value: sent, paths: [] };
+  return {
+    value: Object.fromEntries(Object.entries(sent).filter(([name]) => !dropped.includes(name))),
+    paths: dropped.map((name) => pointerTo("", name)),
+  };
+}
+
+/** The arguments that a call goes on with. Nothing is filled in, and no value changes its meaning. */
+export function readArguments(
+  ctx: Platform,
+  tool: HydratedVersion,
+  sent: JsonObject,
+): ReadArguments {
+  const validate = validatorOf(ctx, tool);
+  const given = withoutNullParameters(tool.definition, sent);
+  const problems = validate(given.value);
+  // A string in valid arguments stands where the schema admits one.
+  if (problems.length === 0) return { ...given, problems };
+  const { value, paths } = repairStrings(tool.definition.inputSchema, given.value);
+  return {
+    value,
+    paths: [...given.paths, ...paths],
+    problems: paths.length > 0 ? validate(value) : problems,
+  };
+}
+
+export function refuseIfInvalid({ problems: found }: ReadArguments): void {
   if (found.length === 0) return;
   const distinct = new Map(found.slice(0, 500).map((one) => [`${one.path} ${one.reason}`, one]));
   const problems = [...distinct.values()].slice(0, REPORTED);
@@ -34,7 +76,7 @@ export function validateArguments(ctx: Platform, tool: HydratedVersion, args: Js
     `The arguments do not fit the tool's input schema: ${listed}. Correct them and call again.`,
     {
       details: { problems },
-      explanation: { paths: problems.map((one) => one.path.slice(0, 200)) },
+      explanation: { paths: problems.map((one) => cutText(one.path, 200)) },
     },
   );
 }

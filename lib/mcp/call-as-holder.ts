@@ -1,8 +1,10 @@
+import { hydrate } from "@/lib/catalog/hydrate";
 import { hasEnded } from "@/lib/catalog/mirror";
 import { hasSlot } from "@/lib/catalog/slot-set";
 import { openKeyOf } from "@/lib/execution/approval-gate";
 import type { CallOutcome, CallRequest } from "@/lib/execution/call-request";
 import { callTool } from "@/lib/execution/call-tool";
+import { readArguments } from "@/lib/execution/validate-arguments";
 import { Failure, isFailure } from "@/lib/platform/errors";
 import { formerImplicitRunIds, type RunHolder, retireImplicitRun } from "@/lib/runs/implicit-run";
 import { enterRun, type RunContext } from "@/lib/runs/run-context";
@@ -21,14 +23,14 @@ async function runOfEarlierApproval(
   if (!tool?.approval) return undefined;
   if (!tool.versions.some(({ slot }) => hasSlot(ctx.membership.eligible, slot))) return undefined;
 
-  const argumentsHash = ctx.keyring.hash(request.arguments);
+  const runIds = await formerImplicitRunIds(ctx, holder);
+  if (runIds.length === 0) return undefined;
   const usable = tool.versions.filter((version) => !hasEnded(version, Date.now()));
-  const keys = (await formerImplicitRunIds(ctx, holder)).flatMap((id) =>
-    usable.map((version) =>
-      openKeyOf({ ...ctx, run: { ...ctx.run, id } }, { version, argumentsHash }),
-    ),
-  );
-  if (keys.length === 0) return undefined;
+  const keys = (await hydrate(ctx, usable)).verified.flatMap((one) => {
+    const argumentsHash = ctx.keyring.hash(readArguments(ctx, one, request.arguments).value);
+    const call = { version: one.version, argumentsHash };
+    return runIds.map((id) => openKeyOf({ ...ctx, run: { ...ctx.run, id } }, call));
+  });
   const approval = await ctx.db.approval.findFirst({ where: { openKey: { in: keys } } });
   return approval ? enterRun(ctx, await getRun(ctx, approval.runId)) : undefined;
 }

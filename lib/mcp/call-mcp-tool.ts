@@ -1,6 +1,6 @@
 import type { CallToolRequestParams, CallToolResult } from "@modelcontextprotocol/server";
 import { asFailure, envelopeOf } from "@/lib/api/error-reply";
-import { parse, withoutNulls } from "@/lib/api/parse";
+import { parseRepaired } from "@/lib/api/parse";
 import { hydrate } from "@/lib/catalog/hydrate";
 import { searchRequestSchema } from "@/lib/discovery/search-request";
 import { searchSnapshot } from "@/lib/discovery/search-snapshot";
@@ -21,8 +21,8 @@ async function search(
   args: unknown,
 ): Promise<CallToolResult> {
   checkValue(args);
-  const asked = parse(searchRequestSchema, withoutNulls(args));
-  const ctx = await enterCallersRun(request, caller, isOutdated);
+  const { value: asked, paths: repairedFields } = parseRepaired(searchRequestSchema, args);
+  const ctx = await enterCallersRun({ ...request, repairedFields }, caller, isOutdated);
   return { content: [jsonText(await searchSnapshot(ctx, asked))] };
 }
 
@@ -51,7 +51,8 @@ export async function callMcpTool(
       ? { ...args, idempotencyKey: args.idempotencyKey ?? idempotencyKey }
       : { tool: name, arguments: args, idempotencyKey };
     checkValue(sent);
-    const call = parse(callRequestSchema, withoutNulls(sent));
+    const { value: call, paths } = parseRepaired(callRequestSchema, sent);
+    ctx.repairedFields = paths;
     const outcome = await ("holder" in caller
       ? callAsHolder(ctx, caller.holder, call)
       : callTool(ctx, call));

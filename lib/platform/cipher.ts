@@ -1,4 +1,5 @@
 import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
+import { parseJson, stringifyJson } from "./json";
 
 type Sealed = Uint8Array<ArrayBuffer>;
 
@@ -17,14 +18,14 @@ export function cipherFor(key: Uint8Array): Cipher {
     seal(value: unknown): Sealed {
       const nonce = randomBytes(NONCE_BYTES);
       const aes = createCipheriv("aes-256-gcm", key, nonce);
-      const text = aes.update(JSON.stringify(value), "utf8");
+      const text = aes.update(stringifyJson(value), "utf8");
       return Buffer.concat([nonce, text, aes.final(), aes.getAuthTag()]);
     },
     unseal<T>(sealed: Uint8Array): T {
       const aes = createDecipheriv("aes-256-gcm", key, sealed.subarray(0, NONCE_BYTES));
       aes.setAuthTag(sealed.subarray(-TAG_BYTES));
       const text = aes.update(sealed.subarray(NONCE_BYTES, -TAG_BYTES));
-      return JSON.parse(Buffer.concat([text, aes.final()]).toString()) as T;
+      return parseJson(Buffer.concat([text, aes.final()]).toString()) as T;
     },
   };
 }

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { parseJson } from "./json";
 import { compileSchema } from "./json-schema";
 
 const withText = (pattern) => compileSchema({ properties: { text: { type: "string", pattern } } });
@@ -56,4 +57,40 @@ test("unique items are compared by value", () => {
     ]),
   ).toHaveLength(1);
   expect(validate([{ a: 1 }, { a: "1" }])).toEqual([]);
+});
+
+test.each([
+  ['{"multipleOf":0.01}', "111848.18", "111848.181"],
+  ['{"multipleOf":0.1}', "0.3", "0.35"],
+  ['{"multipleOf":1e-8}', "12345678901.12345678", "12345678901.123456789"],
+  ['{"multipleOf":2}', "1234567890123456788", "1234567890123456789"],
+  ['{"type":"integer"}', "1234567890123456789", "1234567890123456789.5"],
+  ['{"type":"integer"}', "1.234567890123456789e18", "1.00000000000000000001"],
+  ['{"type":["number","null"]}', "0.10000000000000001", '"1"'],
+  ['{"type":"object"}', "{}", "1234567890123456789"],
+  ['{"maximum":9223372036854775807}', "9223372036854775807", "9223372036854775808"],
+  ['{"minimum":-9223372036854775808}', "-9223372036854775808", "-9223372036854775809"],
+  ['{"exclusiveMaximum":100}', "99.99999999999999999999", "100"],
+  ['{"exclusiveMinimum":0}', "1e-400", "0"],
+  ['{"enum":["a",1234567890123456789]}', "1234567890123456789", "1234567890123456788"],
+  ['{"enum":[0,1]}', "0", "1234567890123456789"],
+  ['{"const":{"id":1234567890123456789}}', '{"id":1234567890123456789}', '{"id":0}'],
+  [
+    '{"uniqueItems":true}',
+    "[1234567890123456789,1234567890123456788]",
+    "[1234567890123456789,1.234567890123456789e18]",
+  ],
+  ['{"maxLength":9223372036854775807,"minLength":1}', '"a"', '""'],
+])("%s admits %s and not %s", (schema, good, bad) => {
+  const alone = compileSchema(parseJson(schema));
+  expect([alone(parseJson(good)), alone(parseJson(bad)).length]).toEqual([[], 1]);
+  const inList = compileSchema(
+    parseJson(`{"properties":{"a":{"items":{"$ref":"#/$defs/one"}}},"$defs":{"one":${schema}}}`),
+  );
+  expect(inList(parseJson(`{"a":[${good},${bad}]}`))).toMatchObject([{ path: "/a/1" }]);
+});
+
+test("a reason quotes the schema's number in full", () => {
+  const validate = compileSchema(parseJson('{"minimum":1234567890123456789}'));
+  expect(validate(1)).toEqual([{ path: "/", reason: "must be >= 1234567890123456789" }]);
 });

@@ -1,51 +1,19 @@
-import vm from "node:vm";
 import { Ajv, type Options, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { RE2JS } from "re2js";
-import { canonicalJson, type Json, type JsonObject } from "./json";
+import type { Json, JsonObject } from "./json";
+import { backtrackingMatcher, linearMatcher, type Matcher, withinBudget } from "./patterns";
+import { EXACT_KEYWORDS, standIn, withPlainCounts } from "./schema-keywords";
 
 /** `path` is a JSON Pointer into the value. Neither part quotes the value. */
 type SchemaProblem = { path: string; reason: string };
-export type Validator = (value: unknown) => SchemaProblem[];
-
-type Matcher = { test(text: string): boolean; toString(): string };
-
-const BACKTRACKING_BUDGET_MS = 100;
-
-/** RE2 runs in linear time, but has no look-around and no back-references. */
-function linearMatcher(pattern: string): Matcher | undefined {
-  try {
-    const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
-    return { test: (text) => compiled.matcher(text).find(), toString: () => pattern };
-  } catch {
-    return undefined;
-  }
-}
-
-/** A pattern in a dialect that JavaScript does not read is left for the backend to enforce. */
-function backtrackingMatcher(pattern: string): Matcher {
-  for (const flags of ["u", ""]) {
-    try {
-      return new RegExp(pattern, flags);
-    } catch {}
-  }
-  return { test: () => true, toString: () => pattern };
-}
+export type Validator = (value: Json) => SchemaProblem[];
 
 function build(Dialect: typeof Ajv, schema: JsonObject, options: Options): ValidateFunction {
   // An instance per schema, so that one source's `$id` can never resolve another's `$ref`.
   const ajv = new Dialect(options);
   ajv.removeKeyword("id");
-  // Ajv's own compares every pair, which a long list of objects turns into minutes.
-  ajv.removeKeyword("uniqueItems").addKeyword({
-    keyword: "uniqueItems",
-    type: "array",
-    errors: false,
-    error: { message: "must not hold the same item twice" },
-    validate: (unique: boolean, items: Json[]): boolean =>
-      !unique || new Set(items.map(canonicalJson)).size === items.length,
-  });
-  return ajv.compile(schema);
+  for (const exact of EXACT_KEYWORDS) ajv.removeKeyword(exact.keyword as string).addKeyword(exact);
+  return ajv.compile(withPlainCounts(schema));
 }
 
 function problemsOf(validate: ValidateFunction): SchemaProblem[] {
@@ -57,20 +25,13 @@ function problemsOf(validate: ValidateFunction): SchemaProblem[] {
     if (extra !== undefined) {
       return { path: `${instancePath}/${extra}`, reason: "is not in the schema; leave it out" };
     }
-    const allowed = params.allowedValues ?? params.allowedValue;
-    const listed = allowed === undefined ? "" : `: ${JSON.stringify(allowed).slice(0, 500)}`;
-    return { path: instancePath || "/", reason: `${message}${listed}` };
+    return { path: instancePath || "/", reason: message };
   });
 }
 
-let watched: vm.Context | undefined;
-
-/** Only `vm` can interrupt a regular expression that is backtracking. */
-function withinBudget(check: () => SchemaProblem[]): SchemaProblem[] {
-  watched ??= vm.createContext();
-  watched.check = check;
+function checkWithinBudget(check: Validator, value: Json): SchemaProblem[] {
   try {
-    return vm.runInContext("check()", watched, { timeout: BACKTRACKING_BUDGET_MS });
+    return withinBudget(() => check(value));
   } catch {
     return [
       { path: "/", reason: "took too long to match the schema's patterns; shorten the text" },
@@ -81,10 +42,12 @@ function withinBudget(check: () => SchemaProblem[]): SchemaProblem[] {
 /** Compiles a schema that we did not write: 2020-12 or draft-07. Throws if it cannot be used. */
 export function compileSchema({ $schema, $async: _, ...schema }: JsonObject): Validator {
   let mayBacktrack = false;
-  const regExp = (pattern: string): Matcher => {
-    const linear = linearMatcher(pattern);
+  const regExp = (pattern: string): Matcher & { toString(): string } => {
+    const linear = linearMatcher(pattern, "javascript");
     mayBacktrack ||= !linear;
-    return linear ?? backtrackingMatcher(pattern);
+    const matcher = linear ?? backtrackingMatcher(pattern);
+    // A pattern in a dialect that JavaScript does not read is left for the backend to enforce.
+    return { test: (text) => matcher?.test(text) ?? true, toString: () => pattern };
   };
   const options: Options = {
     strict: false,
@@ -93,7 +56,6 @@ export function compileSchema({ $schema, $async: _, ...schema }: JsonObject): Va
     validateSchema: false,
     validateFormats: false,
     ownProperties: true,
-    multipleOfPrecision: 9,
     logger: false,
     code: { regExp: Object.assign(regExp, { code: "re2" }), optimize: false },
   };
@@ -105,6 +67,6 @@ export function compileSchema({ $schema, $async: _, ...schema }: JsonObject): Va
     if ($schema !== undefined) throw error;
     validate = build(Ajv, schema, options);
   }
-  const check: Validator = (value) => (validate(value) ? [] : problemsOf(validate));
-  return mayBacktrack ? (value) => withinBudget(() => check(value)) : check;
+  const check: Validator = (value) => (validate(...standIn(value)) ? [] : problemsOf(validate));
+  return mayBacktrack ? (value) => checkWithinBudget(check, value) : check;
 }

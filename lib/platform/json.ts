@@ -1,7 +1,13 @@
 import { createHash } from "node:crypto";
 import Big from "big.js";
 import canonicalize from "canonicalize";
-import { type ExactNumber, isExactNumber, maskValue, unmaskText } from "@/lib/client/json";
+import {
+  type ExactNumber,
+  holdsExact,
+  isExactNumber,
+  maskValue,
+  unmaskText,
+} from "@/lib/client/json";
 
 export * from "@/lib/client/json";
 
@@ -24,6 +30,31 @@ export function isJsonNumber(value: unknown): value is number | ExactNumber {
 /** A number as the decimal that was written, for comparing and dividing without error. */
 export function decimalOf(number: number | bigint | ExactNumber): Big {
   return new Big(String(number));
+}
+
+export function isWhole({ c: digits, e: exponent }: Big): boolean {
+  return digits.length <= exponent + 1;
+}
+
+/**
+ * `value` with each exact number replaced, for a library that cannot take one. Only what holds one
+ * is copied, and `originals` learns what each copy was made from.
+ */
+export function mapExact(
+  value: Json,
+  by: (number: ExactNumber, key: string) => unknown,
+  originals?: WeakMap<object, Json>,
+): unknown {
+  function map(at: Json, key: string): unknown {
+    if (isExactNumber(at)) return by(at, key);
+    if (!isContainer(at) || !holdsExact(at)) return at;
+    const copy = Array.isArray(at)
+      ? at.map((item) => map(item, key))
+      : Object.fromEntries(Object.entries(at).map(([name, one]) => [name, map(one, name)]));
+    originals?.set(copy, at);
+    return copy;
+  }
+  return map(value, "");
 }
 
 /**

@@ -20,6 +20,8 @@ export interface RequestContext extends Platform {
   /** The span that this work is part of: ours, or else the caller's. */
   traceparent?: string;
   notes?: RequestNotes;
+  /** Pointers to the fields of the request that a model wrote as text, for the trace. */
+  repairedFields?: string[];
 }
 
 async function readEpoch(ctx: Platform): Promise<number> {

@@ -1,4 +1,4 @@
-import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-browser.js";
 
 /**
  * The text that these bytes spell, or undefined if they spell none: nothing is ever replaced. As in

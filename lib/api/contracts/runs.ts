@@ -44,7 +44,7 @@ export const searchTools = contract({
   access: ["run"],
   params: runParamsSchema,
   body: searchRequestSchema,
-  nullIsAbsent: true,
+  fromModel: true,
   reply: searchReplySchema,
   failures: ["not_authorized", "run_expired", "discovery_unavailable"],
   discovery: true,
@@ -57,7 +57,7 @@ export const callTool = contract({
   access: ["run"],
   params: runParamsSchema,
   body: callRequestSchema,
-  nullIsAbsent: true,
+  fromModel: true,
   reply: callOutcomeSchema,
   acceptedStatus: "approval_required",
   failures: [

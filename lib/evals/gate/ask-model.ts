@@ -1,6 +1,7 @@
 import { Agent, RetryAgent, request } from "undici";
 import { z } from "zod";
 import { messageOf } from "@/lib/platform/errors";
+import { stringifyJson } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
 import { clipped } from "./mismatch";
 
@@ -41,7 +42,7 @@ async function complete(ctx: Platform, url: string, body: object): Promise<Model
   const response = await request(`${url.replace(/\/+$/, "")}/chat/completions`, {
     method: "POST",
     headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
-    body: JSON.stringify(body),
+    body: stringifyJson(body),
     dispatcher,
   });
   const text = await response.body.text();

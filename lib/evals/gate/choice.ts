@@ -1,6 +1,7 @@
 import { agentNamed } from "@/lib/access/agents";
-import { validateArguments } from "@/lib/execution/validate-arguments";
+import { readArguments, refuseIfInvalid } from "@/lib/execution/validate-arguments";
 import { isFailure } from "@/lib/platform/errors";
+import { parseJson } from "@/lib/platform/json";
 import { jsonObjectSchema } from "@/lib/platform/schemas";
 import type { RunContext } from "@/lib/runs/run-context";
 import type { EvalCase } from "../case";
@@ -40,11 +41,10 @@ function wordOffer({ version: { tool, number, status } }: Offer): string {
 
 function judgeArguments(run: RunContext, one: EvalCase, offer: Offer, written: string): Verdict {
   try {
-    const args = jsonObjectSchema.parse(
-      offer.restore(jsonObjectSchema.parse(JSON.parse(written || "{}"))),
-    );
-    validateArguments(run, offer, args);
-    return verdictOf([mismatch(one.arguments ?? {}, args, "arguments")]);
+    const sent = offer.restore(jsonObjectSchema.parse(parseJson(written || "{}")));
+    const read = readArguments(run, offer, jsonObjectSchema.parse(sent));
+    refuseIfInvalid(read);
+    return verdictOf([mismatch(one.arguments ?? {}, read.value, "arguments")]);
   } catch (error) {
     const fault = isFailure(error) ? error.message : "The arguments are not a JSON object.";
     return verdictOf([fault, `The model wrote ${clipped(written)}.`]);

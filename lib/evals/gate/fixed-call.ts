@@ -5,6 +5,7 @@ import type { Answer } from "@/lib/execution/call-request";
 import { dispatchOnce } from "@/lib/execution/dispatch-once";
 import { type SelectedCall, selectCall } from "@/lib/execution/select-call";
 import { type Failure, isFailure } from "@/lib/platform/errors";
+import { parseJson, stringifyJson } from "@/lib/platform/json";
 import type { RunContext } from "@/lib/runs/run-context";
 import { inStage } from "@/lib/traces/record";
 import type { EvalCase, FixedCall } from "../case";
@@ -57,7 +58,7 @@ async function decide(run: RunContext, call: FixedCall, args: Arguments): Promis
 function resultOf({ result }: Answer): { text: string; value: unknown } {
   const text = result.content.map((part) => part.text ?? "").join("\n");
   try {
-    return { text, value: result.structuredContent ?? JSON.parse(text) };
+    return { text, value: result.structuredContent ?? parseJson(text) };
   } catch {
     return { text, value: text };
   }
@@ -69,7 +70,7 @@ function judgeAnswer(expected: Outcome, answer: Answer): Verdict {
     return verdictOf([`Expected ${expected.status}; got ${answer.status}: ${shown(value)}`]);
   }
   const { contains, result } = expected;
-  const lacks = contains && ![text, JSON.stringify(value)].some((one) => one.includes(contains));
+  const lacks = contains && ![text, stringifyJson(value)].some((one) => one.includes(contains));
   return verdictOf([
     result !== undefined && mismatch(result, value, "result"),
     lacks && `The result does not contain ${shown(contains)}.`,

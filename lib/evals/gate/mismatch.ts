@@ -1,13 +1,18 @@
-import { isJsonObject } from "@/lib/platform/json";
+import { decimalOf, isJsonNumber, isJsonObject, stringifyJson } from "@/lib/platform/json";
+import { cutText } from "@/lib/platform/text";
 
 const SHOWN_CHARACTERS = 200;
 
 export function clipped(text: string): string {
-  return text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text;
+  return text.length > SHOWN_CHARACTERS ? `${cutText(text, SHOWN_CHARACTERS)}…` : text;
 }
 
 export function shown(value: unknown): string {
-  return clipped(JSON.stringify(value));
+  return clipped(stringifyJson(value));
+}
+
+function isSameNumber(a: unknown, b: unknown): boolean {
+  return isJsonNumber(a) && isJsonNumber(b) && decimalOf(a).eq(decimalOf(b));
 }
 
 /** The first place where `actual` lacks what `expected` has. Objects may have more; lists may not. */
@@ -18,7 +23,7 @@ export function mismatch(expected: unknown, actual: unknown, path: string): stri
   }
   const alike = [Array.isArray, isJsonObject].some((is) => is(expected) && is(actual));
   if (!alike) {
-    if (expected === actual) return undefined;
+    if (expected === actual || isSameNumber(expected, actual)) return undefined;
     return `${path} is ${shown(actual)}; expected ${shown(expected)}.`;
   }
   const members = new Map(Object.entries(actual as object));

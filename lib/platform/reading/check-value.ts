@@ -1,14 +1,17 @@
 import { Failure } from "../errors";
+import { isContainer, isExactNumber, isJsonNumber } from "../json";
+import { cutText } from "../text";
 
 export const MAX_DEPTH = 64;
 /** For someone else's document, such as a spec. */
 export const MAX_DOCUMENT_DEPTH = 256;
+const MAX_DIGITS = 1000;
 
 /** Neither fits in Postgres, nor has a canonical form to hash. */
 const UNSTORABLE = /[\0\p{Cs}]/u;
 
 export function invalid(path: string[], problem: string): Failure {
-  const field = path.join(".").replace(new RegExp(UNSTORABLE, "gu"), "?").slice(0, 200);
+  const field = cutText(path.join(".").replace(new RegExp(UNSTORABLE, "gu"), "?"), 200);
   return new Failure("invalid_request", `${field ? `${field}:` : "The body"} ${problem}.`, {
     details: { field },
   });
@@ -23,9 +26,13 @@ export function checkValue(value: unknown, maxDepth: number = MAX_DEPTH): void {
     if (typeof at === "string" && !inSpec && UNSTORABLE.test(at)) {
       throw invalid(path, "holds a NUL byte or half of a surrogate pair");
     }
-    if (typeof at === "number" && !Number.isFinite(at))
+    if (isJsonNumber(at) && !Number.isFinite(Number(at))) {
       throw invalid(path, "is too large a number");
-    if (typeof at !== "object" || at === null) return;
+    }
+    if (isExactNumber(at) && at.text.length > MAX_DIGITS) {
+      throw invalid(path, `is a number longer than the limit of ${MAX_DIGITS} digits`);
+    }
+    if (!isContainer(at)) return;
     if (path.length >= maxDepth) {
       throw invalid(path.slice(0, 3), `is nested deeper than the limit of ${maxDepth} levels`);
     }

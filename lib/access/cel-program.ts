@@ -1,0 +1,86 @@
+import { type ASTNode, Environment } from "@marcbachmann/cel-js";
+import { LRUCache } from "lru-cache";
+import { isExactNumber, readNumber } from "@/lib/platform/json";
+import {
+  backtrackingMatcher,
+  linearMatcher,
+  type Matcher,
+  withinBudget,
+} from "@/lib/platform/patterns";
+import { celNumberOf, registerNumbers } from "./cel-numbers";
+
+export type Program = (variables: object) => unknown;
+
+const linearMatchers = new LRUCache<string, Matcher>({ max: 1000 });
+
+function matches(text: string, pattern: string): boolean {
+  const matcher = linearMatchers.get(pattern) ?? linearMatcher(pattern, "re2");
+  if (!matcher) throw new Error(NOT_A_PATTERN);
+  linearMatchers.set(pattern, matcher);
+  return matcher.test(text);
+}
+
+export const NOT_A_PATTERN = "the pattern is not a regular expression in RE2's syntax";
+
+/** Syntax of RE2's that JavaScript would read as plain letters. */
+const ONLY_RE2 = /\\[pPAzQ]|\[:/;
+
+/** Look-around and back-references are not CEL, but conditions that use them must keep working. */
+function backtrackingFor(pattern: string): Matcher | undefined {
+  return ONLY_RE2.test(pattern) ? undefined : backtrackingMatcher(pattern);
+}
+
+export function newEnvironment(): Environment {
+  const options = { homogeneousAggregateLiterals: false, enableOptionalTypes: true };
+  return new Environment(options).registerFunction("matches(string, string): bool", matches);
+}
+
+// The library's own `string.matches` is JavaScript's and cannot be replaced, so calls are renamed.
+const evaluator = ["principal", "context", "input", "arguments"]
+  .reduce((env, name) => env.registerVariable(name, "map"), registerNumbers(newEnvironment()))
+  .registerFunction("string.matchesLinear(string): bool", matches)
+  .registerFunction("string.matchesBacktracking(string): bool", (text: string, pattern: string) =>
+    backtrackingFor(pattern)?.test(text),
+  );
+
+function nodesOf(part: unknown): ASTNode[] {
+  if (Array.isArray(part)) return part.flatMap(nodesOf);
+  const node = part as ASTNode | undefined;
+  return node?.op ? [node, ...nodesOf(node.args)] : [];
+}
+
+/** The pattern of a call of `matches`, if it is written in the condition and RE2 cannot read it. */
+function foreignPatternOf(node: ASTNode): { text: string; position: number } | undefined {
+  if ((node.op !== "rcall" && node.op !== "call") || node.args[0] !== "matches") return undefined;
+  const given = node.op === "rcall" ? node.args[2][0] : node.args[1][1];
+  if (typeof given?.args !== "string" || given.op !== "value") return undefined;
+  return linearMatcher(given.args, "re2") ? undefined : { text: given.args, position: given.start };
+}
+
+/** Where a condition that parses has a pattern that could never be matched. */
+export function findBadPattern(expression: string): number | undefined {
+  for (const node of nodesOf(evaluator.parse(expression).ast)) {
+    const foreign = foreignPatternOf(node);
+    if (foreign && !(node.op === "rcall" && backtrackingFor(foreign.text))) return foreign.position;
+  }
+  return undefined;
+}
+
+/** Throws if the expression does not parse. */
+export function compileProgram(expression: string): Program {
+  const program = evaluator.parse(expression);
+  let mayBacktrack = false;
+  for (const node of nodesOf(program.ast)) {
+    if (node.op === "rcall" && node.args[0] === "matches") {
+      const foreign = foreignPatternOf(node);
+      const backtracks = foreign !== undefined && backtrackingFor(foreign.text) !== undefined;
+      node.args[0] = backtracks ? "matchesBacktracking" : "matchesLinear";
+      mayBacktrack ||= backtracks;
+    } else if (node.op === "value" && typeof node.args === "number") {
+      const written = /[1-9].*|0\..*/.exec(expression.slice(node.start, node.end))?.[0];
+      const number = readNumber(written ?? "0");
+      if (isExactNumber(number)) Object.assign(node, { args: celNumberOf(number) });
+    }
+  }
+  return mayBacktrack ? (variables) => withinBudget(() => program(variables)) : program;
+}

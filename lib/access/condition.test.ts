@@ -1,0 +1,80 @@
+import { describe, expect, test } from "vitest";
+import { parseJson } from "@/lib/platform/json";
+import { callConditionSchema, evaluateCondition } from "./condition";
+
+const principal = { userId: "u", tenantId: "t" };
+
+function evaluate(expression, args, context = "{}") {
+  expect(callConditionSchema.safeParse(expression).error).toBeUndefined();
+  return evaluateCondition(expression, { principal, context: parseJson(context), input: {} }, args);
+}
+
+describe("matches() is RE2", () => {
+  test.each([
+    ['s.matches("(?i)^ABC$")', "abc", true],
+    [String.raw`!s.matches("\\pL")`, "abc", false],
+    [String.raw`s.matches(r"^\p{Greek}+\z")`, "αβγ", true],
+    ['s.matches("^[[:alpha:]]+$")', "abc", true],
+    ['s.matches("^(?P<one>.)$")', "😀", true],
+    ['s.matches("(?s)a.b")', "a\nb", true],
+    ['s.matches("^a$")', "a\n", false],
+    ['matches(s, "(?i)B")', "abc", true],
+    ['[s].exists(one, one.matches("(?i)B"))', "abc", true],
+    ['["ABC"].filter(one, one.matches("(?i)" + s)).size() == 1', "abc", true],
+    ['s.matches("^([a-z]+)+$")', `${"a".repeat(5000)}!`, false],
+  ])("%s", (expression, s, expected) => {
+    expect(evaluate(`cel.bind(s, arguments.s, ${expression})`, { s })).toBe(expected);
+  });
+
+  test.each(['"(a"', '"a**"', String.raw`"(?=a)\\pL"`])("%s is refused when saved", (pattern) => {
+    const { error } = callConditionSchema.safeParse(`arguments.s.matches(${pattern})`);
+    expect(error.issues).toMatchObject([{ params: { position: 20 }, message: /RE2/ }]);
+  });
+
+  test("a pattern with look-around still works, for a limited time", () => {
+    const notAdmin = 'arguments.s.matches("^(?!admin)([a-z]+)+$")';
+    expect(evaluate(notAdmin, { s: "user" })).toBe(true);
+    expect(evaluate(notAdmin, { s: "admin" })).toBe(false);
+    expect(evaluate(notAdmin, { s: `${"a".repeat(5000)}!` })).toHaveProperty("error");
+  });
+
+  test("a pattern that a caller supplies never backtracks", () => {
+    expect(evaluate('"a".matches(arguments.p)', { p: "(?=a)" }).error).toContain("RE2");
+  });
+});
+
+describe("numbers are compared with all their digits", () => {
+  test.each([
+    ["n == 1234567890123456789", "1234567890123456789", true],
+    ["n == 1234567890123456789", "1234567890123456788", false],
+    ["n != 1234567890123456800", "1.2345678901234568e18", false],
+    ["n in [1, 1234567890123456789]", "1234567890123456789", true],
+    ["n in [1234567890123456788]", "1234567890123456789", false],
+    ["n == context.id", "1234567890123456789", true],
+    ["n == context.id", "1234567890123456790", false],
+    ["n in context.ids", "18446744073709551615", true],
+    ["n in context.ids", "18446744073709551614", false],
+    ["n == 18446744073709551615u", "18446744073709551615", true],
+    ['string(n) == "1234567890123456789"', "1234567890123456789", true],
+    ["n > 9007199254740992", "9007199254740993", true],
+    ["n > 9007199254740992.0", "9007199254740993", true],
+    ["n / 1e9 > 1700000000.0", "1767225600123456789", true],
+    ["n <= 100", "100.00000000000000001", false],
+    ["n <= 100.0", "100.00000000000000001", false],
+    ["100 < n && -n < -100.0", "100.00000000000000001", true],
+    ["n == 100", "100.00000000000000001", false],
+    ["n != 100.0", "100.00000000000000001", true],
+    ["n == 100.00000000000000001", "100.000000000000000010", true],
+    ["n < 100.00000000000000001", "100", true],
+    ["n in [0.5, 100.00000000000000001]", "100.00000000000000001", true],
+    ["n * 2.0 < 201.0 && int(n) == 100", "100.00000000000000001", true],
+    ["n > 0", "1e-400", true],
+    ["n == 5 && n < 5.5", "5", true],
+  ])("%s for %s is %s", (expression, number, expected) => {
+    const context = '{"id":1234567890123456789,"ids":[1,18446744073709551615]}';
+    const args = parseJson(`{"in":[{"n":${number}}]}`);
+    expect(evaluate(`cel.bind(n, arguments["in"][0].n, ${expression})`, args, context)).toBe(
+      expected,
+    );
+  });
+});
