@@ -15,11 +15,8 @@ async function mcp(): Promise<void> {
   }
   const url = new URL(`${serverUrl(readSettings()).replace(/\/api\/mcp$/, "")}/api/mcp`);
   // Loaded here, so that other commands do not wait for the MCP SDK.
-  const [{ StdioServerTransport }, { bridge }] = await Promise.all([
-    import("@modelcontextprotocol/server/stdio"),
-    import("@/lib/mcp/bridge"),
-  ]);
-  await bridge(new StdioServerTransport(), { url, key, say });
+  const { bridge } = await import("@/lib/mcp/bridge");
+  await bridge({ stdin: process.stdin, stdout: process.stdout, url, key, say });
 }
 
 export function addMcp(program: Command): void {

@@ -1,3 +1,4 @@
+import type { Readable, Writable } from "node:stream";
 import {
   INTERNAL_ERROR,
   isJSONRPCRequest,
@@ -5,14 +6,15 @@ import {
   type JSONRPCRequest,
   type RequestId,
   SdkHttpError,
-  StreamableHTTPClientTransport,
-  type Transport,
 } from "@modelcontextprotocol/client";
 import { z } from "zod";
+import { exactHttp, exactStdio } from "./exact-transports";
 
 const refusalSchema = z.object({ error: z.object({ message: z.string() }) });
 
 interface BridgeOptions {
+  stdin: Readable;
+  stdout: Writable;
   /** The MCP endpoint. */
   url: URL;
   key: string;
@@ -25,9 +27,9 @@ interface BridgeOptions {
  * revision themselves. A request that does not get through is answered with an error, never sent
  * again, and the next one may succeed: the endpoint keeps no session.
  */
-export async function bridge(local: Transport, { url, key, say }: BridgeOptions): Promise<void> {
-  const headers = { authorization: `Bearer ${key}` };
-  const remote = new StreamableHTTPClientTransport(url, { requestInit: { headers } });
+export async function bridge({ stdin, stdout, url, key, say }: BridgeOptions): Promise<void> {
+  const local = exactStdio(stdin, stdout);
+  const remote = exactHttp(url, key);
   const unanswered = new Map<RequestId, { method: string; abort: AbortController }>();
 
   function tell(message: JSONRPCMessage): void {
@@ -35,19 +37,19 @@ export async function bridge(local: Transport, { url, key, say }: BridgeOptions)
     local.send(message).catch(() => {});
   }
 
-  function fail(id: RequestId, message: string): void {
-    if (!unanswered.delete(id)) return;
-    say(message);
-    tell({ jsonrpc: "2.0", id, error: { code: INTERNAL_ERROR, message } });
-  }
-
   function forward(request: JSONRPCRequest): void {
+    const { id, method } = request;
     const abort = new AbortController();
-    unanswered.set(request.id, { method: request.method, abort });
-    const onRequestStreamEnd = (): void => fail(request.id, explain(undefined, url));
-    remote
-      .send(request, { requestSignal: abort.signal, onRequestStreamEnd })
-      .catch((error: unknown) => fail(request.id, explain(error, url)));
+    unanswered.set(id, { method, abort });
+    function fail(error?: unknown): void {
+      // Once this request is answered, its id may be a later one's.
+      if (unanswered.get(id)?.abort !== abort) return;
+      unanswered.delete(id);
+      const message = explain(error, url);
+      say(message);
+      tell({ jsonrpc: "2.0", id, error: { code: INTERNAL_ERROR, message } });
+    }
+    remote.send(request, { requestSignal: abort.signal, onRequestStreamEnd: fail }).catch(fail);
   }
 
   local.onmessage = (message: JSONRPCMessage): void => {
@@ -76,6 +78,7 @@ export async function bridge(local: Transport, { url, key, say }: BridgeOptions)
   await Promise.all([remote.start(), local.start()]);
   await closed;
   unanswered.clear();
+  stdin.destroy();
   await remote.close();
 }
 

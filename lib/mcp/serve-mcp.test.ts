@@ -7,7 +7,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { entryPath } from "@/lib/platform/package-root";
 import { PRINCIPAL } from "@/test/support/api";
 import { startMcpBackend } from "@/test/support/mcp-backend";
-import { connectMcp, MCP_CLIENTS } from "@/test/support/mcp-clients";
+import { connectMcp, MCP_CLIENTS, postMcp } from "@/test/support/mcp-clients";
 import { ADMIN_KEY, startTestNode, type TestNode } from "@/test/support/test-node";
 
 const ISSUER = "https://issuer.example";
@@ -83,16 +83,7 @@ const jwtFor = (audience) =>
     .sign(keys.privateKey);
 
 function post(token, body = '{"jsonrpc":"2.0","id":1,"method":"ping"}', headers = {}) {
-  return fetch(`${node.url}/api/mcp`, {
-    method: "POST",
-    body,
-    headers: {
-      accept: "application/json, text/event-stream",
-      "content-type": "application/json",
-      ...(token && { authorization: `Bearer ${token}` }),
-      ...headers,
-    },
-  });
+  return postMcp(node.url, token, body, headers);
 }
 
 describe.each(MCP_CLIENTS)("the %s client", (kind) => {

@@ -1,8 +1,7 @@
-import { createMcpHandler } from "@modelcontextprotocol/server";
-import { BODY_LIMITS } from "@/lib/api/read-body";
 import { serveVisit, type Visit } from "@/lib/api/visit";
 import { Failure, isFailure } from "@/lib/platform/errors";
 import { checkHost } from "./check-host";
+import { exchange } from "./exchange";
 import { identify } from "./mcp-caller";
 import { challengeOf } from "./protected-resource";
 import { createServer } from "./server";
@@ -13,17 +12,9 @@ async function answer({ platform, open }: Visit, request: Request): Promise<Resp
   }
   const ctx = await open();
   const caller = await identify(ctx, request);
-  const limit = BODY_LIMITS.bytes;
-  const handler = createMcpHandler(
-    () => createServer({ ...ctx, log: ctx.log.child({ requestId: ctx.requestId }) }, caller),
-    {
-      maxRequestBodySize: limit,
-    },
+  return exchange(request, (mask) =>
+    createServer({ ...ctx, log: ctx.log.child({ requestId: ctx.requestId }) }, caller, mask),
   );
-  const response = await handler.fetch(request);
-  if (response.status !== 413) return response;
-  const message = `The body is over the limit of ${limit / 1024 / 1024} MiB.`;
-  throw new Failure("payload_too_large", message, { details: { limit } });
 }
 
 /** For a client that runs in a page whose origin has passed `checkHost`. */

@@ -1,8 +1,9 @@
 import { type CallToolResult, type ContentBlock, isSpecType } from "@modelcontextprotocol/server";
 import type { CallOutcome } from "@/lib/execution/call-request";
+import { isJsonObject, stringifyJson } from "@/lib/platform/json";
 
 export function jsonText(value: unknown): ContentBlock {
-  return { type: "text", text: JSON.stringify(value) };
+  return { type: "text", text: stringifyJson(value) };
 }
 
 /**
@@ -27,8 +28,12 @@ export function toMcpResult(outcome: CallOutcome, hasOutputSchema: boolean): Cal
   );
   const { structuredContent } = result;
   const structured = structuredContent !== undefined;
+  // For anything but an object the SDK would add the text itself, with masks in it.
+  const needsText = isJsonObject(structuredContent)
+    ? content.length === 0
+    : structured && !content.some(({ type }) => type === "text");
   return {
-    content: content.length === 0 && structured ? [jsonText(structuredContent)] : content,
+    content: needsText ? [...content, jsonText(structuredContent)] : content,
     ...(structured && !(isError && hasOutputSchema) && { structuredContent }),
     isError,
     _meta: { "toolcrib/call": callId, ...(replayed && { "toolcrib/replayed": true }) },

@@ -37,3 +37,32 @@ export async function connectMcp(
     execute: (tool: string, args: object = {}) => json("execute_tool", { tool, arguments: args }),
   };
 }
+
+/** The `_meta` that makes a request one of revision 2026-07-28, as JSON text. */
+export const MODERN_META = JSON.stringify({
+  "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+  "io.modelcontextprotocol/clientInfo": INFO,
+  "io.modelcontextprotocol/clientCapabilities": {},
+});
+
+/** Posts a message as it is written, which the official clients cannot do with a long number. */
+export function postMcp(
+  nodeUrl: string,
+  token: string | undefined,
+  body: string | Buffer,
+  headers: Record<string, string> = {},
+): Promise<Response> {
+  const message = body.includes(MODERN_META) && JSON.parse(String(body));
+  return fetch(`${nodeUrl}/api/mcp`, {
+    method: "POST",
+    body,
+    headers: {
+      accept: "application/json, text/event-stream",
+      "content-type": "application/json",
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...(message && { "mcp-protocol-version": "2026-07-28", "mcp-method": message.method }),
+      ...(message?.params?.name && { "mcp-name": message.params.name }),
+      ...headers,
+    },
+  });
+}

@@ -1,0 +1,113 @@
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { PassThrough } from "node:stream";
+import { serve } from "@hono/node-server";
+import { ProtocolError, Server } from "@modelcontextprotocol/server";
+import fc from "fast-check";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { exactJsonText } from "@/test/support/exact-json";
+import { MODERN_META, postMcp } from "@/test/support/mcp-clients";
+import { bridge } from "./bridge";
+import { exchange } from "./exchange";
+import { mapLines } from "./map-lines";
+import { toMcpResult } from "./to-mcp-result";
+
+const ID = "1234567890123456789";
+
+/** Answers with the argument `value` as its structured content, or as an error's data. */
+function echoServer(mask) {
+  const server = new Server({ name: "echo", version: "1" }, { capabilities: { tools: {} } });
+  server.setRequestHandler("tools/call", ({ params: { name, arguments: args } }) => {
+    if (name === "fail") throw new ProtocolError(-32600, "No", mask(args));
+    const result = { content: [], structuredContent: args.value };
+    const answer = toMcpResult({ status: "ok", callId: "call", result }, false);
+    return server.projectCallToolResult(mask(answer), undefined);
+  });
+  return server;
+}
+
+const http = serve({
+  fetch: (request) => exchange(request, echoServer),
+  hostname: "127.0.0.1",
+  port: 0,
+  overrideGlobalObjects: false,
+});
+await once(http, "listening");
+const url = `http://127.0.0.1:${http.address().port}`;
+afterAll(() => void http.close().closeAllConnections());
+
+function openBridge() {
+  const [stdin, stdout] = [new PassThrough(), new PassThrough()];
+  const done = bridge({ stdin, stdout, url: new URL(url), key: "any", say: () => {} });
+  onTestFinished(() => stdin.end() && done);
+  const lines = createInterface(stdout)[Symbol.asyncIterator]();
+  return async (message) => {
+    stdin.write(message);
+    stdin.write("\n");
+    return (await lines.next()).value;
+  };
+}
+
+const overHttp = () => async (message) => (await postMcp(url, "any", message)).text();
+
+describe.each([
+  ["HTTP in 2025", overHttp, "{}"],
+  ["HTTP in 2026", overHttp, MODERN_META],
+  ["stdio in 2025", openBridge, "{}"],
+  ["stdio in 2026", openBridge, MODERN_META],
+])("over %s", (_name, open, meta) => {
+  const call = (value, { id = 1, name = '"echo"' } = {}) =>
+    `{"jsonrpc":"2.0","id":${id},"method":"tools/call","params":{"name":${name},"_meta":${meta},"arguments":{"value":${value}}}}`;
+
+  test("any value comes back with every digit, as structure and as text", async () => {
+    const send = open();
+    await fc.assert(
+      fc.asyncProperty(exactJsonText, async (written) => {
+        const value = `{"held":${written}}`;
+        const reply = await send(call(value));
+        expect(reply).toContain(`"structuredContent":${value}`);
+        expect(reply).toContain(`"text":${JSON.stringify(value)}`);
+      }),
+      { seed: 12, numRuns: 40 },
+    );
+  });
+
+  test("so does a result that is only a number, an error's data, and the request's id", async () => {
+    const send = open();
+    const bare = await send(call(ID));
+    expect(bare).toContain(`"text":"${ID}"`);
+    expect(bare).toMatch(new RegExp(`"structuredContent":(\\{"result":)?${ID}`));
+    expect(await send(call(ID, { name: '"fail"' }))).toContain(`"data":{"value":${ID}}`);
+    expect(await send(call(1, { id: ID }))).toContain(`"id":${ID}`);
+  });
+
+  test("a long number where MCP wants text is refused, and no mask shows", async () => {
+    const reply = await open()(call(1, { name: ID }));
+    expect(reply).toContain('"error"');
+    expect(reply).not.toMatch(/exact\d/);
+  });
+});
+
+test("the bridge refuses a message that is not UTF-8, and takes the next", async () => {
+  const send = openBridge();
+  const message = '{"jsonrpc":"2.0","id":"ü","method":"ping"}';
+  const latin1 = Buffer.from(message.replace('"ü"', '7,"params":{"name":"Müller"}'), "latin1");
+  expect(JSON.parse(await send(latin1))).toMatchObject({ id: 7, error: { code: -32700 } });
+  expect(JSON.parse(await send(message))).toMatchObject({ id: "ü", result: {} });
+});
+
+test.each([
+  ["{", {}, 400, -32700],
+  ["", {}, 400, -32700],
+  ["{}", { "content-type": "text/plain" }, 415, -32000],
+  ['{"jsonrpc":"2.0","id":1,"method":"ping"}', { accept: "text/html" }, 406, -32000],
+])("the body %j with %j gets the protocol's own error", async (body, headers, status, code) => {
+  const response = await postMcp(url, "any", body, headers);
+  expect([response.status, (await response.json()).error.code]).toEqual([status, code]);
+});
+
+test("lines are whole, wherever the chunks end", async () => {
+  const bytes = [...Buffer.from(`é${ID}\n\n😀`)].map((byte) => Uint8Array.of(byte));
+  const marked = ReadableStream.from(bytes).pipeThrough(mapLines((line) => `<${line}>`));
+  expect(await new Response(marked).text()).toBe(`<é${ID}\n><\n><😀>`);
+});
