@@ -47,9 +47,12 @@ export const upstreamAuthSchema = z.discriminatedUnion("type", [
 ]);
 export type UpstreamAuth = z.output<typeof upstreamAuthSchema>;
 
+/** Also the longest that progress can keep a call going. The ledger's claims must outlast it. */
+export const MAX_TIMEOUT_MS = 600_000;
+
 const common = {
   review: z.enum(["none", "changes", "all"]).default("none"),
-  timeoutMs: z.int().min(1).max(600_000).default(30_000),
+  timeoutMs: z.int().min(1).max(MAX_TIMEOUT_MS).default(30_000),
 };
 const credentials = {
   headers: z.record(headerName, headerValue).optional(),

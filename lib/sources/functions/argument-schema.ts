@@ -1,12 +1,15 @@
 import {
+  AnnotatedType,
   type CompletedConfig,
   createFormatter,
   createParser,
   DEFAULT_CONFIG,
+  NumberType,
   SchemaGenerator,
   ts,
 } from "ts-json-schema-generator";
 import type { JsonObject } from "@/lib/platform/json";
+import { BIGINT } from "./bigint-paths";
 
 // Named types are written out in place, which models read best; only recursion needs a `$ref`.
 const CONFIG: CompletedConfig = { ...DEFAULT_CONFIG, expose: "none", topRef: false };
@@ -17,15 +20,21 @@ const NOT_JSON = new Set(["Date", "RegExp", "Map", "Set", "Uint8Array"]);
 export function argumentSchema(program: ts.Program, type: ts.TypeNode): JsonObject {
   let fault: string | undefined;
   const parser = createParser(program, CONFIG, (parsers) =>
-    parsers.addNodeParser({
-      supportsNode(node) {
-        fault ??= faultOf(program, node);
-        return fault !== undefined;
-      },
-      createType() {
-        throw new Error(fault);
-      },
-    }),
+    parsers
+      .addNodeParser({
+        supportsNode: (node) => node.kind === ts.SyntaxKind.BigIntKeyword,
+        createType: () =>
+          new AnnotatedType(new NumberType(), { type: "integer", [BIGINT]: true }, false),
+      })
+      .addNodeParser({
+        supportsNode(node) {
+          fault ??= faultOf(program, node);
+          return fault !== undefined;
+        },
+        createType() {
+          throw new Error(fault);
+        },
+      }),
   );
   const generator = new SchemaGenerator(program, parser, createFormatter(CONFIG), CONFIG);
   try {
@@ -53,8 +62,6 @@ function numbered(schema: object, names: string[]): JsonObject {
 
 /** The generator would let these through as "anything", or as text that the function cannot use. */
 function faultOf(program: ts.Program, node: ts.Node): string | undefined {
-  if (node.kind === ts.SyntaxKind.BigIntKeyword)
-    return "JSON has no bigint; take a string or a number";
   if (ts.isFunctionTypeNode(node)) return "JSON cannot carry a function";
   if (!ts.isTypeReferenceNode(node) || node.pos < 0) return undefined;
 

@@ -4,6 +4,7 @@ import path from "node:path";
 import { UnsecuredJWT } from "jose";
 import { pino } from "pino";
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
+import { parseJson, stringifyJson } from "@/lib/platform/json";
 import { functionsSourceSchema } from "@/lib/sources/config";
 import { openFunctionsBackend } from "./backend";
 
@@ -23,6 +24,11 @@ write(
   export const list = async () => [1, 2];
   export function nothing() { Promise.reject(new Error("forgotten")); }
   export function fail() { throw new Error("No such month."); }
+  export function deep() { let a = {}; for (let n = 0; n < 20000; n++) a = { a }; return a; }
+  export async function slow(args: object, { progress }: any) {
+    for (let n = 0; n < 12; n++) await new Promise((go) => setTimeout(go, 100)).then(progress);
+    return "done";
+  }
   export function crash() { process.exit(1); }
   export function spin() { for (;;); }`,
 );
@@ -42,9 +48,12 @@ function open(name, config = {}) {
     { log: pino({ enabled: false }), onListChanged() {} },
   );
   onTestFinished(backend.close);
-  const call = (operation, args = {}) =>
+  const call = (operation, args = {}, inputSchema = {}) =>
     backend.call({
-      definition: { binding: { type: "functions", url: path.basename(location), operation } },
+      definition: {
+        inputSchema,
+        binding: { type: "functions", url: path.basename(location), operation },
+      },
       arguments: args,
       context,
       idempotencyKey: "k1",
@@ -74,18 +83,58 @@ test("a function gets its arguments and its caller, and what it returns is the r
     isError: true,
     result: { content: [{ text: "No such month." }] },
   });
+  expect(textOf(await call("jobs.deep"))).toContain("ran, but its result is too deep");
   expect(await call("jobs.gone")).toMatchObject({ isError: true, stale: true });
 });
 
-test("after a crash or an endless loop, the next call gets a new process", async () => {
+test("progress renews the timeout, and after a crash or an endless loop comes a new process", async () => {
   const { call } = open("jobs.ts", { timeoutMs: 1000 });
   const recovers = () =>
     vi.waitFor(async () => expect(textOf(await call("text"))).toBe("plain"), 30_000);
   await recovers();
+  expect(textOf(await call("slow"))).toBe("done");
   expect(await call("crash")).toEqual({ kind: "no_answer", reason: "the connection was lost" });
   await recovers();
   expect(await call("spin")).toEqual({ kind: "no_answer", reason: "it did not answer in time" });
   await recovers();
+});
+
+test("long numbers keep every digit, and are bigints where the function says so", async () => {
+  const id = "1234567890123456789";
+  write(
+    "ids.ts",
+    `type Node = { id: bigint; children?: Node[] };
+    /** Echoes. */
+    export function echo(args: {
+      /**
+       * The record.
+       * @maximum 9223372036854775807
+       * @default ${id}
+       */
+      id: bigint;
+      plain: number;
+      tree: Node;
+      pair: [number, bigint];
+      byName: Record<string, bigint | null>;
+      either: ({ kind: "small"; n: number } | { kind: "big"; n: bigint | string })[];
+    }) {
+      const bigints: string[] = [];
+      JSON.stringify(args, (_, one) => (typeof one === "bigint" ? bigints.push(\`\${one}\`) : one));
+      return { args, bigints, path: \`/posts/\${args.plain}\`, next: args.id + 1n };
+    }`,
+  );
+  const { backend, call } = open("ids.ts");
+  const [{ inputSchema }] = (await backend.list()).tools;
+  expect(parseJson(stringifyJson(inputSchema.properties.id))).toEqual(
+    parseJson(`{"type":"integer","x-bigint":true,"description":"The record.",
+      "maximum":9223372036854775807,"default":${id}}`),
+  );
+
+  const args = `{"id":${id},"plain":${id},"tree":{"id":1,"children":[{"id":2}]},"pair":[0.1234567890123456789,3],"byName":{"a":4,"b":null},"either":[{"kind":"small","n":0},{"kind":"big","n":5},{"kind":"big","n":"0"}]}`;
+  const { result } = await call("echo", parseJson(args), inputSchema);
+  const expected = `{"args":${args},"bigints":["${id}","1","2","3","4","5"],"path":"/posts/${id}","next":1234567890123456790}`;
+  expect(result.content[0].text).toBe(expected);
+  expect(stringifyJson(result.structuredContent)).toBe(expected);
 });
 
 test("a listing follows edits to a module, and a syntax error fails it", async () => {

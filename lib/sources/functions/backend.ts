@@ -5,6 +5,8 @@ import type { Backend, BackendHooks } from "@/lib/sources/backend";
 import type { FunctionsSource } from "@/lib/sources/config";
 import { allowedOnly } from "@/lib/sources/mcp/allow-list";
 import { openMcpBackend } from "@/lib/sources/mcp/backend";
+import { bigintPaths } from "./bigint-paths";
+import type { HostArguments } from "./functions-host.entry";
 import { type FunctionsListing, listFunctions } from "./list-functions";
 
 export function openFunctionsBackend(config: FunctionsSource, hooks: BackendHooks): Backend {
@@ -40,7 +42,11 @@ export function openFunctionsBackend(config: FunctionsSource, hooks: BackendHook
       }
       return allowedOnly(known.listing, config.tools);
     },
-    call: (dispatch) => host.call(dispatch),
+    call(dispatch) {
+      const { definition, arguments: values } = dispatch;
+      const sent: HostArguments = { values, bigints: bigintPaths(definition.inputSchema, values) };
+      return host.call({ ...dispatch, arguments: sent });
+    },
     probe: () => host.probe(undefined),
     async close() {
       closed = true;

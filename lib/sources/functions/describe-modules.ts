@@ -3,7 +3,7 @@ import { ts } from "ts-json-schema-generator";
 import type { ListedTool, SideEffect } from "@/lib/catalog/definition";
 import type { Skipped } from "@/lib/catalog/digest-listing";
 import { messageOf } from "@/lib/platform/errors";
-import type { JsonObject } from "@/lib/platform/json";
+import { type JsonObject, maskText, unmaskValue } from "@/lib/platform/json";
 import { argumentSchema } from "./argument-schema";
 import type { FunctionsModule } from "./modules";
 
@@ -15,10 +15,14 @@ export type Description =
 
 const NO_ARGUMENTS = { type: "object", properties: {}, additionalProperties: false };
 
+const NUMBER_OF_TAG =
+  /(?<=[\s*]@(?:(?:exclusiveM|m)(?:in|ax)imum|multipleOf|default|const) +)[-+.\de]+(?=[\s*]+[@/])/g;
+
 /** Reads the modules' exported functions from their source text, and runs none of it. */
 export function describeModules(modules: FunctionsModule[]): Description {
   const roots = modules.map(({ file }) => file);
-  const program = ts.createProgram(roots, compilerOptions(roots[0]));
+  const options = compilerOptions(roots[0]);
+  const program = ts.createProgram(roots, options, maskingHost(options));
   const own = program.getSourceFiles().filter((file) => !file.fileName.includes("/node_modules/"));
 
   const [broken] = own.flatMap((file) => program.getSyntacticDiagnostics(file));
@@ -28,12 +32,20 @@ export function describeModules(modules: FunctionsModule[]): Description {
     return { syntaxError: `${broken.file.fileName}:${line + 1}: ${message}` };
   }
 
-  const described = modules.flatMap((module) => describeModule(program, module));
+  const described = unmaskValue(modules.flatMap((module) => describeModule(program, module)));
   return {
     functions: described.filter((one) => "inputSchema" in one),
     skipped: described.filter((one) => "reason" in one),
     files: own.map((file) => file.fileName),
   };
+}
+
+/** The generator would round the number in a JSDoc tag such as `@maximum 9223372036854775807`. */
+function maskingHost(options: ts.CompilerOptions): ts.CompilerHost {
+  const host = ts.createCompilerHost(options);
+  const maskTags = (comment: string): string => comment.replace(NUMBER_OF_TAG, maskText);
+  host.readFile = (file) => ts.sys.readFile(file)?.replace(/\/\*\*.*?\*\//gs, maskTags);
+  return host;
 }
 
 /** Ours, but for the import aliases of the nearest tsconfig.json. */

@@ -4,16 +4,29 @@ import { pathToFileURL } from "node:url";
 import {
   type CallToolResult,
   INVALID_PARAMS,
+  type JSONRPCMessage,
   ProtocolError,
   Server,
+  type ServerContext,
+  type Transport,
 } from "@modelcontextprotocol/server";
-import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { decodeJwt } from "jose/jwt/decode";
+import split from "split2";
 import { register as registerCommonJs } from "tsx/cjs/api";
 import { register as registerEsm } from "tsx/esm/api";
 import { messageOf } from "@/lib/platform/errors";
-import { isJsonObject } from "@/lib/platform/json";
+import {
+  decimalOf,
+  type ExactNumber,
+  isJsonObject,
+  type JsonObject,
+  parseJson,
+  stringifyJson,
+} from "@/lib/platform/json";
 import { findModules } from "./modules";
+
+/** What the host is sent in place of a tool's arguments. */
+export type HostArguments = { values: JsonObject; bigints: string[][] };
 
 type ToolFunction = (args: unknown, caller: object) => unknown;
 
@@ -40,7 +53,8 @@ async function load(name: string): Promise<ToolFunction | undefined> {
 }
 
 // The token is not verified: it came down a pipe that only the server that signed it holds.
-function callerOf(meta: Record<string, unknown>, signal: AbortSignal): object {
+function callerOf(meta: Record<string, unknown>, request: ServerContext["mcpReq"]): object {
+  let reports = 0;
   const token = String(meta["toolcrib/context"]);
   const { sub, tenant, scopes, run, call } = decodeJwt(token);
   const idempotencyKey = meta["toolcrib/idempotency-key"];
@@ -52,14 +66,36 @@ function callerOf(meta: Record<string, unknown>, signal: AbortSignal): object {
     callId: call,
     idempotencyKey,
     token,
-    signal,
+    signal: request.signal,
+    progress(): void {
+      const params = { progressToken: Number(meta.progressToken), progress: ++reports };
+      void request.notify({ method: "notifications/progress", params });
+    },
   };
 }
 
+function withBigints(values: JsonObject, paths: string[][]): object {
+  for (const path of paths) {
+    const holder = path.slice(0, -1).reduce((outer, key) => outer[key] as JsonObject, values);
+    const key = path.at(-1) as string;
+    Reflect.set(holder, key, BigInt(decimalOf(holder[key] as number | ExactNumber).toFixed()));
+  }
+  return values;
+}
+
+function textOf(value: unknown): string | undefined {
+  try {
+    return typeof value === "string" ? value : stringifyJson(value);
+  } catch (cause) {
+    const why = cause instanceof RangeError ? "is too deep or holds itself" : "has no JSON form";
+    throw new Error(`The function ran, but its result ${why}.`, { cause });
+  }
+}
+
 function toResult(value: unknown): CallToolResult {
-  const text: string | undefined = typeof value === "string" ? value : JSON.stringify(value);
+  const text = textOf(value);
   if (text === undefined) return { content: [] };
-  const json: unknown = typeof value === "object" ? JSON.parse(text) : undefined;
+  const json: unknown = typeof value === "object" ? parseJson(text) : undefined;
   return {
     content: [{ type: "text", text }],
     ...(isJsonObject(json) && { structuredContent: json }),
@@ -79,12 +115,34 @@ server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
   const run = loaded.get(params.name) ?? (await load(params.name));
   if (!run) throw new ProtocolError(INVALID_PARAMS, `Unknown tool: ${params.name}`);
   try {
-    return toResult(await run(params.arguments ?? {}, callerOf(params._meta ?? {}, mcpReq.signal)));
+    const { values, bigints } = params.arguments as HostArguments;
+    return toResult(await run(withBigints(values, bigints), callerOf(params._meta ?? {}, mcpReq)));
   } catch (error) {
     return toErrorResult(error);
   }
 });
 
+function lineOf(message: JSONRPCMessage): string {
+  try {
+    return stringifyJson(message);
+  } catch (error) {
+    // A result that could just be written may be too deep inside its message. Its text is not.
+    if (!("result" in message)) throw error;
+    return stringifyJson({ ...message, result: { content: message.result.content } });
+  }
+}
+
+// The SDK's own stdio transport rounds long numbers.
+const transport: Transport = {
+  async start() {
+    process.stdin
+      .pipe(split(parseJson))
+      .on("data", (message: JSONRPCMessage) => transport.onmessage?.(message));
+  },
+  send: async (message) => void process.stdout.write(`${lineOf(message)}\n`),
+  close: async () => process.exit(),
+};
+
 // A module's open sockets or timers would otherwise keep the process alive.
 process.stdin.once("end", () => process.exit());
-await server.connect(new StdioServerTransport());
+await server.connect(transport);

@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { existsSync, statSync } from "node:fs";
 import { promisify } from "node:util";
 import { Failure } from "@/lib/platform/errors";
+import { parseJson } from "@/lib/platform/json";
 import { entryPath } from "@/lib/platform/package-root";
 import type { Listing } from "@/lib/sources/backend";
 import type { Description } from "./describe-modules";
@@ -45,7 +46,7 @@ async function describe(location: string): Promise<Description> {
       [entryPath("describe-functions"), location],
       { timeout: COMPILE_TIMEOUT_MS, maxBuffer: MAX_DESCRIPTION_BYTES },
     );
-    return JSON.parse(stdout);
+    return parseJson(stdout) as Description;
   } catch (cause) {
     throw new Failure("backend_unavailable", `The modules at ${location} could not be read.`, {
       cause,

@@ -6,7 +6,9 @@ import { MAX_ANSWER_BYTES } from "@/lib/sources/backend";
 export type Reply =
   | { kind: "result"; result: JsonObject }
   | { kind: "rpc_error"; code: number; message: string }
-  | { kind: "http_error"; status: number; message?: string }
+  | { kind: "http_error"; status: number; message?: string; retryAfter?: string }
+  /** `garbled` has U+FFFD for the bytes that spell nothing, so no caller may be given it. */
+  | { kind: "not_utf8"; garbled?: JsonObject }
   | { kind: "too_large" }
   /** Turned away before any handler ran, for a cause that a new connection cures. */
   | { kind: "expired"; reason: string }
@@ -21,9 +23,14 @@ export interface Attempt {
   signal: AbortSignal;
   /** Set by the wire just before the first byte is written. */
   sent: boolean;
+  /** The server reported progress. */
+  renew(): void;
   /** Only the first reply counts. */
   settle(reply: Reply): void;
 }
+
+/** Our ids start clear of those that the SDK's client counts up from zero. */
+export const FIRST_ID = 1_000_000;
 
 /** A session's unanswered requests, by JSON-RPC id. */
 export type Attempts = Map<number, Attempt>;

@@ -1,5 +1,5 @@
 import type { Binding } from "@/lib/catalog/definition";
-import type { Backend, BackendHooks } from "@/lib/sources/backend";
+import type { Backend, BackendHooks, DispatchOutcome } from "@/lib/sources/backend";
 import type { McpSource, StdioSource } from "@/lib/sources/config";
 import { openCredentials } from "@/lib/sources/http/credentials";
 import { reasonOf } from "@/lib/sources/http/network-error";
@@ -29,14 +29,14 @@ export function openMcpBackend(
       if (type !== at.type || url !== at.url) {
         return { kind: "not_sent", reason: "the source has moved since this version was listed" };
       }
-      try {
-        const { reply } = await connection.call(({ modern }) =>
+      return connection
+        .call(({ modern }) =>
           "url" in config ? httpCallRequest(dispatch, modern) : stdioCallRequest(dispatch),
+        )
+        .then(
+          ({ reply }) => toOutcome(reply),
+          (error: unknown): DispatchOutcome => ({ kind: "not_sent", reason: reasonOf(error) }),
         );
-        return toOutcome(reply);
-      } catch (error) {
-        return { kind: "not_sent", reason: reasonOf(error) };
-      }
     },
 
     probe: () =>

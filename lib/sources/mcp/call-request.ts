@@ -19,7 +19,9 @@ export function httpCallRequest(dispatch: Dispatch, modern: boolean): McpRequest
     ...(modern && mirroredHeaders(dispatch.definition.inputSchema, dispatch.arguments)),
     ...contextHeaders(dispatch),
   };
-  return { method: "tools/call", params: callParams(dispatch), headers };
+  const { traceparent } = dispatch;
+  const params = { ...callParams(dispatch), ...(traceparent && { _meta: { traceparent } }) };
+  return { method: "tools/call", params, headers };
 }
 
 function callParams(dispatch: Dispatch): JsonObject {

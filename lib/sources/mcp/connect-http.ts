@@ -13,6 +13,7 @@ import type { McpSource } from "@/lib/sources/config";
 import type { Credentials } from "@/lib/sources/http/credentials";
 import { describeNetworkError } from "@/lib/sources/http/network-error";
 import type { Attempts } from "./attempt";
+import { whenToRetry } from "./http-refusal";
 import { openHttpWire } from "./http-wire";
 import { type Link, shakeHands } from "./link";
 
@@ -78,7 +79,11 @@ async function openLink(
     return { client, transport, attempts, close };
   } catch (error) {
     const cause = wire.lastFailure();
+    const retryAfter = wire.retryAfter();
     void close();
+    if (retryAfter && statusOf(error) === 429) {
+      throw unavailable(`it answered HTTP 429; try again ${whenToRetry(retryAfter)}`);
+    }
     throw cause && !timedOut(error) ? cause : error;
   }
 }
@@ -102,19 +107,20 @@ function suggestsSse(error: unknown): boolean {
   );
 }
 
+function statusOf(error: unknown): number | undefined {
+  if (error instanceof SdkHttpError) return error.status;
+  return error instanceof SseError ? error.code : undefined;
+}
+
+function unavailable(why: string): Failure {
+  return new Failure("backend_unavailable", `Cannot connect to the MCP server: ${why}.`, {
+    explanation: { reason: why },
+  });
+}
+
 function toFailure(error: unknown): Failure {
   if (isFailure(error)) return error;
-  const unavailable = (why: string): Failure =>
-    new Failure("backend_unavailable", `Cannot connect to the MCP server: ${why}.`, {
-      explanation: { reason: why },
-    });
-
-  const status =
-    error instanceof SdkHttpError
-      ? error.status
-      : error instanceof SseError
-        ? error.code
-        : undefined;
+  const status = statusOf(error);
   if (status && status >= 300) return unavailable(`it answered HTTP ${status}${adviceOn(status)}`);
   if (timedOut(error)) return unavailable("it did not answer in time");
   if (error instanceof ProtocolError) {

@@ -1,6 +1,7 @@
 import { ProtocolError } from "@modelcontextprotocol/client";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import { Failure } from "@/lib/platform/errors";
+import { tailOfText } from "@/lib/platform/text";
 import type { StdioSource } from "@/lib/sources/config";
 import type { Attempts } from "./attempt";
 import { type Link, shakeHands } from "./link";
@@ -31,7 +32,7 @@ async function openLink(
   // Only what it prints before any call is kept: later lines may hold arguments and results.
   let stderr = "";
   const remember = (text: string): void => {
-    stderr = (stderr + text).slice(-STDERR_CHARS);
+    stderr = tailOfText(stderr + text, STDERR_CHARS);
   };
   group.child.stderr.setEncoding("utf8").on("data", remember);
 
@@ -42,7 +43,7 @@ async function openLink(
     const why = whyNoHandshake(group, signal);
     await group.end();
     if (error instanceof ProtocolError && mode === "legacy") throw error;
-    const said = hideSettings(stderr, config).trim().slice(-QUOTED_CHARS);
+    const said = tailOfText(hideSettings(stderr, config).trim(), QUOTED_CHARS);
     throw new Failure("backend_unavailable", `The program ${config.command} ${why}.`, {
       details: said ? { stderr: said } : undefined,
     });

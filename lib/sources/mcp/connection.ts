@@ -1,9 +1,10 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { Failure } from "@/lib/platform/errors";
 import type { BackendHooks } from "@/lib/sources/backend";
+import { MAX_TIMEOUT_MS } from "@/lib/sources/config";
 import type { Reply } from "./attempt";
 import type { Link } from "./link";
-import { type McpRequest, openSession, type Session } from "./session";
+import { type McpRequest, openSession, type Patience, type Session } from "./session";
 import { watchToolList } from "./watch-tool-list";
 
 export const IDLE_MS = 3 * 60_000;
@@ -17,7 +18,7 @@ export interface Connection {
    * only when no connection could be made, and then nothing was sent.
    */
   request(build: (session: Session) => McpRequest): Promise<{ reply: Reply; session: Session }>;
-  /** The same, for a request that closing must wait for however long it takes. */
+  /** The same for a tool call, whose time limit progress renews, and which closing waits for. */
   call: Connection["request"];
   close(): Promise<void>;
 }
@@ -81,7 +82,8 @@ export function openConnection(options: ConnectionOptions): Connection {
   }
 
   async function replaceIfStuck(session: Session): Promise<void> {
-    const reply = await session.send(harmlessRequest(session), STUCK_AFTER_MS);
+    const deadline = performance.now() + STUCK_AFTER_MS;
+    const reply = await session.send(harmlessRequest(session), { deadline });
     if (reply.kind === "no_answer") retire(session);
   }
 
@@ -96,15 +98,15 @@ export function openConnection(options: ConnectionOptions): Connection {
 
   async function sendOnce(
     build: (session: Session) => McpRequest,
-    deadline: number,
+    patience: Patience,
   ): ReturnType<Connection["request"]> {
-    const session = await acquire(deadline);
+    const session = await acquire(patience.deadline);
     const request = build(session);
     // A listing is itself the cure for a missed notification.
     if (mayHaveMissedChanges && request.method !== "tools/list") hooks.onListChanged();
     mayHaveMissedChanges = false;
 
-    const reply = await session.send(request, deadline - performance.now());
+    const reply = await session.send(request, patience);
     if (spoilsSession(reply)) retire(session);
     if (reply.kind === "no_answer" && session.shared && session === current && !settling) {
       holdRequestsFor(() => replaceIfStuck(session));
@@ -114,12 +116,13 @@ export function openConnection(options: ConnectionOptions): Connection {
 
   async function request(
     build: (session: Session) => McpRequest,
+    renewal?: Patience["renewal"],
   ): ReturnType<Connection["request"]> {
     if (state !== "open") throw closedFailure();
-    const deadline = performance.now() + timeoutMs;
+    const patience = { deadline: performance.now() + timeoutMs, renewal };
     try {
-      const first = await sendOnce(build, deadline);
-      return first.reply.kind === "expired" ? await sendOnce(build, deadline) : first;
+      const first = await sendOnce(build, patience);
+      return first.reply.kind === "expired" ? await sendOnce(build, patience) : first;
     } finally {
       restartIdleTimer();
     }
@@ -132,7 +135,10 @@ export function openConnection(options: ConnectionOptions): Connection {
 
   return {
     request: (build) => track(requests, request(build)),
-    call: (build) => track(calls, track(requests, request(build))),
+    call(build) {
+      const renewal = { ms: timeoutMs, latest: performance.now() + MAX_TIMEOUT_MS };
+      return track(calls, track(requests, request(build, renewal)));
+    },
     async close() {
       state = "closing";
       await Promise.all(calls);

@@ -8,6 +8,7 @@ export interface HttpRefusal {
   inSession: boolean;
   /** Whether we can present a different token next time. */
   renewable: boolean;
+  retryAfter?: string | undefined;
 }
 
 const errorBody = z.object({ error: z.object({ code: z.number(), message: z.string() }) });
@@ -16,7 +17,8 @@ const errorBody = z.object({ error: z.object({ code: z.number(), message: z.stri
 const HANDLER_CODES = new Set([-32601, -32602, -32603]);
 
 /** What an HTTP error status says about the request that got it. */
-export function classifyHttpRefusal({ status, body, inSession, renewable }: HttpRefusal): Reply {
+export function classifyHttpRefusal(refusal: HttpRefusal): Reply {
+  const { status, body, inSession, renewable, retryAfter } = refusal;
   if (status === 502 || status === 504) {
     return { kind: "no_answer", reason: `a gateway answered HTTP ${status}` };
   }
@@ -27,14 +29,26 @@ export function classifyHttpRefusal({ status, body, inSession, renewable }: Http
   if (status === 401 || status === 403) return { kind: "http_error", status };
 
   const error = parseError(body);
-  if (error && HANDLER_CODES.has(error.code)) return { kind: "rpc_error", ...error };
+  if (error && HANDLER_CODES.has(error.code) && status !== 429) {
+    return { kind: "rpc_error", ...error };
+  }
   // The specification says 404. Servers built from the SDKs' examples answer 400 with these words.
   const sessionGone =
     status === 404 ||
     (status === 400 &&
       /(valid|unknown|expired) session|session not found|not initialized/i.test(body));
   if (inSession && sessionGone) return { kind: "expired", reason: "it does not know our session" };
-  return { kind: "http_error", status, ...(error && { message: error.message }) };
+  return { kind: "http_error", status, message: error?.message, retryAfter };
+}
+
+/** Only seconds or a date, so that it can stand in our own wording. */
+export function readRetryAfter(header: string | string[] | undefined): string | undefined {
+  const value = String(header).trim();
+  return /^(\d{1,10}|\w{3}, \d\d \w{3} \d{4} [\d:]{8} GMT)$/.test(value) ? value : undefined;
+}
+
+export function whenToRetry(retryAfter: string): string {
+  return `after ${retryAfter}${/^\d+$/.test(retryAfter) ? " s" : ""}`;
 }
 
 function parseError(body: string): { code: number; message: string } | undefined {

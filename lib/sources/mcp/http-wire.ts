@@ -1,16 +1,23 @@
 import type { FetchLike } from "@modelcontextprotocol/client";
 import type { Dispatcher } from "undici";
+import { unmaskText } from "@/lib/platform/json";
+import { decodeText } from "@/lib/platform/text";
 import { MAX_ANSWER_BYTES } from "@/lib/sources/backend";
 import type { McpSource } from "@/lib/sources/config";
 import { guardedAgent } from "@/lib/sources/http/address-guard";
 import type { Credentials } from "@/lib/sources/http/credentials";
+import { USER_AGENT } from "@/lib/sources/http/user-agent";
 import { type Attempt, type Attempts, currentAttempt, sharedLimit } from "./attempt";
-import { classifyHttpRefusal } from "./http-refusal";
+import { replaceMessages } from "./event-stream";
+import { classifyHttpRefusal, readRetryAfter } from "./http-refusal";
+import { receive } from "./receive";
 
 export interface HttpWire {
   fetch: FetchLike;
   /** Why the latest request of the SDK's own failed: its errors lose the cause or quote the URL. */
   lastFailure(): unknown;
+  /** The `Retry-After` of the latest answer. */
+  retryAfter(): string | undefined;
   close(): Promise<void>;
 }
 
@@ -34,9 +41,10 @@ export function openHttpWire({
   const dispatcher = agent.compose(markWhenSent);
   const accepted = new WeakSet<Attempt>();
   let lastFailure: unknown;
+  let lastRetryAfter: string | undefined;
 
   async function send(url: URL, init: RequestInit, attempt?: Attempt): Promise<Response> {
-    const headers = { ...Object.fromEntries(new Headers(init.headers)) };
+    const headers = { "user-agent": USER_AGENT, ...Object.fromEntries(new Headers(init.headers)) };
     await credentials.apply(url, headers);
     const method = init.method ?? "GET";
     // The origin is always the source's own, whatever URL a redirect or an event has named.
@@ -45,7 +53,7 @@ export function openHttpWire({
       path: url.pathname + url.search,
       method,
       headers: { ...headers, ...attempt?.headers },
-      body: init.body as string | undefined,
+      body: typeof init.body === "string" ? unmaskText(init.body) : undefined,
       signal: attempt?.signal ?? init.signal,
       headersTimeout: attempt || method === "GET" ? 0 : config.timeoutMs,
       opaque: attempt,
@@ -53,6 +61,8 @@ export function openHttpWire({
     const { statusCode: status, body } = answer;
     const head = { status, headers: toHeaders(answer.headers) };
     if (attempt && status < 300) accepted.add(attempt);
+    const retryAfter = readRetryAfter(answer.headers["retry-after"]);
+    lastRetryAfter = retryAfter;
     if (status === 401) credentials.invalidate();
 
     const limit = (): number =>
@@ -61,17 +71,27 @@ export function openHttpWire({
       const waiting = sharedStream && attempts.size === 1 ? [...attempts.values()][0] : undefined;
       (attempt ?? waiting)?.settle({ kind: "too_large" });
     };
-    if (status === 200 && head.headers.get("content-type")?.startsWith("text/event-stream")) {
-      return new Response(toStream(limited(body, limit, onOverflow, "event")), head);
+    if (status < 300 && /^text\/event-stream/i.test(head.headers.get("content-type") ?? "")) {
+      const events = limited(body, limit, onOverflow, "event");
+      return new Response(
+        replaceMessages(events, (data) => receive(data, attempts)),
+        head,
+      );
     }
 
     const chunks: Buffer[] = [];
     for await (const chunk of limited(body, limit, onOverflow, "body")) chunks.push(chunk);
-    const text = Buffer.concat(chunks).toString();
+    const bytes = Buffer.concat(chunks);
+    if (bytes.length > 0 && status < 300 && !sharedStream) {
+      return new Response(receive(bytes, attempts), head);
+    }
+    const text = decodeText(bytes) ?? "";
     if (status >= 400 && method === "POST") {
       const inSession = sharedStream || "mcp-session-id" in headers;
       const renewable = config.auth?.type === "oauth2";
-      attempt?.settle(classifyHttpRefusal({ status, body: text, inSession, renewable }));
+      attempt?.settle(
+        classifyHttpRefusal({ status, body: text, inSession, renewable, retryAfter }),
+      );
     }
     return new Response(text || null, head);
   }
@@ -88,6 +108,7 @@ export function openHttpWire({
       });
     },
     lastFailure: () => lastFailure,
+    retryAfter: () => lastRetryAfter,
     close: () => agent.destroy(),
   };
 }
@@ -129,15 +150,4 @@ async function* limited(
     if (per === "event" && (chunk.includes("\n\n") || chunk.includes("\n\r\n"))) size = 0;
     yield chunk;
   }
-}
-
-function toStream(chunks: AsyncGenerator<Buffer, void>): ReadableStream<Uint8Array> {
-  return new ReadableStream({
-    async pull(controller) {
-      const next = await chunks.next();
-      if (next.done) controller.close();
-      else controller.enqueue(next.value);
-    },
-    cancel: () => void chunks.return(),
-  });
 }

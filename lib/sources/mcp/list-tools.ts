@@ -72,6 +72,8 @@ function toFailure(reply: Exclude<Reply, { kind: "result" }>): Failure {
   switch (reply.kind) {
     case "too_large":
       return invalid(`one page is larger than ${MAX_PAGE_MB} MB`);
+    case "not_utf8":
+      return invalid("its answer is not valid UTF-8");
     case "rpc_error":
       if (reply.code === METHOD_NOT_FOUND) return invalid("the server does not offer tools");
       return unavailable(`it answered with error ${reply.code}`);

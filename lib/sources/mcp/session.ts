@@ -5,10 +5,10 @@ import {
   PROTOCOL_VERSION_META_KEY,
   SdkHttpError,
 } from "@modelcontextprotocol/client";
-import type { JsonObject } from "@/lib/platform/json";
+import { type JsonObject, maskValue } from "@/lib/platform/json";
 import { MAX_ANSWER_BYTES } from "@/lib/sources/backend";
 import { reasonOf } from "@/lib/sources/http/network-error";
-import { type Attempt, currentAttempt, type Reply } from "./attempt";
+import { type Attempt, currentAttempt, FIRST_ID, type Reply } from "./attempt";
 import { CLIENT_INFO, type Link } from "./link";
 
 export interface McpRequest {
@@ -18,6 +18,13 @@ export interface McpRequest {
   maxBytes?: number;
 }
 
+/** How long to wait for an answer. Moments are those of `performance.now()`. */
+export interface Patience {
+  deadline: number;
+  /** Asks for progress. Each report gives another `ms`, but never past `latest`. */
+  renewal?: { ms: number; latest: number };
+}
+
 export interface Session {
   server: { name: string; version: string } | undefined;
   /** Whether it speaks 2026-07-28 or later. */
@@ -25,15 +32,14 @@ export interface Session {
   /** Whether requests share one pipe or stream, so that one stuck request can hold up the rest. */
   shared: boolean;
   /** Sends once and never rejects. */
-  send(request: McpRequest, timeoutMs: number): Promise<Reply>;
+  send(request: McpRequest, patience: Patience): Promise<Reply>;
   /** Stops waiting for the requests in flight. */
   abandon(): void;
   /** Lets requests in flight finish first. */
   close(): Promise<void>;
 }
 
-// Clear of the ids that the SDK's client counts up from zero.
-const FIRST_ID = 1_000_000;
+const ANSWERS = new Set<Reply["kind"]>(["result", "rpc_error", "not_utf8"]);
 
 /**
  * Sends requests over a link. They go past the SDK's client, which would validate and reshape
@@ -48,13 +54,9 @@ export function openSession(link: Link, onLost: () => void): Session {
 
   const toClient = transport.onmessage;
   transport.onmessage = (message, extra) => {
-    const id = "method" in message ? Number.NaN : Number(message.id);
-    if (!(id >= FIRST_ID)) toClient?.(message, extra);
-    else if ("result" in message) {
-      attempts.get(id)?.settle({ kind: "result", result: message.result as JsonObject });
-    } else if ("error" in message) {
-      attempts.get(id)?.settle({ kind: "rpc_error", ...message.error });
-    }
+    // The wire has already settled the attempt that an answer with one of our ids is for.
+    const ours = !("method" in message) && Number(message.id) >= FIRST_ID;
+    if (!ours) toClient?.(message, extra);
   };
   client.onclose = () => {
     abandon();
@@ -82,39 +84,56 @@ export function openSession(link: Link, onLost: () => void): Session {
     transport.send({ jsonrpc: "2.0", method: "notifications/cancelled", params }).catch(() => {});
   }
 
-  function send(request: McpRequest, timeoutMs: number): Promise<Reply> {
+  async function write(id: number, request: McpRequest, attempt: Attempt): Promise<void> {
+    // The transports write with `JSON.stringify`, and the wire takes the masks off.
+    const params = maskValue(enveloped(request.params));
+    const message: JSONRPCMessage = { jsonrpc: "2.0", id, method: request.method, params };
+    const onRequestStreamEnd = (): void => fail(attempt, "the connection was lost");
+    await currentAttempt.run(attempt, () => transport.send(message, { onRequestStreamEnd }));
+  }
+
+  function send(request: McpRequest, { deadline, renewal }: Patience): Promise<Reply> {
     const id = nextId++;
     const reply = new Promise<Reply>((resolve) => {
       const abort = new AbortController();
-      const timer = setTimeout(() => {
+      let renewedUntil: number | undefined;
+      let timer = setTimeout(onDeadline, deadline - performance.now());
+
+      function onDeadline(): void {
+        const left = (renewedUntil ?? 0) - performance.now();
+        if (left > 0) {
+          timer = setTimeout(onDeadline, left);
+          return;
+        }
         fail(attempt, "it did not answer in time");
         if (attempt.sent) cancel(id);
-      }, timeoutMs);
+      }
+
       const attempt: Attempt = {
         headers: request.headers ?? {},
         maxBytes: request.maxBytes ?? MAX_ANSWER_BYTES,
         signal: abort.signal,
         sent: false,
+        renew() {
+          renewedUntil = renewal && Math.min(performance.now() + renewal.ms, renewal.latest);
+        },
         settle(outcome) {
           if (!attempts.delete(id)) return;
           clearTimeout(timer);
           // An answered request is left to end by itself, so that its socket is used again.
-          if (outcome.kind !== "result" && outcome.kind !== "rpc_error") abort.abort();
+          if (!ANSWERS.has(outcome.kind)) abort.abort();
           resolve(outcome);
         },
       };
       attempts.set(id, attempt);
 
-      const params = enveloped(request.params);
-      const message: JSONRPCMessage = { jsonrpc: "2.0", id, method: request.method, params };
-      const onRequestStreamEnd = (): void => fail(attempt, "the connection was lost");
-      currentAttempt
-        .run(attempt, () => transport.send(message, { onRequestStreamEnd }))
-        .catch((error: unknown) => {
+      write(id, renewal ? withProgressToken(request, id) : request, attempt).catch(
+        (error: unknown) => {
           if (error instanceof SdkHttpError)
             attempt.settle({ kind: "http_error", status: error.status });
           else fail(attempt, reasonOf(error));
-        });
+        },
+      );
     });
     inFlight.add(reply);
     return reply.finally(() => inFlight.delete(reply));
@@ -132,6 +151,10 @@ export function openSession(link: Link, onLost: () => void): Session {
       await link.close();
     },
   };
+}
+
+function withProgressToken({ params, ...request }: McpRequest, progressToken: number): McpRequest {
+  return { ...request, params: { ...params, _meta: { ...params._meta, progressToken } } };
 }
 
 function fail(attempt: Attempt, reason: string): void {

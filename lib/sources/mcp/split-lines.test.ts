@@ -13,7 +13,7 @@ test("however a stream is cut, short lines come whole and long ones leave their 
     const seen = [];
     const feed = splitLines({
       limit: () => LIMIT,
-      onLine: (text) => seen.push(text),
+      onLine: (bytes) => seen.push(bytes.toString()),
       onOverflow: (edges) => seen.push(edges),
     });
     const bytes = Buffer.from(lines.map((text) => `${text}\n`).join(""));

@@ -3,7 +3,7 @@ const EDGE_BYTES = 100;
 
 interface LineHandlers {
   limit(): number;
-  onLine(line: string): void;
+  onLine(line: Buffer): void;
   /** A line over the limit was dropped as it arrived; `edges` are its first and last bytes. */
   onOverflow(edges: string): void;
 }
@@ -12,22 +12,22 @@ interface LineHandlers {
 export function splitLines({ limit, onLine, onOverflow }: LineHandlers): (chunk: Buffer) => void {
   let parts: Buffer[] = [];
   let size = 0;
-  let dropped: { head: string; tail: string } | undefined;
+  let dropped: { head: Buffer; tail: Buffer } | undefined;
 
   function take(part: Buffer): void {
     size += part.length;
-    if (dropped) dropped.tail = (dropped.tail + tailOf(part)).slice(-EDGE_BYTES);
+    if (dropped) dropped.tail = tailOf(Buffer.concat([dropped.tail, tailOf(part)]));
     else parts.push(part);
     if (!dropped && size > limit()) {
       const line = Buffer.concat(parts);
-      dropped = { head: line.toString("utf8", 0, EDGE_BYTES), tail: tailOf(line) };
+      dropped = { head: Buffer.from(line.subarray(0, EDGE_BYTES)), tail: tailOf(line) };
       parts = [];
     }
   }
 
   function finish(): void {
-    if (dropped) onOverflow(`${dropped.head}\n${dropped.tail}`);
-    else onLine(Buffer.concat(parts).toString());
+    if (dropped) onOverflow(edgesOf(Buffer.concat([dropped.head, dropped.tail])));
+    else onLine(Buffer.concat(parts));
     parts = [];
     size = 0;
     dropped = undefined;
@@ -44,6 +44,12 @@ export function splitLines({ limit, onLine, onOverflow }: LineHandlers): (chunk:
   };
 }
 
-function tailOf(bytes: Buffer): string {
-  return bytes.subarray(-EDGE_BYTES).toString();
+/** The first and last bytes of a message, a character for each. */
+export function edgesOf(bytes: Buffer): string {
+  return `${bytes.toString("latin1", 0, EDGE_BYTES)}\n${tailOf(bytes).toString("latin1")}`;
+}
+
+/** A copy, which does not keep the whole in memory. */
+function tailOf(bytes: Buffer): Buffer {
+  return Buffer.from(bytes.subarray(-EDGE_BYTES));
 }

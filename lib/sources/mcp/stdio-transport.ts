@@ -4,8 +4,10 @@ import {
   serializeMessage,
   type Transport,
 } from "@modelcontextprotocol/client";
+import { unmaskText } from "@/lib/platform/json";
 import { type Attempts, currentAttempt, sharedLimit } from "./attempt";
 import type { ProcessGroup } from "./process-group";
+import { receive, settleUnread } from "./receive";
 import { splitLines } from "./split-lines";
 
 /**
@@ -13,22 +15,19 @@ import { splitLines } from "./split-lines";
  * kills it, with every other call in flight, over one large answer.
  */
 export function stdioTransport({ child, end }: ProcessGroup, attempts: Attempts): Transport {
-  function onLine(line: string): void {
+  function onLine(line: Buffer): void {
+    const text = receive(line, attempts);
+    if (text === undefined) return;
     let message: JSONRPCMessage;
     try {
-      message = deserializeMessage(line);
+      message = deserializeMessage(text);
     } catch {
       return; // Many servers print a banner or a log line where only MCP belongs.
     }
     transport.onmessage?.(message);
   }
 
-  // Serializers put the id before or after the result, so it is at one end of the line.
-  function onOverflow(edges: string): void {
-    for (const [, id] of edges.matchAll(/"id"\s*:\s*(\d+)/g)) {
-      attempts.get(Number(id))?.settle({ kind: "too_large" });
-    }
-  }
+  const onOverflow = (edges: string): void => settleUnread(edges, attempts, { kind: "too_large" });
 
   const transport: Transport = {
     async start() {
@@ -38,7 +37,7 @@ export function stdioTransport({ child, end }: ProcessGroup, attempts: Attempts)
     },
     async send(message) {
       const attempt = currentAttempt.getStore();
-      const line = serializeMessage(message);
+      const line = unmaskText(serializeMessage(message));
       if (attempt) attempt.sent = true;
       child.stdin.write(line, (error) => {
         // The line's end never arrived, so the process cannot have acted on it.

@@ -1,6 +1,10 @@
 import { isJsonObject, type JsonObject } from "@/lib/platform/json";
+import { cutText } from "@/lib/platform/text";
 import { type DispatchOutcome, MAX_ANSWER_BYTES } from "@/lib/sources/backend";
 import type { Reply } from "./attempt";
+import { whenToRetry } from "./http-refusal";
+
+type Answered = Extract<DispatchOutcome, { kind: "answered" }>;
 
 const STALE_CODES = new Set([-32601, -32602]);
 
@@ -19,8 +23,10 @@ export function toOutcome(reply: Reply): DispatchOutcome {
         STALE_CODES.has(reply.code) || STALE_TEXT.test(reply.message),
       );
     case "http_error":
+      return fromHttpError(reply);
+    case "not_utf8":
       return toolError(
-        `The backend answered HTTP ${reply.status}${reply.message ? `: ${reply.message}` : "."}`,
+        "The tool ran, but its answer is not valid UTF-8, so it cannot be passed on unchanged.",
       );
     case "too_large":
       return toolError(
@@ -33,6 +39,19 @@ export function toOutcome(reply: Reply): DispatchOutcome {
   }
 }
 
+function fromHttpError(reply: Extract<Reply, { kind: "http_error" }>): DispatchOutcome {
+  const { status, message, retryAfter } = reply;
+  const said = `The backend answered HTTP ${status}${message ? `: ${message}` : "."}`;
+  // After any other status a write may have happened, and nothing should invite a repeat.
+  if (status !== 429) return toolError(said);
+  const when = retryAfter ? whenToRetry(retryAfter) : "later";
+  return {
+    ...toolError(`${said}\nThe tool did not run. Try again ${when}.`),
+    http: { status, headers: retryAfter ? { "retry-after": retryAfter } : {} },
+    turnedAway: true,
+  };
+}
+
 function fromResult(result: JsonObject): DispatchOutcome {
   const { content, structuredContent, resultType = "complete" } = result;
   if (resultType !== "complete") {
@@ -40,7 +59,8 @@ function fromResult(result: JsonObject): DispatchOutcome {
   }
   const blocks = Array.isArray(content) ? content.filter(isJsonObject) : [];
   const isError = result.isError === true;
-  const stale = isError && STALE_TEXT.test(String(blocks[0]?.text).slice(0, 500));
+  const text = blocks[0]?.text;
+  const stale = isError && typeof text === "string" && STALE_TEXT.test(cutText(text, 500));
   return {
     kind: "answered",
     isError,
@@ -49,7 +69,7 @@ function fromResult(result: JsonObject): DispatchOutcome {
   };
 }
 
-function toolError(text: string, stale = false): DispatchOutcome {
+function toolError(text: string, stale = false): Answered {
   const result = { content: [{ type: "text", text }] };
   return { kind: "answered", isError: true, result, ...(stale && { stale }) };
 }
