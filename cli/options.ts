@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import type { Principal } from "@/lib/identity/principal";
 import { messageOf } from "@/lib/platform/errors";
-import { isJsonObject, type JsonObject } from "@/lib/platform/json";
+import { isJsonObject, type JsonObject, parseJson } from "@/lib/platform/json";
 import { CommandError, EXIT } from "./exit";
 
 export interface PrincipalOptions extends Omit<Principal, "userId" | "tenantId"> {
@@ -25,8 +25,10 @@ export async function readObject(label: string, given: string): Promise<JsonObje
   let value: unknown;
   try {
     const file = given === "-" ? 0 : given.startsWith("@") ? given.slice(1) : undefined;
-    const { decodeText } = await import("@/lib/platform/reading/document");
-    value = JSON.parse(file === undefined ? given : decodeText(readFileSync(file)));
+    const { decodeText } = await import("@/lib/platform/text");
+    const text = file === undefined ? given : decodeText(readFileSync(file));
+    if (text === undefined) throw new Error("it is not UTF-8");
+    value = parseJson(text);
   } catch (error) {
     throw new CommandError(`${label} cannot be read as JSON: ${messageOf(error)}.`, EXIT.usage);
   }

@@ -1,4 +1,6 @@
 import { Option } from "commander";
+import { stringifyJson } from "@/lib/platform/json";
+import { cutText } from "@/lib/platform/text";
 
 export interface OutputOptions {
   json?: boolean;
@@ -20,7 +22,7 @@ export function inert(text: string): string {
 
 /** Prints a command's result, which is all that goes to stdout. */
 export function print<T>(options: OutputOptions, result: T, asText: (result: T) => string): void {
-  console.log(inert(options.json ? JSON.stringify(result, null, 2) : asText(result)));
+  console.log(inert(options.json ? stringifyJson(result, 2) : asText(result)));
 }
 
 /** Tells the person waiting what is going on, without disturbing what a script reads. */
@@ -48,7 +50,7 @@ export async function withProgress<T>(doing: string, work: Promise<T>): Promise<
 /** Text on one line of at most `width` characters. */
 export function oneLine(text: string, width = Infinity): string {
   const line = text.replace(/\s+/g, " ").trim();
-  return line.length > width ? `${line.slice(0, width - 1)}…` : line;
+  return line.length > width ? `${cutText(line, width - 1)}…` : line;
 }
 
 /** "1 source", "2 sources". */

@@ -3,6 +3,7 @@ import type { ErrorEnvelope } from "@/lib/api/error-reply";
 import { type Config, localUrl } from "@/lib/platform/config";
 import { readKept } from "@/lib/platform/embedded/data-folder";
 import { isLocked } from "@/lib/platform/embedded/lock";
+import { parseJson, stringifyJson } from "@/lib/platform/json";
 import { CommandError, EXIT, type ExitCode } from "./exit";
 import { DEMO_DATA_DIR, readSettings } from "./settings";
 
@@ -64,7 +65,7 @@ export async function request<Reply>(
   const response = await fetch(server.url + path, {
     method,
     headers: { authorization: `Bearer ${server.adminKey}`, "content-type": "application/json" },
-    body: body === undefined ? undefined : JSON.stringify(body),
+    body: body === undefined ? undefined : stringifyJson(body),
     dispatcher: patient,
   }).catch((error: { cause?: { code?: string } }) => {
     if (["UND_ERR_SOCKET", "ECONNRESET"].includes(error.cause?.code ?? "")) {
@@ -77,12 +78,15 @@ export async function request<Reply>(
     );
   });
   if (response.status === 204) return undefined as Reply;
-  const reply = await response.json().catch(() => {
-    throw new CommandError(
-      `${server.url} answered ${response.status} without JSON. Check that it is a Toolcrib server.`,
-      EXIT.unreachable,
-    );
-  });
+  const reply = await response
+    .text()
+    .then(parseJson)
+    .catch(() => {
+      throw new CommandError(
+        `${server.url} answered ${response.status} without JSON. Check that it is a Toolcrib server.`,
+        EXIT.unreachable,
+      );
+    });
   if (response.ok) return reply as Reply;
   const refusal = (reply as Partial<ErrorEnvelope> | null)?.error;
   throw new CommandError(

@@ -29,6 +29,8 @@ async function provideMeilisearch(dataDir) {
 
 /** Gives every test TEST_DATABASE_URL and TEST_MEILISEARCH_URL, and the built entries and client. */
 export default async function setup() {
+  // In UTC, a time that loses its zone goes unnoticed.
+  process.env.TZ = "America/St_Johns";
   if (existsSync(".env.test")) process.loadEnvFile(".env.test");
   await build(["entries", "client"]).catch((error) => {
     if (process.env.CI) throw error;

@@ -6,7 +6,7 @@ import { startRealNode } from "./support/real-node";
  */
 export default async function startDemo() {
   if (process.env.E2E_URL) return undefined;
-  const demo = await startRealNode({}, ["demo"]);
+  const demo = await startRealNode({ TZ: "America/St_Johns" }, ["demo"]);
   process.env.E2E_URL = demo.url;
   return demo.remove;
 }

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Answer, CallOutcome } from "@/lib/execution/call-request";
+import { stringifyJson } from "@/lib/platform/json";
 import { EXIT } from "../exit";
 import { readObject, wholeNumber } from "../options";
 import { examples, jsonOption, type OutputOptions, print, say, withProgress } from "../output";
@@ -12,7 +13,7 @@ interface CallOptions extends RunOptions, OutputOptions {
 }
 
 function resultText({ content, structuredContent }: Answer["result"]): string {
-  if (structuredContent !== undefined) return JSON.stringify(structuredContent, null, 2);
+  if (structuredContent !== undefined) return stringifyJson(structuredContent, 2);
   return content
     .map(({ type, text, mimeType }) =>
       typeof text === "string" ? text : `[${mimeType ?? type}, which --json prints]`,

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Command, InvalidArgumentError } from "commander";
 import type { Report } from "@/lib/evals/report";
 import { messageOf } from "@/lib/platform/errors";
+import { stringifyJson } from "@/lib/platform/json";
 import { CommandError, EXIT } from "../exit";
 import { list } from "../options";
 import { examples, jsonOption, type OutputOptions, print, say } from "../output";
@@ -38,12 +39,12 @@ function onDisk<T>(doing: string, work: () => T): T {
 }
 
 async function readFile(name: string): Promise<{ name: string; text: string }> {
-  const { decodeText, findGarbled, formatMistake } = await import(
-    "@/lib/platform/reading/document"
+  const { decodeFile, formatMistake } = await import("@/lib/platform/reading/document");
+  const text = decodeFile(
+    name,
+    onDisk(`read ${name}`, () => readFileSync(name)),
   );
-  const text = decodeText(onDisk(`read ${name}`, () => readFileSync(name)));
-  const garbled = findGarbled(name, text);
-  if (garbled) throw new CommandError(formatMistake(garbled), EXIT.usage);
+  if (typeof text !== "string") throw new CommandError(formatMistake(text), EXIT.usage);
   return { name, text };
 }
 
@@ -84,7 +85,7 @@ async function evaluate(fileName: string | undefined, options: EvalOptions): Pro
   const { id } = await request<Report>(server, "POST", "/api/v1/evals", body);
   const report = await untilEnded(server, id);
   print(options, report, () => gateText(report, `${server.url}/evals/reports/${id}`));
-  if (options.report) write(options.report, `${JSON.stringify(report, null, 2)}\n`);
+  if (options.report) write(options.report, `${stringifyJson(report, 2)}\n`);
   if (options.junit) write(options.junit, gateJunit(report));
   if (!report.passed) process.exitCode = EXIT.failed;
 }

@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import type { Command } from "commander";
 import type { Reply } from "@/lib/api/contract";
 import type { exportConfig } from "@/lib/api/contracts/config";
+import { stringifyJson } from "@/lib/platform/json";
 import { CommandError, EXIT } from "../exit";
 import { counted, examples, inert, jsonOption, type OutputOptions, print, say } from "../output";
 import { findServer, request } from "../server";
@@ -30,9 +31,7 @@ async function asYaml(exported: Exported, url: string): Promise<string> {
 async function exportFile(options: OutputOptions & { output?: string }): Promise<void> {
   const server = findServer();
   const exported = await request<Exported>(server, "GET", "/api/v1/config");
-  const text = options.json
-    ? JSON.stringify(exported, null, 2)
-    : await asYaml(exported, server.url);
+  const text = options.json ? stringifyJson(exported, 2) : await asYaml(exported, server.url);
   if (options.output === undefined) return print({}, text, spelt);
   try {
     writeFileSync(options.output, `${spelt(text)}\n`);

@@ -15,6 +15,7 @@ import { formatNumber } from "@/components/ui/format";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { EmptyState, Skeleton } from "@/components/ui/states";
 import { TextField } from "@/components/ui/text-field";
+import { cutText } from "@/lib/platform/text";
 import { listsOf } from "./agent-draft";
 
 type NamedAgent = Item<"GET /api/v1/agents">;
@@ -35,7 +36,8 @@ const COLUMNS: Column<NamedAgent>[] = [
     header: "About",
     hideBelow: "lg",
     className: "max-w-sm truncate text-muted",
-    cell: (agent) => agent.description ?? agent.system_prompt?.slice(0, 200),
+    cell: (agent) =>
+      agent.description ?? (agent.system_prompt && cutText(agent.system_prompt, 200)),
   },
   figure("Upfront tools", ({ direct }) => direct.count, "sm"),
   figure("Discoverable", ({ discoverable }) => discoverable.count),

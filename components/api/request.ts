@@ -1,3 +1,4 @@
+import { parseJson, stringifyJson } from "@/lib/client/json";
 import type { ErrorCode, Stage } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
 import type { Input, Reply, Route } from "./routes";
@@ -59,15 +60,18 @@ export async function apiRequest<R extends Route>(
       "content-type": "application/json",
       ...(token && { authorization: `Bearer ${token}` }),
     },
-    body: JSON.stringify(parts.body),
+    body: stringifyJson(parts.body),
   }).catch(() => undefined);
-  const reply = await response?.json().catch(() => undefined);
-  if (response?.ok && reply !== undefined) return reply;
+  const reply = await response
+    ?.text()
+    .then(parseJson)
+    .catch(() => undefined);
+  if (response?.ok && reply !== undefined) return reply as Reply<R>;
   if (response?.status === 401 && !token) {
     location.replace(urlOf("/sign-in", { query: { next: location.pathname + location.search } }));
   }
   throw apiError(
-    reply?.error ?? {
+    (reply as { error?: Refusal } | undefined)?.error ?? {
       code: "service_unavailable",
       message: "Toolcrib did not answer. Check that it is running, then try again.",
       retryable: true,

@@ -9,6 +9,7 @@ import { Textarea } from "@/components/ui/input";
 import { ListInput } from "@/components/ui/list-input";
 import { TextField } from "@/components/ui/text-field";
 import { Checkbox } from "@/components/ui/toggles";
+import { parseJson, stringifyJson } from "@/lib/client/json";
 import type { EvalCase } from "@/lib/evals/case";
 
 interface CaseDialogProps {
@@ -38,13 +39,13 @@ function draftOf(one: EvalCase): { fields: EvalCase; json: string } {
   const shown = { tenantId, userId, roles, scopes };
   return {
     fields: { query, principal: shown, acceptable, avoid, forbidden, noTool },
-    json: JSON.stringify(others, null, 2),
+    json: stringifyJson(others, 2),
   };
 }
 
 function caseOf(fields: EvalCase, json: string): EvalCase | undefined {
   try {
-    const others: Partial<EvalCase> = JSON.parse(json.trim() || "{}");
+    const others = parseJson(json.trim() || "{}") as Partial<EvalCase>;
     return { ...others, ...fields, principal: { ...others.principal, ...fields.principal } };
   } catch {
     return undefined;

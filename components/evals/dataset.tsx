@@ -13,6 +13,7 @@ import { MenuItem, MenuSeparator, RowMenu } from "@/components/ui/menu";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { QueryState } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
+import { stringifyJson } from "@/lib/client/json";
 import { CaseDialog } from "./case-dialog";
 import { CaseList } from "./case-list";
 import { ReportList } from "./report-list";
@@ -53,7 +54,7 @@ export function Dataset({ name }: { name: string }): ReactNode {
 
 /** A file that `toolcrib eval` and an upload both read. */
 function download({ name, thresholds, items }: Stored): void {
-  const text = JSON.stringify({ thresholds, cases: items.map((item) => item.case) }, null, 2);
+  const text = stringifyJson({ thresholds, cases: items.map((item) => item.case) }, 2);
   const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
   Object.assign(document.createElement("a"), { href, download: `${name}.json` }).click();
   URL.revokeObjectURL(href);

@@ -9,6 +9,7 @@ import { FormDialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { formatCount } from "@/components/ui/format";
 import { Input } from "@/components/ui/input";
+import { readFileText } from "@/components/ui/read-file";
 import { TextField } from "@/components/ui/text-field";
 import type { Mistake } from "@/lib/platform/reading/document";
 import { datasetHref } from "./links";
@@ -45,7 +46,7 @@ export function UploadDialog({ taken, into, onClose }: UploadDialogProps): React
   const router = useRouter();
   const [name, setName] = useState(into ?? "");
   const [file, setFile] = useState<{ name: string; text: string }>();
-  const [unreadable, setUnreadable] = useState(false);
+  const [unreadable, setUnreadable] = useState<string>();
   const put = useApiMutation("PUT /api/v1/datasets/{name}", {
     success: ({ caseCount }) => `Stored ${formatCount(caseCount, "case")}`,
     onSuccess: into ? onClose : (stored) => router.push(datasetHref(stored.name)),
@@ -53,14 +54,13 @@ export function UploadDialog({ taken, into, onClose }: UploadDialogProps): React
   function read(chosen: File | undefined): void {
     put.reset();
     setFile(undefined);
-    setUnreadable(false);
+    setUnreadable(undefined);
     if (!chosen) return;
     if (!name) setName(nameFor(chosen));
-    // Unlike `File.text`, a reader follows a byte order mark, which Excel's Unicode text needs.
-    const reader = new FileReader();
-    reader.onload = () => setFile({ name: chosen.name, text: String(reader.result) });
-    reader.onerror = () => setUnreadable(true);
-    reader.readAsText(chosen);
+    readFileText(chosen).then(
+      (text) => setFile({ name: chosen.name, text }),
+      (error: Error) => setUnreadable(error.message),
+    );
   }
   const mistakes = put.error?.details?.mistakes as unknown as Mistake[] | undefined;
   const error = mistakes
@@ -81,7 +81,7 @@ export function UploadDialog({ taken, into, onClose }: UploadDialogProps): React
       <Field
         label="File"
         hint="YAML, JSON, JSON Lines, or CSV from a spreadsheet."
-        error={unreadable && "This file could not be read."}
+        error={unreadable}
       >
         <Input
           type="file"

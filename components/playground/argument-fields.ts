@@ -1,6 +1,11 @@
-import type { JsonObject } from "@/lib/platform/json";
-
-type Json = JsonObject[string];
+import {
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  parseJson,
+  readTypedNumber,
+  stringifyJson,
+} from "@/lib/client/json";
 
 interface Schema {
   $ref?: string;
@@ -32,23 +37,19 @@ export type Draft = Record<string, string>;
 /** Deeper objects are typed as JSON, which also ends a schema that refers to itself. */
 const DEEPEST = 2;
 
-function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 function valueAt(root: unknown, path: string[]): Json | undefined {
   return path.reduce(
-    (value, name) => (isObject(value) && Object.hasOwn(value, name) ? value[name] : undefined),
+    (value, name) => (isJsonObject(value) && Object.hasOwn(value, name) ? value[name] : undefined),
     root,
   ) as Json | undefined;
 }
 
 function resolved(root: JsonObject, schema: unknown): Schema {
-  if (!isObject(schema)) return {};
+  if (!isJsonObject(schema)) return {};
   const { $ref } = schema;
   const target =
     typeof $ref === "string" && $ref.startsWith("#/") && valueAt(root, $ref.split("/").slice(1));
-  return isObject(target) ? { ...target, ...schema } : schema;
+  return isJsonObject(target) ? { ...target, ...schema } : schema;
 }
 
 function controlOf(schema: Schema): Pick<ArgumentField, "kind" | "choices"> {
@@ -83,16 +84,11 @@ export function fieldsOf(root: JsonObject): ArgumentField[] {
 function read({ kind }: ArgumentField, text: string): { value: Json } | { problem: string } {
   if (kind === "text") return { value: text };
   if (kind === "number") {
-    const value = text.trim() ? Number(text) : Number.NaN;
-    if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return { value };
-    return {
-      problem: Number.isNaN(value)
-        ? "Write a number, such as 1200 or 12.5."
-        : "This number is too large to send exactly.",
-    };
+    const value = readTypedNumber(text);
+    return value === undefined ? { problem: "Write a number, such as 1200 or 12.5." } : { value };
   }
   try {
-    return { value: JSON.parse(text) };
+    return { value: parseJson(text) as Json };
   } catch {
     return { problem: 'Write JSON, such as "text", ["a", "b"] or {"name": 1}.' };
   }
@@ -102,7 +98,7 @@ function withValue(object: JsonObject, [name = "", ...rest]: string[], value: Js
   const inner = valueAt(object, [name]);
   return {
     ...object,
-    [name]: rest.length > 0 ? withValue(isObject(inner) ? inner : {}, rest, value) : value,
+    [name]: rest.length > 0 ? withValue(isJsonObject(inner) ? inner : {}, rest, value) : value,
   };
 }
 
@@ -124,9 +120,9 @@ export function argumentsOf(
 }
 
 function covers(held: unknown, wanted: unknown): boolean {
-  if (!isObject(wanted)) return JSON.stringify(held) === JSON.stringify(wanted);
+  if (!isJsonObject(wanted)) return stringifyJson(held) === stringifyJson(wanted);
   return (
-    isObject(held) && Object.entries(wanted).every(([name, value]) => covers(held[name], value))
+    isJsonObject(held) && Object.entries(wanted).every(([name, value]) => covers(held[name], value))
   );
 }
 
@@ -137,7 +133,7 @@ export function draftOf(fields: ArgumentField[], args: JsonObject): Draft | unde
     const value = valueAt(args, path);
     if (value === undefined || kind === "group") continue;
     if (choices && !choices.some((choice) => covers(choice, value))) return undefined;
-    draft[key] = kind === "text" ? String(value) : JSON.stringify(value);
+    draft[key] = kind === "text" ? String(value) : stringifyJson(value);
   }
   return covers(argumentsOf(fields, draft).value, args) ? draft : undefined;
 }

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { Field } from "@/components/ui/field";
 import { formatCount } from "@/components/ui/format";
 import { Input, Select, Textarea } from "@/components/ui/input";
+import { stringifyJson } from "@/lib/client/json";
 import type { ArgumentField, Draft } from "./argument-fields";
 
 /** With more fields than this, the optional ones are folded away. */
@@ -69,14 +70,14 @@ interface ControlProps {
 
 function Control({ field: { kind, choices, schema }, ...control }: ControlProps): ReactNode {
   const fallback =
-    schema.default === undefined ? undefined : `Default: ${JSON.stringify(schema.default)}`;
+    schema.default === undefined ? undefined : `Default: ${stringifyJson(schema.default)}`;
   if (choices) {
     return (
       <Select {...control}>
         <option value="">{fallback ?? "Not set"}</option>
         {choices.map((choice) => (
-          <option key={JSON.stringify(choice)} value={JSON.stringify(choice)}>
-            {typeof choice === "string" ? choice : JSON.stringify(choice)}
+          <option key={stringifyJson(choice)} value={stringifyJson(choice)}>
+            {typeof choice === "string" ? choice : stringifyJson(choice)}
           </option>
         ))}
       </Select>

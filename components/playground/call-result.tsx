@@ -6,6 +6,7 @@ import type { Reply } from "@/components/api/routes";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { CodeBlock, JsonView } from "@/components/ui/code";
+import { parseJson, stringifyJson } from "@/lib/client/json";
 import type { JsonObject } from "@/lib/platform/json";
 
 type Outcome = Reply<"POST /api/v1/runs/{id}/calls">;
@@ -41,7 +42,7 @@ export function CallResult({
   const { content, structuredContent } = outcome.result;
   // Backends commonly send the same JSON both ways.
   const repeated = content.some(
-    ({ text }) => JSON.stringify(parsed(text)) === JSON.stringify(structuredContent),
+    ({ text }) => stringifyJson(parsed(text)) === stringifyJson(structuredContent),
   );
   return (
     <>
@@ -62,7 +63,7 @@ export function CallResult({
 
 function parsed(text: unknown): unknown {
   try {
-    return JSON.parse(String(text));
+    return parseJson(String(text));
   } catch {
     return undefined;
   }
@@ -81,8 +82,8 @@ function Block({ block }: { block: JsonObject }): ReactNode {
   }
   if (typeof text !== "string") return <JsonView wrap label="Result" value={block} />;
   const value = parsed(text);
-  // Text that parsing would alter, such as a 64-bit id, is shown as it came.
-  return JSON.stringify(value) === text ? (
+  // Text that parsing would alter, such as 1.50, is shown as it came.
+  return stringifyJson(value) === text ? (
     <JsonView wrap label="Result" value={value} />
   ) : (
     <CodeBlock wrap label="Result" code={text} />

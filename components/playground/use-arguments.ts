@@ -1,5 +1,6 @@
 import { useMemo, useState } from "react";
 import { readJsonObject } from "@/components/preview/json-object";
+import { stringifyJson } from "@/lib/client/json";
 import type { JsonObject } from "@/lib/platform/json";
 import { type ArgumentField, argumentsOf, type Draft, draftOf, fieldsOf } from "./argument-fields";
 
@@ -39,7 +40,7 @@ export function useArguments(schema: JsonObject): ArgumentsEditor {
     const args = read();
     if (!args) return;
     const held = draftOf(fields, args);
-    if (mode === "json") setJson(JSON.stringify(args, null, 2));
+    if (mode === "json") setJson(stringifyJson(args, 2));
     else if (!held)
       setProblems({ json: "The form has no place for some of this, so it stays as JSON." });
     else {

@@ -6,6 +6,7 @@ import { FormDialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input, Select, Textarea } from "@/components/ui/input";
 import { ListInput } from "@/components/ui/list-input";
+import { stringifyJson } from "@/lib/client/json";
 import type { RunRequest } from "@/lib/runs/run-request";
 import { readJsonObject } from "./json-object";
 import type { Side } from "./use-side";
@@ -33,7 +34,7 @@ const OBJECTS = [
 ] as const;
 
 function textOf(value: object = {}): string {
-  return Object.keys(value).length > 0 ? JSON.stringify(value, null, 2) : "";
+  return Object.keys(value).length > 0 ? stringifyJson(value, 2) : "";
 }
 
 function trimmed<Fields extends object>(fields: Fields): Fields {

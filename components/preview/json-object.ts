@@ -1,3 +1,4 @@
+import { isJsonObject, parseJson } from "@/lib/client/json";
 import { messageOf } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
 
@@ -5,9 +6,10 @@ import type { JsonObject } from "@/lib/platform/json";
 export function readJsonObject(text: string): { value?: JsonObject; problem?: string } {
   if (!text.trim()) return {};
   try {
-    const value = JSON.parse(text);
-    const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
-    return isObject ? { value } : { problem: 'Write an object, such as {"name": "value"}.' };
+    const value = parseJson(text);
+    return isJsonObject(value)
+      ? { value }
+      : { problem: 'Write an object, such as {"name": "value"}.' };
   } catch (error) {
     return { problem: `This is not JSON: ${messageOf(error)}` };
   }

@@ -3,6 +3,7 @@ import { parseAsArrayOf, parseAsString, useQueryStates } from "nuqs";
 import { useMemo } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import type { ApiError } from "@/components/api/request";
+import { parseJson, stringifyJson } from "@/lib/client/json";
 import type { Preview } from "@/lib/runs/preview";
 import type { RunRequest } from "@/lib/runs/run-request";
 import type { Trace } from "@/lib/runs/trace";
@@ -46,7 +47,7 @@ export interface Side {
 function keepInputs({ context, input }: RunRequest): string | null {
   if (!context && !input) return null;
   const key = Date.now().toString(36);
-  sessionStorage.setItem(`preview.${key}`, JSON.stringify({ context, input }));
+  sessionStorage.setItem(`preview.${key}`, stringifyJson({ context, input }));
   return key;
 }
 
@@ -79,7 +80,14 @@ export function useSide(which: keyof typeof URL_KEYS): Side {
       ...facts
     } = given;
     const principal = { tenantId: tenant, userId: user, ...facts };
-    return { principal, agent, environment, workflow, stage, ...JSON.parse(kept || "{}") };
+    return {
+      principal,
+      agent,
+      environment,
+      workflow,
+      stage,
+      ...(parseJson(kept || "{}") as object),
+    };
   }, [params, trace.data, kept]);
 
   const complete = Boolean(request.principal.tenantId && request.principal.userId);

@@ -7,6 +7,7 @@ import { Callout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
 import { formatCount } from "@/components/ui/format";
 import { Input, Textarea } from "@/components/ui/input";
+import { readFileText } from "@/components/ui/read-file";
 import { TextField } from "@/components/ui/text-field";
 import { Segmented } from "@/components/ui/toggles";
 import type { Draft, Settings } from "./draft";
@@ -75,11 +76,10 @@ function Upload({ update }: DraftProps): ReactNode {
     update({ upload: "" });
     if (!file || tooLarge) return;
     if (file.size === 0) setProblem("This file is empty.");
-    // Unlike `file.text()`, this lets a byte order mark choose the encoding.
-    const reader = new FileReader();
-    reader.onload = () => update({ upload: String(reader.result) });
-    reader.onerror = () => setProblem("This file could not be read.");
-    reader.readAsText(file);
+    readFileText(file).then(
+      (upload) => update({ upload }),
+      (error: Error) => setProblem(error.message),
+    );
   }
   return (
     <Field label="Spec file" hint="OpenAPI 3 or Swagger 2, as JSON or YAML." error={problem}>

@@ -5,6 +5,7 @@ import { useApiQuery } from "@/components/api/hooks";
 import { cn } from "@/components/ui/class-names";
 import { Input } from "@/components/ui/input";
 import { useDebounced } from "@/components/ui/use-debounced";
+import { cutText } from "@/lib/platform/text";
 
 /** A box for a tool's id, which suggests the catalog's tools for the words typed so far. */
 export function ToolIdInput({
@@ -12,7 +13,7 @@ export function ToolIdInput({
   ...props
 }: ComponentProps<"input"> & { value: string }): ReactNode {
   const listId = useId();
-  const q = useDebounced(props.value.trim().slice(0, 200));
+  const q = useDebounced(cutText(props.value.trim(), 200));
   const found = useApiQuery(
     "GET /api/v1/tool-search",
     { query: { q, limit: 10 } },

@@ -3,6 +3,7 @@
 import { Check, Copy } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
+import { stringifyJson } from "@/lib/client/json";
 import { Button } from "./button";
 import { cn } from "./class-names";
 import { toast } from "./toast";
@@ -104,7 +105,7 @@ export function JsonView({
   value,
   ...props
 }: Omit<CodeBlockProps, "code" | "children"> & { value: unknown }): ReactNode {
-  const code = JSON.stringify(value ?? null, null, 2);
+  const code = stringifyJson(value ?? null, 2);
   const parts = code.length > MAX_HIGHLIGHTED_CHARS ? [code] : code.split(KEY_AT_LINE_START);
   return (
     <CodeBlock code={code} wrap {...props}>

@@ -1,6 +1,6 @@
 import { type ASTNode, Environment } from "@marcbachmann/cel-js";
 import { LRUCache } from "lru-cache";
-import { isExactNumber, readNumber } from "@/lib/platform/json";
+import { isExactNumber, readTypedNumber } from "@/lib/platform/json";
 import {
   backtrackingMatcher,
   linearMatcher,
@@ -77,8 +77,7 @@ export function compileProgram(expression: string): Program {
       node.args[0] = backtracks ? "matchesBacktracking" : "matchesLinear";
       mayBacktrack ||= backtracks;
     } else if (node.op === "value" && typeof node.args === "number") {
-      const written = /[1-9].*|0\..*/.exec(expression.slice(node.start, node.end))?.[0];
-      const number = readNumber(written ?? "0");
+      const number = readTypedNumber(expression.slice(node.start, node.end));
       if (isExactNumber(number)) Object.assign(node, { args: celNumberOf(number) });
     }
   }

@@ -3,7 +3,7 @@ import type { Tool } from "@/lib/platform/generated/client";
 import { enqueue } from "@/lib/platform/jobs";
 import { isCatchAll } from "./catch-all";
 import { digestOf } from "./digest";
-import type { DigestedTool, Skipped } from "./digest-listing";
+import { type DigestedTool, isAsListed, type Skipped } from "./digest-listing";
 import { parseDefinition } from "./hydrate";
 import { holdReason, type KnownVersion, planVersion, type Review } from "./plan-version";
 import { reviseTools } from "./revisions";
@@ -130,7 +130,7 @@ export async function applyListing(
   const differences: Difference[] = [
     ...request.tools
       .map((listed) => ({ id: listed.id, listed, known: knownById.get(listed.id) }))
-      .filter(({ listed, known }) => listed.digest !== known?.listedDigest),
+      .filter(({ listed, known }) => !isAsListed(listed, known?.listedDigest)),
     ...dropped.map((known) => ({ id: known.id, known })),
   ];
   for (let start = 0; start < differences.length; start += BATCH) {

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf } from "@/lib/platform/errors";
 import { compileSchema } from "@/lib/platform/json-schema";
 import type { ListedTool, ToolDefinition } from "./definition";
-import { digestOf } from "./digest";
+import { digestOf, roundedDigestOf } from "./digest";
 import { modelName } from "./tool-name";
 
 export type Skipped = { name: string; reason: string };
@@ -11,6 +11,15 @@ export interface DigestedTool {
   id: string;
   digest: string;
   definition: ToolDefinition;
+}
+
+/** Whether the catalog, whose last listing of the tool had `listedDigest`, has it as it is now. */
+export function isAsListed(
+  { id, digest, definition }: DigestedTool,
+  listedDigest?: string | null,
+): boolean {
+  if (!listedDigest) return false;
+  return listedDigest === digest || listedDigest === roundedDigestOf(id, definition);
 }
 
 const MAX_NAME_LENGTH = 512;

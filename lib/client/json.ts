@@ -38,6 +38,18 @@ export function isExactNumber(value: unknown): value is ExactNumber {
   return value instanceof Number && "text" in value;
 }
 
+export type Json = string | number | ExactNumber | boolean | null | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return isContainer(value) && !Array.isArray(value);
+}
+
+/** An object or an array. `typeof` would count an exact number too. */
+export function isContainer(value: unknown): value is JsonObject | Json[] {
+  return typeof value === "object" && value !== null && !isExactNumber(value);
+}
+
 function significantDigits(text: string): string {
   const [mantissa = ""] = text.split(/e/i, 1);
   return /[1-9](?:\d*[1-9])?/.exec(mantissa.replace(".", ""))?.[0] ?? "";
@@ -52,6 +64,15 @@ export function readNumber(written: string): number | ExactNumber {
   // A long integer is exact even if a double prints like it, as its binary value is another.
   const text = fits && INTEGER.test(shortest) ? shortest : written.replace(/\.0+$/, "");
   return fits && !INTEGER.test(text) ? value : new ExactNumber(text);
+}
+
+/** The same for a decimal as people and YAML write it, such as `+5`, `007`, `.5` or `5.`. */
+export function readTypedNumber(typed: string): number | ExactNumber | undefined {
+  const [, minus = "", whole = "", fraction = "", exponent = ""] =
+    /^(?:\+|(-))?(\d*)(?:\.(\d*))?(e[+-]?\d+)?$/i.exec(typed.trim()) ?? [];
+  if (!whole && !fraction) return undefined;
+  const digits = whole.replace(/^0+/, "") || "0";
+  return readNumber(`${minus}${digits}${fraction && `.${fraction}`}${exponent}`);
 }
 
 // Random, so that no text that someone sends can pass for a masked number.

@@ -10,6 +10,7 @@ import type { Answer } from "./call-request";
 import { signContext } from "./context-token";
 import { type Claim, outcomeUnknown, release, settle } from "./ledger";
 import type { SelectedCall } from "./select-call";
+import { withinDepth } from "./within-depth";
 
 const LEDGER_RETRY_MS = [200, 1000, 3000];
 
@@ -81,7 +82,12 @@ export function dispatchOnce(ctx: RunContext, call: SelectedCall, claim: Claim):
 
     if (outcome.kind === "answered") {
       const status = outcome.isError ? "tool_error" : "ok";
-      const answer: Answer = { status, callId, result: outcome.result, http: outcome.http };
+      const answer: Answer = {
+        status,
+        callId,
+        result: withinDepth(outcome.result),
+        http: outcome.http,
+      };
       await keepLedger(ctx, claim, () =>
         outcome.turnedAway ? release(ctx, claim) : settle(ctx, call, claim, answer),
       );

@@ -1,11 +1,11 @@
-import { exportJWK, generateKeyPair, SignJWT } from "jose";
+import { CompactSign, exportJWK, generateKeyPair, SignJWT } from "jose";
 import { expect, onTestFinished, test } from "vitest";
 import { readConfig } from "@/lib/platform/config";
 import { outcomeOf } from "@/test/support/api";
 import { startHttpBackend } from "@/test/support/http-backend";
 import { startTestNode } from "@/test/support/test-node";
 
-test("an issuer's outage is not blamed on the token, and an unknown key is", async () => {
+test("an issuer's outage is not blamed on the token, an unknown key is, and a numeric id is read whole", async () => {
   const { privateKey, publicKey } = await generateKeyPair("ES256");
   const keys = [{ ...(await exportJWK(publicKey)), kid: "known" }];
   const issuer = await startHttpBackend();
@@ -35,6 +35,14 @@ test("an issuer's outage is not blamed on the token, and an unknown key is", asy
   broken = undefined;
   expect((await startWith("known")).status).toBe(201);
   expect(outcomeOf(await startWith("unknown"))).toBe("401 unauthenticated");
+
+  const claims = `{"sub":"ana","tenant":1234567890123456789,"iss":"${issuer.url}","aud":"toolcrib","exp":9999999999}`;
+  const principalToken = await new CompactSign(Buffer.from(claims))
+    .setProtectedHeader({ alg: "ES256", kid: "known" })
+    .sign(privateKey);
+  const { id } = await admin.ok("POST", "runs", { principalToken });
+  const { run } = await admin.ok("GET", `runs/${id}/trace`);
+  expect(run.principal.tenantId).toBe("1234567890123456789");
 });
 
 test.each(["tenant=org.id", "tenantId", "roles="])(

@@ -1,9 +1,17 @@
-import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from "jose";
+import {
+  base64url,
+  createRemoteJWKSet,
+  errors,
+  type JWTPayload,
+  type JWTVerifyGetKey,
+  jwtVerify,
+} from "jose";
 import { z } from "zod";
 import { type Config, publicUrl } from "@/lib/platform/config";
 import { Failure, isFailure, messageOf } from "@/lib/platform/errors";
-import { isJsonObject } from "@/lib/platform/json";
+import { isJsonNumber, isJsonObject, parseJson } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
+import { decodeText } from "@/lib/platform/text";
 import { type Principal, principalSchema } from "./principal";
 
 const DEFAULT_CLAIMS: Record<keyof Principal, string> = {
@@ -40,7 +48,7 @@ function principalFromClaims(payload: JWTPayload, mapping: string[]): Principal 
     const value = claimAt(payload, name) ?? undefined;
     const spaced = typeof value === "string" && LIST_FIELDS.includes(field);
     if (spaced) return [field, value.split(" ").filter(Boolean)];
-    return [field, typeof value === "number" ? String(value) : value];
+    return [field, isJsonNumber(value) ? String(value) : value];
   });
   const parsed = principalSchema.safeParse(Object.fromEntries(fields));
   if (parsed.success) return parsed.data;
@@ -84,13 +92,15 @@ export async function verifyJwt(ctx: Platform, token: string): Promise<Principal
   const issuer = ctx.config.TOOLCRIB_JWT_ISSUER;
   try {
     if (!issuer) throw new Error("no issuer is configured");
-    const { payload } = await jwtVerify(token, keyLookup(ctx, issuer), {
+    await jwtVerify(token, keyLookup(ctx, issuer), {
       issuer,
       audience: jwtAudience(ctx.config),
       requiredClaims: ["exp"],
       clockTolerance: 5,
     });
-    return principalFromClaims(payload, ctx.config.TOOLCRIB_JWT_CLAIMS);
+    // Read again, since jose rounds a long numeric id into someone else's.
+    const payload = parseJson(decodeText(base64url.decode(token.split(".")[1] ?? "")) ?? "");
+    return principalFromClaims(payload as JWTPayload, ctx.config.TOOLCRIB_JWT_CLAIMS);
   } catch (error) {
     if (isFailure(error)) throw error;
     throw new Failure("unauthenticated", `The token was not accepted: ${messageOf(error)}.`, {

@@ -4,24 +4,14 @@ import canonicalize from "canonicalize";
 import {
   type ExactNumber,
   holdsExact,
+  isContainer,
   isExactNumber,
+  type Json,
   maskValue,
   unmaskText,
 } from "@/lib/client/json";
 
 export * from "@/lib/client/json";
-
-export type Json = string | number | ExactNumber | boolean | null | Json[] | JsonObject;
-export type JsonObject = { [key: string]: Json };
-
-export function isJsonObject(value: unknown): value is JsonObject {
-  return isContainer(value) && !Array.isArray(value);
-}
-
-/** An object or an array. `typeof` would count an exact number too. */
-export function isContainer(value: unknown): value is JsonObject | Json[] {
-  return typeof value === "object" && value !== null && !isExactNumber(value);
-}
 
 export function isJsonNumber(value: unknown): value is number | ExactNumber {
   return typeof value === "number" || isExactNumber(value);

@@ -34,6 +34,8 @@ export function openPool(config: Config, log: Logger, max: number): pg.Pool {
     connectionTimeoutMillis: 20_000,
     idleTimeoutMillis: 60_000,
     keepAlive: true,
+    // Prisma writes and reads times without their zone, and both drivers read only ISO dates.
+    onConnect: (client) => client.query("SET TimeZone = 'UTC'; SET DateStyle = ISO"),
   });
   // Without these listeners, a Postgres restart would end the process.
   pool.on("error", (error) => log.warn({ error: error.message }, "lost a database connection"));

@@ -1,11 +1,13 @@
 import { z } from "zod";
-import type { JsonObject } from "./json";
+import { isJsonObject, type JsonObject } from "@/lib/client/json";
 
-/** For values that come from `JSON.parse`, so their members need no second look. */
-export const jsonObjectSchema = z.record(z.string(), z.unknown()) as z.ZodType<
-  JsonObject,
-  JsonObject
->;
+/** Passes parsed JSON on as it is. `z.record` would copy it, and drop a key named `__proto__`. */
+export const jsonObjectSchema = z
+  .unknown()
+  .check(({ value: input, issues }) => {
+    if (!isJsonObject(input)) issues.push({ code: "invalid_type", expected: "record", input });
+  })
+  .meta({ type: "object", additionalProperties: {} }) as z.ZodType<JsonObject, JsonObject>;
 
 /** An id or label chosen by the product: a tenant, a role, a scope. */
 export const labelSchema = z.string().min(1).max(256);

@@ -1,4 +1,4 @@
-import { digestListing } from "@/lib/catalog/digest-listing";
+import { digestListing, isAsListed } from "@/lib/catalog/digest-listing";
 import type { Platform } from "@/lib/platform/platform";
 import { backendFor } from "./backends";
 import { getSourceRow } from "./stored-config";
@@ -18,10 +18,12 @@ export async function compareListing(
     orderBy: { id: "asc" },
   });
   const known = new Map(rows.map(({ id, listedDigest }) => [id, listedDigest]));
-  const listed = new Map(tools.map(({ id, digest }) => [id, digest]));
+  const listed = new Set(tools.map(({ id }) => id));
   return {
-    added: [...listed.keys()].filter((id) => !known.has(id)),
-    changed: [...listed.keys()].filter((id) => known.has(id) && known.get(id) !== listed.get(id)),
+    added: [...listed].filter((id) => !known.has(id)),
+    changed: tools
+      .filter((tool) => known.has(tool.id) && !isAsListed(tool, known.get(tool.id)))
+      .map(({ id }) => id),
     removed: [...known.keys()].filter((id) => !listed.has(id)),
   };
 }

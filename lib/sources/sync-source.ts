@@ -7,6 +7,7 @@ import { type ActorContext, audit, type Change, change } from "@/lib/platform/ch
 import { isFailure } from "@/lib/platform/errors";
 import type { SyncTrigger } from "@/lib/platform/jobs";
 import type { Platform } from "@/lib/platform/platform";
+import { cutText } from "@/lib/platform/text";
 import { backendFor } from "./backends";
 import { scheduleNextSync } from "./schedule-sync";
 import { getSourceRow } from "./stored-config";
@@ -24,7 +25,7 @@ const LISTED_IDS = 100;
 
 /** A source's own text, made fit for Postgres. */
 function plain(text: string): string {
-  return text.slice(0, 1000).replace(/[\p{Cc}\p{Cs}]/gu, " ");
+  return cutText(text, 1000).replace(/[\p{Cc}\p{Cs}]/gu, " ");
 }
 
 function reportOf(outcome: ListingOutcome, skipped: Skipped[]): SyncReport {

@@ -3,6 +3,7 @@ import type { JsonObject } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
 import { flushTraces } from "./buffer";
 import type { TraceEvent, VersionRef } from "./event";
+import { unsealQuery } from "./sealed-query";
 
 export interface Funnel {
   /** Returned by a search. */
@@ -28,7 +29,7 @@ export async function readEvents(
     at: row.at.toISOString(),
     stage: row.stage as Stage,
     detail: row.detail as JsonObject,
-    query: withQueries && sealedQuery ? ctx.keyring.data.unseal<string>(sealedQuery) : undefined,
+    query: withQueries && sealedQuery ? unsealQuery(ctx, sealedQuery) : undefined,
   }));
 }
 

@@ -4,13 +4,14 @@ import type { ReactNode } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import type { Reply } from "@/components/api/routes";
 import { QueryState } from "@/components/ui/states";
+import { stringifyJson } from "@/lib/client/json";
 import { LineDiff, WordDiff } from "../diff";
 
 const ROUTE = "GET /api/v1/tools/{id}/versions/{version}";
 type Definition = Reply<typeof ROUTE>["definition"];
 
 function printed(value: unknown): string {
-  return JSON.stringify(value, null, 2) ?? "";
+  return stringifyJson(value, 2) ?? "";
 }
 
 /** Everything that a digest covers. */

@@ -1,4 +1,4 @@
-import { toUSVString } from "node:util";
+import { cutText } from "@/lib/platform/text";
 import type { Vector } from "../ranking/vector";
 
 /** A search is answered before any background work that is waiting. */
@@ -13,7 +13,6 @@ export interface Embedder {
 /** Small models read about this much, and endpoints refuse texts that are much longer. */
 const LONGEST_TEXT = 1200;
 
-/** A cut can leave half of a character, which an endpoint would refuse on every attempt. */
 export function embeddable(text: string): string {
-  return toUSVString(text.slice(0, LONGEST_TEXT));
+  return cutText(text, LONGEST_TEXT);
 }

@@ -2,13 +2,14 @@ import { LRUCache } from "lru-cache";
 import { parseDefinition, readDefinitions } from "@/lib/catalog/hydrate";
 import type { VersionRecord } from "@/lib/catalog/mirror";
 import type { Platform } from "@/lib/platform/platform";
+import { cutText } from "@/lib/platform/text";
 
 const LENGTH = 300;
 
 function openingOf(description: string): string {
-  const start = description.slice(0, LENGTH).replace(/[ \t\0]+/g, " ");
-  // The round trip mends a character that was cut in half, which Meilisearch would refuse.
-  return Buffer.from(start.trim()).toString();
+  return cutText(description, LENGTH)
+    .replace(/[ \t\0]+/g, " ")
+    .trim();
 }
 
 /** How each version's description begins. A definition can be large, so the result is kept. */

@@ -1,6 +1,7 @@
 import type { Card } from "@/lib/catalog/card";
 import type { SideEffect } from "@/lib/catalog/definition";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/platform/json";
+import { cutText } from "@/lib/platform/text";
 import { spellOut } from "./words";
 
 /** One version of a tool with its card: everything that ranking may know. */
@@ -54,13 +55,12 @@ interface Parameter {
 }
 
 function plainText(markup: string, length: number): string {
-  return markup
-    .slice(0, length * 2)
+  const plain = cutText(markup, length * 2)
     .replace(/\]\([^()\s]*\)|<\/?[a-z][^<>]*>|https?:\/\/\S+/g, " ")
     .replace(/[*`[\]#>]/g, "")
     .replace(/[^\S\n]+/g, " ")
-    .trim()
-    .slice(0, length);
+    .trim();
+  return cutText(plain, length);
 }
 
 function resolved(schema: JsonObject, root: JsonObject): JsonObject {
@@ -121,7 +121,7 @@ export function readDocument(document: SearchDocument): Reading {
   const parameterNames = parameters.map((parameter) => parameter.name);
   const takes = parameterNames.slice(0, PASSAGE_PARAMETERS).map(spellOut).join(", ");
   const cardText = lines(card?.job, card?.entities, card?.synonyms);
-  const opening = text.replace(/\s+/g, " ").slice(0, PASSAGE_LENGTH);
+  const opening = cutText(text.replace(/\s+/g, " "), PASSAGE_LENGTH);
   return {
     id,
     name: document.name,

@@ -1,4 +1,5 @@
 import { stem } from "porter2";
+import { cutText } from "@/lib/platform/text";
 import { type Intent, intentOf, intentOfParts, USUAL_VERBS } from "./actions";
 import { conditionsOf } from "./conditions";
 import { frequencyOf, type Members, rarityOf } from "./members";
@@ -129,7 +130,7 @@ function askOf(members: Members, typed: string, byWord: Map<string, Concept>): A
 
 /** Reads a request in the vocabulary of the members, and of no other tool. */
 export function readQuery(members: Members, request: string, state = ""): Query {
-  const text = request.trim().slice(0, LONGEST_REQUEST);
+  const text = cutText(request.trim(), LONGEST_REQUEST);
   const byWord = conceptsByWord(members, text);
   const whole = askOf(members, text, byWord);
   const parts = partsOf(text).map((part) => askOf(members, part, byWord));

@@ -1,4 +1,4 @@
-import { parseJson } from "./read-documents";
+import { parseChecked } from "./read-documents";
 
 export interface Column {
   /** The key of the case, or of its principal, that it fills. */
@@ -20,7 +20,7 @@ const asNumber = (cell: string): unknown => (Number.isNaN(Number(cell)) ? cell :
 function listSplitAt(separator: RegExp): Column["read"] {
   return (cell) =>
     cell.startsWith("[")
-      ? parseJson(cell)
+      ? parseChecked(cell)
       : cell.split(separator).flatMap((one) => one.trim() || []);
 }
 
@@ -36,7 +36,7 @@ export const COLUMNS: Column[] = [
   ...columns(asList, ["acceptable", "avoid", "forbidden", "candidates"]),
   ...columns(asBoolean, ["noTool", "ask"]),
   ...columns(asNumber, ["limit"]),
-  ...columns(parseJson, ["context", "input", "arguments", "call"]),
+  ...columns(parseChecked, ["context", "input", "arguments", "call"]),
   ...columns(asText, ["tenantId", "userId", "plan", "region"], true),
   ...columns(asList, ["roles", "flags"], true),
   // OAuth writes scopes with spaces between them.

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { stringifyJson } from "@/lib/platform/json";
 import { MAX_CASES } from "../case";
 import { readDatasetFile } from "./read-dataset-file";
 
@@ -14,6 +15,8 @@ const WEATHER = {
   acceptable: [],
   noTool: true,
 };
+
+const WHO = '"principal": {"tenantId": "t", "userId": "u"}';
 
 const unknownNames = ({ acceptable }) =>
   acceptable.flatMap((id, at) =>
@@ -86,4 +89,19 @@ test.each([
 ])("%s has its mistake named by line (%#)", (file, text, start) => {
   const found = read(file, text).mistakes.map(({ line, message }) => `${line}: ${message}`);
   expect(found.map((one) => one.slice(0, start.length))).toEqual([start]);
+});
+
+test.each([
+  ["a.csv", 'query,tenant,user,noTool,context\nq,t,u,yes,"{""id"":1234567890123456789}"'],
+  ["a.jsonl", `{"query":"q",${WHO},"noTool":true,"context":{"id":1234567890123456789}}`],
+  ["a.json", `[{"query":"q",${WHO},"noTool":true,"context":{"id":1234567890123456789}}]`],
+  ["a.yaml", `- {query: q, ${WHO}, noTool: true, context: {id: +01234567890123456789}}`],
+  ["a.yaml", `- {query: q, ${WHO}, noTool: true, context: {id: 0x112210F47DE98115}}`],
+])("a long id in %s keeps its digits", (file, text) => {
+  expect(stringifyJson(read(file, text).cases[0].context)).toBe('{"id":1234567890123456789}');
+});
+
+test("a threshold may be written with seventeen digits", () => {
+  const text = `{"thresholds":{"recall":0.90000000000000002},"cases":[{"query":"q",${WHO},"noTool":true}]}`;
+  expect(read("a.json", text)).toMatchObject({ thresholds: { recall: 0.9 }, mistakes: [] });
 });

@@ -1,5 +1,5 @@
 import { messageOf } from "@/lib/platform/errors";
-import { isJsonObject } from "@/lib/platform/json";
+import { isJsonObject, parseJson } from "@/lib/platform/json";
 import { type Path, unknownKey } from "@/lib/platform/reading/check";
 import { checkValue } from "@/lib/platform/reading/check-value";
 import { readYaml } from "@/lib/platform/reading/document";
@@ -28,8 +28,8 @@ export function readYamlDataset(file: string, text: string): WrittenDataset {
   };
 }
 
-export function parseJson(text: string): unknown {
-  const value: unknown = JSON.parse(text);
+export function parseChecked(text: string): unknown {
+  const value = parseJson(text);
   checkValue(value);
   return value;
 }
@@ -40,7 +40,7 @@ export function readJsonLinesDataset(file: string, text: string): WrittenDataset
     const line = at + 1;
     if (!row.trim()) continue;
     try {
-      dataset.cases.push({ value: parseJson(row.trim()), lineOf: () => line });
+      dataset.cases.push({ value: parseChecked(row.trim()), lineOf: () => line });
     } catch (error) {
       const message = `Each line must be one case in JSON. ${messageOf(error)}`;
       dataset.mistakes.push({ file, line, message });

@@ -4,6 +4,7 @@ import { discoveryHealth } from "@/lib/discovery/discovery-health";
 import { makeSearchable } from "@/lib/discovery/make-searchable";
 import type { Platform } from "@/lib/platform/platform";
 import { beginRequest } from "@/lib/platform/request";
+import { cutText } from "@/lib/platform/text";
 import { type EvalCase, runRequestOf } from "../case";
 import { checkIntegrity } from "../integrity/check-integrity";
 import type { CompareListing } from "../integrity/sources";
@@ -36,7 +37,7 @@ function resultOf(ctx: Platform, { one, run }: CaseRun, verdict: Verdict): Resul
   const asked = [one.query, runRequestOf(one), one.state, one.domain, one.call?.tool];
   return {
     key: ctx.keyring.hash([one.name, asked, one.call?.arguments]).slice(0, 16),
-    title: one.name ?? one.query.slice(0, TITLE_CHARACTERS),
+    title: one.name ?? cutText(one.query, TITLE_CHARACTERS),
     runId: run?.run.id,
     ...verdict,
   };

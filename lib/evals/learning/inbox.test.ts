@@ -53,6 +53,21 @@ async function act(steps, principal = {}) {
   return { ...run, found };
 }
 
+test("a query that is cut within a character does no harm, nor one that was stored so", async () => {
+  const start = "zq ".repeat(666).padEnd(1999, "z");
+  await act([`${start}😀`]);
+  expect(await wordings("missed")).toEqual([start]);
+
+  const sealedQuery = node.ctx.keyring.data.seal(`${start}\ud83d`);
+  const run = await act(["order pizza"]);
+  await flushTraces(node.ctx);
+  await node.ctx.db.traceEvent.updateMany({
+    where: { runId: run.id, stage: "search" },
+    data: { sealedQuery },
+  });
+  expect(await wordings("missed")).toEqual([start, `${start}\ufffd`]);
+});
+
 test("missed searches are grouped by wording, and lead to their traces", async () => {
   await act(["Book a flight"]);
   await act(["order pizza"]);

@@ -2,6 +2,7 @@ import { coalesce } from "@/lib/platform/coalesce";
 import { Prisma } from "@/lib/platform/generated/client";
 import { decodeCursor, type PageQuery, pageOf } from "@/lib/platform/page";
 import type { Platform } from "@/lib/platform/platform";
+import { unsealQuery } from "@/lib/traces/sealed-query";
 import { fillInbox, oldestShown } from "./fill-inbox";
 import type { Inbox, InboxItem, InboxKind } from "./inbox";
 
@@ -77,7 +78,7 @@ async function withExamples(ctx: Platform, items: Described[]): Promise<InboxIte
   const examples = new Map(
     rows.map(({ id, sealed, at, ...where }): [bigint, Example] => [
       id,
-      { query: ctx.keyring.data.unseal<string>(sealed), at: at.toISOString(), ...where },
+      { query: unsealQuery(ctx, sealed), at: at.toISOString(), ...where },
     ]),
   );
   return items

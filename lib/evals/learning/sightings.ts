@@ -1,6 +1,7 @@
 import { LONGEST_LINE } from "@/lib/catalog/card";
 import type { Mirror } from "@/lib/catalog/mirror";
 import type { Platform } from "@/lib/platform/platform";
+import { unsealQuery } from "@/lib/traces/sealed-query";
 import { type Call, followSearches, type Search, type Sequel } from "./follow-searches";
 import type { InboxKind } from "./inbox";
 import { confusionId, missedId, phraseId, plainForm, wordingHashOf } from "./wording";
@@ -68,7 +69,7 @@ function sightingsOf(
   { search, used, usedFirst, movedOn, calledId, rank }: Sequel<TracedSearch>,
   isOnCard: IsOnCard,
 ): Sighting[] {
-  const query = ctx.keyring.data.unseal<string>(Buffer.from(search.sealedQuery, "hex"));
+  const query = unsealQuery(ctx, Buffer.from(search.sealedQuery, "hex"));
   const wordingHash = wordingHashOf(ctx, query);
   const [firstId] = search.candidates;
   const items: [InboxKind, string][] = [];

@@ -1,5 +1,6 @@
 import { searchRequestSchema } from "@/lib/discovery/search-request";
 import type { RequestContext } from "@/lib/platform/request";
+import { unsealQuery } from "@/lib/traces/sealed-query";
 import { REPLAY_LIMITS, type Replay, type SearchChange } from "./replay";
 import type { ReplayedRun } from "./replay-runs";
 import { answersIn } from "./views";
@@ -30,7 +31,7 @@ export async function replaySearches(
     const { runId, requestId, at, sealedQuery, detail } = event;
     const run = touched.get(runId);
     if (!run || !sealedQuery) return;
-    const query = ctx.keyring.data.unseal<string>(sealedQuery);
+    const query = unsealQuery(ctx, sealedQuery);
     const { limit } = detail as { limit?: number };
     const answers = await answersIn(ctx, run.view, searchRequestSchema.parse({ query, limit }));
     replayed++;

@@ -1,6 +1,6 @@
 import stripJsonComments from "strip-json-comments";
 import { isJsonObject } from "@/lib/platform/json";
-import { type Document, decodeText, type Mistake, readYaml } from "@/lib/platform/reading/document";
+import { type Document, decodeFile, type Mistake, readYaml } from "@/lib/platform/reading/document";
 
 const GUARDS = ["access", "approval", "allowIf"];
 
@@ -18,7 +18,8 @@ function findBlankGuard({ file, value, lineOf }: Document, text: string): Mistak
 }
 
 export function readDocument(file: string, bytes: Uint8Array): Document | Mistake {
-  const text = decodeText(bytes);
+  const text = decodeFile(file, bytes);
+  if (typeof text !== "string") return text;
   // VS Code's mcp.json may hold comments. They become spaces, so lines keep their numbers.
   const document = readYaml(file, /\.jsonc?$/i.test(file) ? stripJsonComments(text) : text);
   if ("message" in document) return document;

@@ -3,7 +3,7 @@ import { dirname, parse, resolve } from "node:path";
 import { accessRuleSchema } from "@/lib/access/rule";
 import { canonicalJson, isJsonObject, type Json } from "@/lib/platform/json";
 import { about, notOneOf } from "@/lib/platform/reading/check";
-import { decodeText } from "@/lib/platform/reading/document";
+import { decodeText } from "@/lib/platform/text";
 import { type SourceConfig, sourceNameSchema } from "@/lib/sources/config";
 import { findModules } from "@/lib/sources/functions/modules";
 import { functionsFolderSchema, SOURCE_SCHEMAS } from "../file-schema";
@@ -45,9 +45,10 @@ function withPaths(reader: Reader, config: SourceConfig, at: Path): SourceConfig
   if (statSync(specFile).isDirectory()) {
     return report(reader, about([...at, "specFile"], "is a folder. Name the spec's main file"));
   }
-  return reader.onServer
-    ? { ...rest, specFile }
-    : { ...rest, spec: decodeText(readFileSync(specFile)) };
+  if (reader.onServer) return { ...rest, specFile };
+  const spec = decodeText(readFileSync(specFile));
+  if (spec !== undefined) return { ...rest, spec };
+  return report(reader, about([...at, "specFile"], "is not UTF-8. Save it as UTF-8"));
 }
 
 /** A source just as it was exported, with none of its placeholders set, keeps its stored secrets. */

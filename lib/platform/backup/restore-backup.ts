@@ -6,6 +6,7 @@ import { unwraps } from "../keyring";
 import { applyMigration, CREATE_LEDGER, knownMigrations } from "../migrate";
 import { withClient } from "../with-client";
 import { type BackupSummary, copyTarget, type Header } from "./format";
+import { withTimesInUtc } from "./older-times";
 import type { Backup } from "./read-backup";
 
 const FOREIGN_KEYS = `
@@ -60,7 +61,7 @@ export function restoreBackup(databaseUrl: string, backup: Backup): Promise<Back
     // Without foreign keys, tables load in any order. Adding them again checks every row.
     const { rows: foreignKeys } = await client.query<{ drop: string; add: string }>(FOREIGN_KEYS);
     for (const key of foreignKeys) await client.query(key.drop);
-    const rows = await loadTables(client, backup);
+    const rows = await withTimesInUtc(client, migrations, () => loadTables(client, backup));
     await backup.verifyEnd();
     for (const key of foreignKeys) await client.query(key.add);
 

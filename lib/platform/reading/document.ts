@@ -1,17 +1,26 @@
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import {
   type Alias,
   isAlias,
   isMap,
   isNode,
+  isScalar,
   isSeq,
   LineCounter,
   parseDocument,
+  type Scalar,
   visit,
   type YAMLError,
 } from "yaml";
 import { messageOf } from "../errors";
-import type { Json, JsonObject } from "../json";
+import {
+  isExactNumber,
+  type Json,
+  type JsonObject,
+  maskValue,
+  readTypedNumber,
+  unmaskValue,
+} from "../json";
+import { decodeText } from "../text";
 import type { Path } from "./check";
 import { checkValue, MAX_DOCUMENT_DEPTH } from "./check-value";
 
@@ -29,6 +38,8 @@ export interface Document<Value = JsonObject> {
 }
 
 const MAX_ALIASES = 100_000;
+
+const NOT_UTF8 = "This is not UTF-8. Save the file as UTF-8.";
 
 const NEEDS_QUOTES =
   "YAML gives a leading * or ! a meaning of its own. Put quotes around this value.";
@@ -53,16 +64,23 @@ export function formatMistake({ file, line, message }: Mistake): string {
   return `${file}:${line}: ${message}`;
 }
 
-/** A byte order mark chooses the encoding, as in a browser. */
-export function decodeText(bytes: Uint8Array): string {
-  return legacyHookDecode(bytes);
-}
-
+/** Text that was decoded in the wrong encoding, as UTF-16 without a byte order mark is. */
 export function findGarbled(file: string, text: string): Mistake | undefined {
   const at = text.search(/[\uFFFD\0]/);
   if (at < 0) return undefined;
   const line = text.slice(0, at).split(/\r\n?|\n/).length;
-  return { file, line, message: "This is not UTF-8. Save the file as UTF-8." };
+  return { file, line, message: NOT_UTF8 };
+}
+
+export function decodeFile(file: string, bytes: Uint8Array): string | Mistake {
+  const lineOfFault = (): number => findGarbled(file, Buffer.from(bytes).toString())?.line ?? 1;
+  return decodeText(bytes) ?? { file, line: lineOfFault(), message: NOT_UTF8 };
+}
+
+/** The library reads a number as a double, but keeps what was written. */
+function exactValueOf({ value, source = "" }: Scalar): unknown {
+  if (typeof value !== "number") return value;
+  return readTypedNumber(/^0[xo][\da-f]+$/i.test(source) ? String(BigInt(source)) : source);
 }
 
 /** Reads YAML, and so JSON too. */
@@ -86,7 +104,11 @@ export function readYaml(file: string, written: string): Document<Json> | Mistak
   const anchors = new Set<string>();
   let dangling: Alias | undefined;
   visit(yaml, {
-    Node(_, node) {
+    Node(key, node) {
+      const exact = isScalar(node) && exactValueOf(node);
+      if (isExactNumber(exact)) {
+        Object.assign(node, { value: key === "key" ? exact.text : maskValue(exact) });
+      }
       if (!isAlias(node)) anchors.add(node.anchor ?? "");
       else if (!anchors.has(node.source)) dangling ??= node;
     },
@@ -110,8 +132,9 @@ export function readYaml(file: string, written: string): Document<Json> | Mistak
   }
 
   try {
-    const value: Json = yaml.toJS({ maxAliasCount: MAX_ALIASES });
-    checkValue(value, MAX_DOCUMENT_DEPTH);
+    const masked: Json = yaml.toJS({ maxAliasCount: MAX_ALIASES });
+    checkValue(masked, MAX_DOCUMENT_DEPTH);
+    const value = unmaskValue(masked);
     return { file, value, lineOf };
   } catch (thrown) {
     return { file, line: 1, message: messageOf(thrown) };
