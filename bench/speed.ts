@@ -1,10 +1,12 @@
 // Times the built product against a baseline from the same run, and fails if a target is missed.
 //   npm run bench [-- PART… --sizes 1000,10000 --soak-minutes 2]
+
 import { cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { benchCalls } from "./speed/calls";
 import { benchHistory } from "./speed/history";
 import { benchHungBackends } from "./speed/hung-backends";
+import { benchJson } from "./speed/json";
 import { benchScale } from "./speed/scale";
 import { benchSoak } from "./speed/soak";
 import { benchThroughput } from "./speed/throughput";
@@ -20,6 +22,7 @@ const { values, positionals: asked } = parseArgs({
 
 const PARTS: Record<string, () => Promise<void>> = {
   calls: benchCalls,
+  json: benchJson,
   throughput: benchThroughput,
   scale: () => benchScale(values.sizes.split(",").map(Number)),
   hung: benchHungBackends,

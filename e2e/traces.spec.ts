@@ -1,4 +1,5 @@
 import { startMcpBackend } from "../test/support/mcp-backend";
+import { startRawMcpBackend } from "../test/support/raw-mcp-backend";
 import { expect, expectAccessible, test, unique } from "./fixtures";
 
 const PIXEL =
@@ -220,4 +221,42 @@ test("the playground searches as a user, and calls a write only once it is confi
     await call.getByRole("link", { name: "See this call in the trace" }).getAttribute("href"),
   );
   await expect(page.getByRole("option", { selected: true, name: shop })).toContainText("execute");
+});
+
+test("a long id keeps its digits in the playground, in its approval and in the result", async ({
+  page,
+  api,
+}) => {
+  const id = "1234567890123456789";
+  const posts = unique("posts");
+  const server = await startRawMcpBackend("modern-json");
+  server.tools = `[{"name":"erase","description":"Erase a post","inputSchema":{"properties":{
+    "post":{"type":"integer"},"board":{"enum":[${id}1,${id}2]}}}}]`;
+  const access = { tenants: [posts] };
+  await api("PUT", `/api/v1/sources/${posts}`, { type: "mcp", ...server.source, access });
+  await api("POST", `/api/v1/sources/${posts}/sync?wait=true`);
+  await api("PATCH", `/api/v1/tools/${posts}.erase`, { approval: `arguments.post == ${id}` });
+
+  await page.goto(`/preview?tenant=${posts}&user=moderator&tab=playground`);
+  await page.getByLabel("What the agent wants to do").fill(`${posts}.erase`);
+  await page.keyboard.press("Enter");
+  const call = page.getByRole("region", { name: "Call" });
+  await call.getByLabel("post").fill(id);
+  await call.getByLabel("board").selectOption(`${id}2`);
+  await call.getByRole("button", { name: "Call tool" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Send the call" }).click();
+  await expect(call).toContainText("Approval required");
+
+  const approvals = await page.context().newPage();
+  await approvals.goto("/approvals");
+  await expect(approvals.getByRole("main")).toContainText(`"post": ${id},`);
+  const { items } = await api("GET", "/api/v1/approvals?status=pending");
+  await api("POST", `/api/v1/approvals/${items[0].id}`, { decision: "approve" });
+  await call.getByRole("button", { name: "Repeat the call" }).click();
+  await expect(call.getByRole("figure", { name: "Structured result" })).toContainText(
+    `"post": ${id},`,
+  );
+  expect(server.received.at(-1)).toContain(`"arguments":{"post":${id},"board":${id}2}`);
+  await api("DELETE", `/api/v1/sources/${posts}`);
+  server.close();
 });

@@ -46,6 +46,17 @@ export function CallDetail({ trace, request }: DetailProps): ReactNode {
             <span className="text-muted text-xs">Values are never recorded</span>
           </Fact>
         )}
+        {detail.repaired && (
+          <Fact label="Repaired">
+            <Values values={detail.repaired} />{" "}
+            <span className="text-muted text-xs">Read from text, or left out for being null</span>
+          </Fact>
+        )}
+        {detail.repairedFields && (
+          <Fact label="Sent as text">
+            <Values values={detail.repairedFields.map((pointer) => pointer.slice(1))} />
+          </Fact>
+        )}
         {detail.approvalId && (
           <Fact label="Approval">
             <Id>{detail.approvalId}</Id>{" "}

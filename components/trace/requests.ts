@@ -30,6 +30,8 @@ export interface Detail {
   digest?: string;
   sideEffect?: string;
   argumentNames?: string[];
+  repaired?: string[];
+  repairedFields?: string[];
   paths?: string[];
   status?: string;
   replacement?: string | null;

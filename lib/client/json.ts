@@ -82,6 +82,7 @@ const MASKED = new RegExp(`"${MASK}([-+.\\deE]+)"`, "g");
 // A double holds any 15 digits, unless an exponent moves them far. Spelled out, the run of 16 lets
 // the engine skip ahead, which `{16}` does not.
 const SUSPECT = new RegExp(`${"[\\d.]".repeat(16)}|[eE][+-]?\\d+(?=[\\s,\\]}]|$)`, "g");
+const COLON = /\s*:/y;
 const NUMBER_CHARACTERS = "0123456789.eE+-";
 
 /** Tells whether a position in JSON text is inside a string. Positions must be asked in order. */
@@ -115,7 +116,9 @@ export function maskText(json: string): string {
     const number = readNumber(written);
     if (!isExactNumber(number)) continue;
     isInString ??= stringTracker(json);
-    if (isInString(start)) continue;
+    // Where a key belongs, a mask would make JSON of what is not.
+    COLON.lastIndex = end;
+    if (isInString(start) || COLON.test(json)) continue;
     masked += `${json.slice(copied, start)}"${MASK}${number.text}"`;
     copied = end;
   }
@@ -125,12 +128,13 @@ export function maskText(json: string): string {
 /** Puts back, in place and at any depth, the numbers of a value that was parsed from `maskText`. */
 export function unmaskValue<T>(value: T): T {
   const root = { value };
-  const holders: object[] = [root];
+  const holders: Record<string, unknown>[] = [root];
   for (let holder = holders.pop(); holder; holder = holders.pop()) {
-    for (const [key, member] of Object.entries(holder)) {
-      if (typeof member === "object" && member !== null) holders.push(member);
+    for (const key in holder) {
+      const member = holder[key];
+      if (typeof member === "object" && member !== null) holders.push(member as typeof holder);
       else if (typeof member === "string" && member.startsWith(MASK)) {
-        Reflect.set(holder, key, new ExactNumber(member.slice(MASK.length)));
+        holder[key] = new ExactNumber(member.slice(MASK.length));
       }
     }
   }
@@ -147,15 +151,20 @@ export function holdsExact(value: unknown): boolean {
   return false;
 }
 
-/** A value as `JSON.stringify` sees it, with each exact number or bigint replaced. */
-export function replaceExact<T>(value: T, by: (number: ExactNumber, key: string) => unknown): T {
-  if (!holdsExact(value)) return value;
+type Replacement = (number: ExactNumber, key: string) => unknown;
+
+function stringifyWith(value: unknown, by: Replacement, indent?: number): string {
   function replace(this: Record<string, unknown>, key: string, written: unknown): unknown {
     const held = this[key];
     const number = typeof held === "bigint" ? new ExactNumber(String(held)) : held;
     return isExactNumber(number) ? by(number, key) : written;
   }
-  return JSON.parse(JSON.stringify(value, replace));
+  return JSON.stringify(value, replace, indent);
+}
+
+/** A value as `JSON.stringify` sees it, with each exact number or bigint replaced. */
+export function replaceExact<T>(value: T, by: Replacement): T {
+  return holdsExact(value) ? JSON.parse(stringifyWith(value, by)) : value;
 }
 
 /** The value with each exact number masked, for a library that will call `JSON.stringify` on it. */
@@ -170,15 +179,18 @@ export function unmaskText(json: string): string {
 
 /** As `JSON.parse`, but a number that a double would change is an `ExactNumber`. */
 export function parseJson(json: string): unknown {
-  // First, so that an error's position is one in the text as it was given.
-  const value: unknown = JSON.parse(json);
   const masked = maskText(json);
-  return masked === json ? value : unmaskValue(JSON.parse(masked));
+  if (masked === json) return JSON.parse(json);
+  try {
+    return unmaskValue(JSON.parse(masked));
+  } catch {
+    // Fails too, with a position in the text as it was given and no mask in its quotation.
+    return JSON.parse(json);
+  }
 }
 
 /** As `JSON.stringify`, but an `ExactNumber` or a bigint is written as the number that it is. */
 export function stringifyJson(value: unknown, indent?: number): string {
-  const masked = maskValue(value);
-  const json = JSON.stringify(masked, null, indent);
-  return masked === value ? json : unmaskText(json);
+  if (!holdsExact(value)) return JSON.stringify(value, null, indent);
+  return unmaskText(stringifyWith(value, (number) => MASK + number.text, indent));
 }

@@ -33,7 +33,7 @@ async function olderDatabase(zone) {
     );
   });
   const db = new PrismaClient({ adapter: new PrismaPg({ connectionString: url }) });
-  const key = { id: "key", kind: "admin", name: "first", hash: "", hint: "", createdBy: "system" };
+  const key = { id: "key", kind: "admin", name: "first", hash: "", hint: "" };
   const { createdAt } = await db.apiKey.create({
     data: { ...key, expiresAt: WINTER, revokedAt: SUMMER },
   });
