@@ -56,6 +56,29 @@ describe("a node with its own servers", () => {
     expect(node.stderr()).toMatch(/^((Building|Installing|Creating) .*…\n)+$/);
   });
 
+  test.each([
+    ["DELETE", "/api/health", 405, "GET, HEAD, OPTIONS"],
+    ["GET", "/api/v1/runs/run_1/calls?a=b", 405, "OPTIONS, POST"],
+    ["PROPFIND", "/api/v1/agents/a%2Fb", 405, "DELETE, GET, HEAD, OPTIONS, PUT"],
+    ["PUT", "/api/mcp", 405, "OPTIONS, POST"],
+    ["PUT", "/api/auth/session", 405, "GET, HEAD, OPTIONS, POST"],
+    ["POST", "/.well-known/oauth-protected-resource", 405, "GET, HEAD, OPTIONS"],
+    ["GET", "/api", 404, null],
+    ["POST", "/api/v1/nothing", 404, null],
+    ["OPTIONS", "/api/v1/nothing", 404, null],
+  ])("answers %s %s with the error envelope", async (method, route, status, allow) => {
+    const response = await fetch(node.url + route, { method });
+    expect([response.status, response.headers.get("allow")]).toEqual([status, allow]);
+    expect((await response.json()).error).toMatchObject({
+      code: allow ? "method_not_allowed" : "not_found",
+      retryable: false,
+    });
+  });
+
+  test.each(["HEAD", "OPTIONS"])("takes %s, which it says it allows", async (method) => {
+    expect((await fetch(`${node.url}/api/health`, { method })).ok).toBe(true);
+  });
+
   test.each(["/", "/api/health"])("sends security headers with %s", async (route) => {
     const { headers } = await fetch(node.url + route);
     expect(headers.get("content-security-policy")).toMatch(

@@ -20,7 +20,7 @@ const DRAIN_LIMIT_MS = 35_000;
 /** Longer than load balancers keep an idle connection, so they never reuse one we just closed. */
 const KEEP_ALIVE_MS = 75_000;
 
-function sendFailure(response: ServerResponse, failure: Failure): void {
+export function sendFailure(response: ServerResponse, failure: Failure): void {
   response.writeHead(HTTP_STATUS[failure.code], { "content-type": "application/json" });
   response.end(JSON.stringify(envelopeOf(failure)));
 }

@@ -59,7 +59,9 @@ export async function openWeb(config: Config, dev: boolean, defer: Defer): Promi
   });
   await app.prepare();
   defer(() => app.close());
-  const handle = app.getRequestHandler();
+  // Loaded here, so that other commands do not wait for every route's contract.
+  const { withRouteCheck } = await import("./with-route-check");
+  const handle = withRouteCheck(app.getRequestHandler());
   const headers = securityHeaders(dev);
   return (request, response) => handle(request, response.setHeaders(headers));
 }

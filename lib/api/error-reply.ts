@@ -10,6 +10,7 @@ export const HTTP_STATUS: Record<ErrorCode, number> = {
   approval_denied: 403,
   tool_not_found: 404,
   not_found: 404,
+  method_not_allowed: 405,
   tool_version_revoked: 409,
   idempotency_conflict: 409,
   call_in_progress: 409,

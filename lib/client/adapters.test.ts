@@ -7,7 +7,7 @@ import { PRINCIPAL as principal } from "@/test/support/api";
 import { startScriptedModel } from "@/test/support/scripted-model";
 import { aiSdkTools } from "./ai-sdk";
 import { anthropicTools } from "./anthropic";
-import { changes, changeTip, client, dispatched, PNG } from "./fixtures/shop";
+import { changes, changeTip, client, dispatched, LONG_ID, PNG, voided } from "./fixtures/shop";
 import { chatTools, responsesTools } from "./openai";
 
 async function viaAiSdk(url, run, options) {
@@ -124,6 +124,26 @@ describe.each([
     const { text } = await converse(steps, { agent: "waiter" });
     expect(text).toMatch(new RegExp(`tool_version_revoked.*unit${changes}`));
     expect(dispatched()).toEqual([]);
+  });
+
+  it("sends a long id with every digit, or has the model write it as a string", async () => {
+    const call = (id) => ({ call: "ledger__void", args: { id, where: { _gt: 1 } } });
+    const { text, first, last } = await converse([call(LONG_ID), call(String(LONG_ID))], {
+      agent: "clerk",
+    });
+    const exact = `{"id":${LONG_ID},"where":{"$gt":1}}`;
+    const sdkParses = loop === viaAiSdk || loop === viaAnthropic;
+    expect(voided()).toEqual(sdkParses ? [exact] : [exact, exact]);
+    expect(last.includes("digits as a string")).toBe(sdkParses);
+    expect(text).toBe(`Voided.\n${exact}`);
+    expect(first).toContain('"maximum":9223372036854776000');
+    expect(first).toContain(`{"type":"string","enum":["${LONG_ID}"]}`);
+  });
+
+  it("is sent no blank text, and no image in an error", async () => {
+    const scan = (fail) => ({ call: "shop__scan", args: { fail } });
+    const { text } = await converse([{ search: "scan a label" }, scan(false), scan(true)]);
+    expect(text).toContain('{"status":"tool_error","text":" \\n"}');
   });
 
   it("gets images where the provider takes them, and no other binary data", async () => {

@@ -2,8 +2,8 @@ import { type Answer, errorAnswer, outcomeAnswer } from "./answer.js";
 import type { CallOutcome } from "./call.js";
 import { type Conversation, renew, shownAs } from "./conversation.js";
 import { isToolcribError, type ToolcribError } from "./errors.js";
-import { isObject } from "./provider-schema.js";
-import type { CallOptions } from "./run.js";
+import { isJsonObject } from "./json.js";
+import { type CallOptions, withExactBounds } from "./run.js";
 import type { Arguments, Tool } from "./wire.js";
 
 /** The call is pinned to the version that the model was shown, so its arguments meet no other. */
@@ -63,14 +63,15 @@ function planAgain(conversation: Conversation, error: ToolcribError, idOrName: s
   return errorAnswer({
     ...error.toJSON(),
     message: `This call was not made, and a fresh run has started. ${next}`,
-    details: isDirect ? { ...error.details, tool } : error.details,
+    details: isDirect ? { ...error.details, tool: withExactBounds(tool) } : error.details,
   });
 }
 
-/** The same for the same call, in whatever order a model writes the keys. */
+/** The same for the same call, in whatever order a model writes the keys, and quoted or not. */
 function signatureOf(tool: Tool | string, args: Arguments): string {
   return JSON.stringify([typeof tool === "string" ? tool : tool.id, args], (_key, value) => {
-    if (!isObject(value)) return value;
+    if (["number", "bigint", "boolean"].includes(typeof value)) return String(value);
+    if (!isJsonObject(value)) return value;
     return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
   });
 }

@@ -1,6 +1,7 @@
 import { type Answer, jsonAnswer } from "./answer.js";
 import { type Conversation, renew } from "./conversation.js";
 import { isToolcribError } from "./errors.js";
+import { withExactBounds } from "./run.js";
 import type { Arguments, SearchReply } from "./wire.js";
 
 export async function answerSearch(
@@ -8,7 +9,7 @@ export async function answerSearch(
   input: Arguments,
   signal?: AbortSignal,
 ): Promise<Answer> {
-  // The server checks both, and its complaint goes back to the model.
+  // The server repairs and checks both, and its complaint goes back to the model.
   const { query, limit } = input as { query: string; limit?: number | null };
   const asked = conversation.run;
   const search = (): Promise<SearchReply> =>
@@ -20,6 +21,8 @@ export async function answerSearch(
   });
 
   for (const tool of reply.tools) conversation.found.set(tool.id, tool);
-  const tools = reply.tools.map(({ digest: _digest, ...forModel }) => forModel);
+  const tools = reply.tools
+    .map(withExactBounds)
+    .map(({ digest: _digest, ...forModel }) => forModel);
   return { ...jsonAnswer({ ...reply, tools }, false), found: reply.tools };
 }

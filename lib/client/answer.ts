@@ -1,6 +1,8 @@
 import type { CallOutcome } from "./call.js";
 import type { ErrorCode } from "./errors.js";
-import type { ErrorBody, Tool } from "./wire.js";
+import { maskValue, stringifyJson, unmaskText } from "./json.js";
+import { httpNote, unsaidStructure } from "./result-notes.js";
+import type { Answered, ErrorBody, Tool } from "./wire.js";
 
 const IMAGE_TYPES = ["image/jpeg", "image/png", "image/gif", "image/webp"] as const;
 
@@ -13,14 +15,17 @@ export interface Image {
 /** What a model is told in reply to one tool call, before it is put in a provider's form. */
 export interface Answer {
   isError: boolean;
+  /** Never blank. */
   text: string;
   images: Image[];
+  /** Says that there are more pages, or a `Location` to follow. `text` ends with it. */
+  note?: string;
   /** What a search found. `text` holds the same, for a model that reads it there. */
   found?: Tool[];
 }
 
 export function jsonAnswer(value: object, isError: boolean): Answer {
-  return { isError, text: JSON.stringify(value), images: [] };
+  return { isError, text: stringifyJson(value), images: [] };
 }
 
 export function errorAnswer(error: ErrorBody<ErrorCode>): Answer {
@@ -35,24 +40,42 @@ export function outcomeAnswer(outcome: CallOutcome): Answer {
       "Tell the user, and make the same call again once it is approved.";
     return jsonAnswer({ status, approvalId, message }, true);
   }
-  const { content, structuredContent } = outcome.result;
-  const texts = content.filter((block) => !imageOf(block)).map(textOf);
+  const body = escapeHalves(bodyOf(outcome));
+  const note = httpNote(outcome.http);
   return {
     isError: outcome.status === "tool_error",
-    text: texts.join("\n") || JSON.stringify(structuredContent ?? { status: outcome.status }),
-    images: content.flatMap((block) => imageOf(block) ?? []),
+    text: note ? `${body}\n${note}` : body,
+    images: outcome.result.content.flatMap((block) => imageOf(block) ?? []),
+    ...(note && { note }),
   };
+}
+
+function bodyOf({ status, result }: Answered): string {
+  const texts = result.content.filter((block) => !imageOf(block)).map(textOf);
+  const structure = unsaidStructure(texts, result.structuredContent ?? undefined);
+  const said = texts.join("\n");
+  if (/[^\s\p{Cc}]/u.test(said)) return structure ? `${said}\n${structure}` : said;
+  // Anthropic refuses text that is only white space.
+  return structure ?? stringifyJson({ status, text: said || undefined });
+}
+
+/** Providers refuse a request that holds half of a surrogate pair. */
+function escapeHalves(text: string): string {
+  return text.replace(/\p{Cs}/gu, (half) => `\\u${half.charCodeAt(0).toString(16)}`);
 }
 
 /** For providers whose tool results have no error flag, or cannot hold an image. */
 export function plainText({ isError, text, images }: Answer): string {
-  const notes = images.map(({ mediaType }) => `[An image (${mediaType}) cannot be shown here.]`);
-  return [isError ? `Error: ${text}` : text, ...notes].join("\n");
+  return [isError ? `Error: ${text}` : text, ...images.map(imageNotice)].join("\n");
+}
+
+export function imageNotice({ mediaType }: Image): string {
+  return `[An image (${mediaType}) cannot be shown here.]`;
 }
 
 function imageOf({ type, mimeType, data }: Record<string, unknown>): Image | undefined {
   const mediaType = IMAGE_TYPES.find((one) => one === mimeType);
-  return type === "image" && mediaType && typeof data === "string"
+  return type === "image" && mediaType && typeof data === "string" && data !== ""
     ? { mediaType, data }
     : undefined;
 }
@@ -60,7 +83,8 @@ function imageOf({ type, mimeType, data }: Record<string, unknown>): Image | und
 /** Base64 that a model cannot use would only fill its context. */
 function textOf(block: Record<string, unknown>): string {
   if (block.type === "text") return String(block.text);
-  return JSON.stringify(block, (key, value) =>
+  const json = JSON.stringify(maskValue(block), (key, value) =>
     key === "data" || key === "blob" ? "(binary, left out)" : value,
   );
+  return unmaskText(json);
 }

@@ -1,5 +1,5 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import type { Answer } from "./answer.js";
+import { type Answer, imageNotice } from "./answer.js";
 import { toProviderSchema } from "./provider-schema.js";
 import type { Run } from "./run.js";
 import { createToolbox, forNativeSearch, type Toolbox, type ToolboxOptions } from "./toolbox.js";
@@ -62,18 +62,25 @@ function toTool({ name, description, inputSchema }: Definition): Anthropic.Tool 
 }
 
 function toContent(
-  { text, images, found = [] }: Answer,
+  { isError, text, note, images, found = [] }: Answer,
   { nativeSearch }: AnthropicOptions,
 ): Anthropic.ToolResultBlockParam["content"] {
   // A result that holds references may hold nothing else.
   if (nativeSearch && found.length > 0) {
     return found.map(({ name }) => ({ type: "tool_reference", tool_name: name }));
   }
+  const texts = note ? [text.slice(0, -note.length - 1), note] : [text];
+  // An error may hold only text.
+  if (isError) return [...texts, ...images.map(imageNotice)].map(toTextBlock);
   return [
-    { type: "text", text },
+    ...texts.map(toTextBlock),
     ...images.map(({ mediaType, data }) => ({
       type: "image" as const,
       source: { type: "base64" as const, media_type: mediaType, data },
     })),
   ];
+}
+
+function toTextBlock(text: string): Anthropic.TextBlockParam {
+  return { type: "text", text };
 }

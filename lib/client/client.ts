@@ -1,3 +1,4 @@
+import { copyToSend } from "./exact-copy.js";
 import { openRun, type RenewableRun, type Run } from "./run.js";
 import { post, type Transport } from "./transport.js";
 import type { RunRequest, StartedRun } from "./wire.js";
@@ -33,7 +34,7 @@ export function createClient(options: ClientOptions = {}): Client {
 
   const startRun: Client["startRun"] = async (request, { signal } = {}) => {
     if (!key) throw new TypeError("Starting a run needs a key. Set TOOLCRIB_KEY or pass `key`.");
-    const body = structuredClone(request);
+    const body = copyToSend(request, "invalid_request");
     const started = await post<StartedRun>(transport, {
       path: "/api/v1/runs",
       token: key,

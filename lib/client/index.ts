@@ -1,4 +1,5 @@
 // Imports here end in `.js` so that the published declarations resolve under `nodenext` too.
+// Files that the server shares import values from `.ts`, because Next's bundlers find no `.js`.
 
 export type { Answer, Image } from "./answer.js";
 export {
@@ -10,6 +11,7 @@ export {
 export type { CallOutcome, Pending, WaitOptions } from "./call.js";
 export { type Client, type ClientOptions, createClient } from "./client.js";
 export { type ErrorCode, isToolcribError, ToolcribError } from "./errors.js";
+export { ExactNumber, isExactNumber, parseJson, stringifyJson } from "./json.js";
 export type { CallOptions, RenewableRun, Run, SearchOptions } from "./run.js";
 export { createToolbox, type Toolbox, type ToolboxOptions, type ToolCall } from "./toolbox.js";
 export type * from "./wire.js";

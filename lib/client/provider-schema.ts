@@ -1,8 +1,14 @@
+import { aliasesOf, withAliases } from "./argument-aliases.ts";
+import { stringifyJson } from "./json.ts";
+import { withPortablePatterns } from "./portable-patterns.ts";
+import { restoreNames } from "./restore-names.ts";
+import { withoutExactNumbers } from "./schema-numbers.ts";
+import { asList, asSchema, mapSchemas, resolve } from "./subschemas.ts";
 import type { Arguments, JsonSchema } from "./wire.js";
 
 export interface ProviderSchema {
   schema: JsonSchema & { type: "object" };
-  /** Gives renamed arguments their real names back. */
+  /** Gives renamed arguments their real names back, and takes the real names too. */
   restore(args: Arguments): Arguments;
 }
 
@@ -11,43 +17,48 @@ interface Shape {
   required: string[];
 }
 
-const SAFE_KEY = /^[A-Za-z0-9_.-]{1,64}$/;
 const ROOT_LOGIC = ["$ref", "allOf", "anyOf", "oneOf", "not", "enum", "const", "if"];
-const SCHEMA_MAPS = ["properties", "patternProperties", "dependentSchemas", "$defs", "definitions"];
-const SUBSCHEMAS = [
-  ...["items", "prefixItems", "additionalItems", "unevaluatedItems", "contains", "propertyNames"],
-  ...["additionalProperties", "unevaluatedProperties"],
-  ...["allOf", "anyOf", "oneOf", "not", "if", "then", "else"],
-];
 const ORIGINAL = "toolcrib_original";
 
 /**
  * A form of the schema that Anthropic and OpenAI both accept: 2020-12, a plain object at the root,
- * safe argument names, and `items` on every array. It allows at least what the real schema allows,
- * and the server still validates each call against the real one.
+ * safe property names, portable patterns, and `items` on every array. Names aside, it allows at
+ * least what the real schema allows, and the server still validates each call against the real one.
  */
-export function toProviderSchema(original: JsonSchema): ProviderSchema {
-  const { $schema: _dialect, $id: _base, ...root } = original;
-  const keys = Object.keys(asSchema(root.properties));
-  const isPlain = !ROOT_LOGIC.some((key) => key in root) && keys.every((key) => SAFE_KEY.test(key));
-  const shape = isPlain ? undefined : shapeOf(root, root, []);
-  const aliases = aliasesFor([...(shape?.properties.keys() ?? [])]);
-  const plain = shape ? rebuild(root, shape, aliases) : root;
-
-  const realNames = new Map([...aliases].map(([real, alias]) => [alias, real]));
+export function toPortableSchema(original: JsonSchema): ProviderSchema {
+  const root = withoutIdentity(original);
+  const isPlain = !ROOT_LOGIC.some((key) => key in root);
+  const flat = isPlain ? root : flatten(root, shapeOf(root, root, new Map()));
+  const aliases = aliasesOf(root);
+  const portable = mapSchemas(flat, (one) => withPortablePatterns(modernize(one)));
   return {
-    schema: { properties: {}, ...mapSchemas(plain, modernize), type: "object" },
-    restore: (args) =>
-      Object.fromEntries(
-        Object.entries(args).map(([key, one]) => [realNames.get(key) ?? key, one]),
-      ),
+    schema: { properties: {}, ...withAliases(portable, aliases), type: "object" },
+    restore: (args) => restoreNames(root, aliases, args),
   };
 }
 
+/** The portable schema, for a provider's SDK, which writes it with `JSON.stringify`. */
+export function toProviderSchema(original: JsonSchema): ProviderSchema {
+  const { schema, restore } = toPortableSchema(original);
+  return { schema: { ...withoutExactNumbers(schema), type: "object" }, restore };
+}
+
+/** Without `$schema` and `$id`, so references by that id become local ones. */
+function withoutIdentity({ $schema: _dialect, $id, ...root }: JsonSchema): JsonSchema {
+  if (typeof $id !== "string") return root;
+  return mapSchemas(root, (one) => {
+    const [base, fragment = ""] = typeof one.$ref === "string" ? one.$ref.split("#") : [];
+    return base === $id.replace(/#$/, "") ? { ...one, $ref: `#${fragment}` } : one;
+  });
+}
+
 /** Every property that any branch names, and those that all branches require. */
-function shapeOf(schema: JsonSchema, root: JsonSchema, above: JsonSchema[]): Shape {
-  if (above.includes(schema)) return { properties: new Map(), required: [] };
-  const visit = (one: unknown): Shape => shapeOf(asSchema(one), root, [...above, schema]);
+function shapeOf(schema: JsonSchema, root: JsonSchema, seen: Map<JsonSchema, Shape>): Shape {
+  const known = seen.get(schema);
+  if (known) return known;
+  // What a circular reference will find.
+  seen.set(schema, { properties: new Map(), required: [] });
+  const visit = (one: unknown): Shape => shapeOf(asSchema(one), root, seen);
   const own: Shape = {
     properties: new Map(Object.entries(asSchema(schema.properties))),
     required: asList(schema.required).map(String),
@@ -58,10 +69,12 @@ function shapeOf(schema: JsonSchema, root: JsonSchema, above: JsonSchema[]): Sha
     ...(typeof schema.$ref === "string" ? [visit(resolve(root, schema.$ref))] : []),
     ...[schema.anyOf, schema.oneOf].map((branches) => eitherOf(asList(branches).map(visit))),
   ];
-  return {
+  const shape: Shape = {
     properties: mergeProperties(parts, "allOf"),
     required: [...new Set(parts.flatMap((part) => part.required))],
   };
+  seen.set(schema, shape);
+  return shape;
 }
 
 function eitherOf(branches: Shape[]): Shape {
@@ -77,27 +90,13 @@ function mergeProperties(shapes: Shape[], keyword: "allOf" | "anyOf"): Map<strin
   return new Map(
     [...keys].map((key) => {
       const forms = shapes.flatMap((shape) => shape.properties.get(key) ?? []);
-      const distinct = [...new Map(forms.map((form) => [JSON.stringify(form), form])).values()];
+      const distinct = [...new Map(forms.map((form) => [stringifyJson(form), form])).values()];
       return [key, distinct.length === 1 ? distinct[0] : { [keyword]: distinct }];
     }),
   );
 }
 
-function aliasesFor(keys: string[]): Map<string, string> {
-  const taken = new Set(keys);
-  const aliases = new Map<string, string>();
-  for (const key of keys.filter((one) => !SAFE_KEY.test(one))) {
-    const base = key.replace(/[^A-Za-z0-9_.-]/g, "_").slice(0, 58) || "_";
-    let alias = base;
-    for (let n = 2; taken.has(alias); n++) alias = `${base}_${n}`;
-    taken.add(alias);
-    aliases.set(key, alias);
-  }
-  return aliases;
-}
-
-function rebuild(root: JsonSchema, shape: Shape, aliases: Map<string, string>): JsonSchema {
-  const nameOf = (key: string): string => aliases.get(key) ?? key;
+function flatten(root: JsonSchema, shape: Shape): JsonSchema {
   const { $defs, definitions, ...body } = root;
   const flat: JsonSchema = {
     ...Object.fromEntries(
@@ -105,8 +104,8 @@ function rebuild(root: JsonSchema, shape: Shape, aliases: Map<string, string>): 
         ([, one]) => one,
       ),
     ),
-    properties: Object.fromEntries([...shape.properties].map(([key, one]) => [nameOf(key), one])),
-    required: shape.required.map(nameOf),
+    properties: Object.fromEntries(shape.properties),
+    required: shape.required,
   };
 
   // References into the old root would now dangle, so they go to a copy of it.
@@ -130,39 +129,4 @@ function modernize(schema: JsonSchema): JsonSchema {
   const { items, additionalItems, ...rest } = schema;
   if (Array.isArray(items)) return { ...rest, prefixItems: items, items: additionalItems ?? {} };
   return [schema.type].flat().includes("array") ? { ...schema, items: items ?? {} } : schema;
-}
-
-/** Applies `change` to each subschema. Values such as `default` and `enum` are data, and are left. */
-function mapSchemas(schema: JsonSchema, change: (one: JsonSchema) => JsonSchema): JsonSchema {
-  const visit = (one: unknown): unknown => {
-    if (Array.isArray(one)) return one.map(visit);
-    return isObject(one) ? mapSchemas(one, change) : one;
-  };
-  const entries = Object.entries(schema).map(([keyword, value]) => {
-    if (SUBSCHEMAS.includes(keyword)) return [keyword, visit(value)];
-    if (!SCHEMA_MAPS.includes(keyword)) return [keyword, value];
-    const members = Object.entries(asSchema(value)).map(([key, one]) => [key, visit(one)]);
-    return [keyword, Object.fromEntries(members)];
-  });
-  return change(Object.fromEntries(entries));
-}
-
-function resolve(root: JsonSchema, ref: string): unknown {
-  const steps = decodeURIComponent(ref).split("/").slice(1);
-  return steps.reduce<unknown>(
-    (at, step) => Reflect.get(Object(at), step.replaceAll("~1", "/").replaceAll("~0", "~")),
-    root,
-  );
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-function asSchema(value: unknown): JsonSchema {
-  return isObject(value) ? value : {};
-}
-
-function asList(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
 }

@@ -1,8 +1,11 @@
 import { type CallOutcome, sendCall } from "./call.js";
+import { copyToSend } from "./exact-copy.js";
+import { withPlainBounds } from "./schema-numbers.js";
 import { post, type Transport } from "./transport.js";
 import type {
   Arguments,
   Definition,
+  JsonSchema,
   SearchReply,
   SearchRequest,
   StartedRun,
@@ -26,7 +29,7 @@ export interface Run extends StartedRun {
   search(query: string, options?: SearchOptions): Promise<SearchReply>;
   /**
    * Takes a tool from a search, which pins the call to that version, or an id or name, which means
-   * the version in this run's snapshot.
+   * the version in this run's snapshot. Give an integer beyond 2^53 as a bigint or an `ExactNumber`.
    */
   call(tool: Tool | string, args?: Arguments, options?: CallOptions): Promise<CallOutcome>;
   /**
@@ -44,22 +47,42 @@ export function isTool(definition: Definition | Tool): definition is Tool {
   return "digest" in definition;
 }
 
+const exactSchemas = new WeakMap<JsonSchema, JsonSchema>();
+
+/** Programs pass `inputSchema` on to libraries that know no exact numbers. */
+function forPrograms<One extends Definition>(definition: One): One {
+  const inputSchema = withPlainBounds(definition.inputSchema);
+  if (inputSchema === definition.inputSchema) return definition;
+  exactSchemas.set(inputSchema, definition.inputSchema);
+  return { ...definition, inputSchema };
+}
+
+/** The tool as the server sent it, for text that we write ourselves. */
+export function withExactBounds(tool: Tool): Tool {
+  return { ...tool, inputSchema: exactSchemas.get(tool.inputSchema) ?? tool.inputSchema };
+}
+
 export function openRun(transport: Transport, started: StartedRun): Run {
   const base = `/api/v1/runs/${encodeURIComponent(started.id)}`;
   const { token } = started;
   return {
     ...started,
+    // A run may be resumed from its id and token alone.
+    tools: started.tools?.map(forPrograms),
 
-    search: (query, { signal, ...options } = {}) =>
-      post(transport, { path: `${base}/search`, token, body: { query, ...options }, signal }),
+    async search(query, { signal, ...options } = {}) {
+      const request = { path: `${base}/search`, token, body: { query, ...options }, signal };
+      const reply = await post<SearchReply>(transport, request);
+      return { ...reply, tools: reply.tools.map(forPrograms) };
+    },
 
-    call(tool, args = {}, { idempotencyKey, signal } = {}) {
+    async call(tool, args = {}, { idempotencyKey, signal } = {}) {
       const isNamed = typeof tool === "string";
       const isRead = !isNamed && tool.sideEffect === "read";
       const body = {
         ...(isNamed ? { tool } : { tool: tool.id, version: tool.version }),
         // Copied, because an approval binds these values and `wait` sends them again later.
-        arguments: JSON.parse(JSON.stringify(args)),
+        arguments: copyToSend(args, "invalid_arguments"),
         idempotencyKey: idempotencyKey || (isRead ? undefined : crypto.randomUUID()),
       };
       return sendCall({ transport, path: `${base}/calls`, token, body }, signal);

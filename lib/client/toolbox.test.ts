@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { PRINCIPAL as principal } from "@/test/support/api";
-import { changeTip, client, dispatched, node } from "./fixtures/shop";
-import { createToolbox } from "./index";
+import { changeTip, client, dispatched, LONG_ID, node, voided } from "./fixtures/shop";
+import { createToolbox, ExactNumber, stringifyJson } from "./index";
 import { responsesTools } from "./openai";
 
 describe("the toolbox", () => {
@@ -82,6 +82,48 @@ describe("the toolbox", () => {
     });
   });
 
+  it("leaves to the server what it can repair", async () => {
+    const toolbox = await open();
+    const search = (limit) =>
+      toolbox.answer({ name: "search_tools", input: { query: "an order or a parcel", limit } });
+    expect((await search("1")).found).toHaveLength(1);
+    expect((await search(null)).found.length).toBeGreaterThan(1);
+    await execute(toolbox, "ledger.void", `{"id":${LONG_ID}}`);
+    await execute(toolbox, "ledger.void", null);
+    expect(voided()).toEqual([`{"id":${LONG_ID}}`, "{}"]);
+  });
+
+  it("keeps an idempotency key that the model wrote as a number", async () => {
+    const toolbox = await open();
+    for (const key of [LONG_ID, LONG_ID, LONG_ID + 1n]) {
+      const input = `{"tool":"shop.tip","arguments":{},"idempotencyKey":${key}}`;
+      await toolbox.answer({ name: "execute_tool", input });
+    }
+    expect(dispatched()).toHaveLength(2);
+  });
+
+  it("names a direct tool's arguments back, inside JSON text too, but takes no two values", async () => {
+    const toolbox = await open({}, { agent: "clerk" });
+    await toolbox.answer({ name: "ledger__void", input: { where: `{"_gt":${LONG_ID}}` } });
+    await execute(toolbox, "ledger.void", { where: { _gt: 2 } });
+    const twice = await execute(toolbox, "ledger.void", { where: { _gt: 2, $gt: 3 } });
+    expect(twice.text).toContain("/where/$gt is also given as _gt");
+    expect(voided()).toEqual([`{"where":{"$gt":${LONG_ID}}}`, '{"where":{"$gt":2}}']);
+  });
+
+  it("sends no parsed number that may have been rounded, however round it looks", async () => {
+    const answer = await execute(await open(), "ledger.void", { where: { ids: [1, 1e18] } });
+    expect(answer).toMatchObject({ isError: true, text: expect.stringContaining("/where/ids/1") });
+    expect(voided()).toEqual([]);
+  });
+
+  it("writes a found schema with every digit, and gives programs one that is valid JSON Schema", async () => {
+    const { text, found } = await search(await open(), "void an entry");
+    expect(text).toContain('"maximum":9223372036854775807');
+    expect(text).toContain(`"enum":[${LONG_ID}]`);
+    expect(JSON.stringify(found[0].inputSchema)).toContain('"maximum":9223372036854776000');
+  });
+
   it("throws when the token is refused, which no model can mend", async () => {
     const run = client.resumeRun({ ...(await client.startRun({ principal })), token: "wrong" });
     await expect(search(createToolbox(run), "tip")).rejects.toMatchObject({
@@ -103,9 +145,54 @@ describe("the toolbox", () => {
     expect((await execute(toolbox, "shop.wire_money", { a: 1, b: 2 })).text).toContain(
       "outcome_unknown",
     );
-    expect((await execute(toolbox, "shop.wire_money", { b: 2, a: 1 })).text).toContain(
+    expect((await execute(toolbox, "shop.wire_money", { b: "2", a: 1 })).text).toContain(
       "outcome_unknown",
     );
     expect(dispatched()).toHaveLength(1);
   });
+});
+
+describe("a program's numbers", () => {
+  it("arrive and come back with every digit", async () => {
+    const run = await client.startRun({ principal });
+    const amount = new ExactNumber("0.1234567890123456789");
+    const { result } = await run.call("ledger.void", { id: LONG_ID, amount });
+    expect(voided()).toEqual([`{"id":${LONG_ID},"amount":${amount}}`]);
+    expect(stringifyJson(result.structuredContent)).toBe(voided()[0]);
+    expect(BigInt(result.structuredContent.id)).toBe(LONG_ID);
+  });
+
+  it("decide a rule by their last digit, in a renewed run too", async () => {
+    const when = `context.account == ${LONG_ID} && input.order == ${LONG_ID}`;
+    await node.admin.patchTool("ledger.void", { access: { when } });
+    onTestFinished(() => node.admin.patchTool("ledger.void", { access: null }));
+    const input = { order: new ExactNumber(String(LONG_ID)) };
+    const count = async (account) =>
+      (await (await client.startRun({ principal, context: { account }, input })).renew())
+        .eligibleCount;
+    expect(await count(LONG_ID)).toBe((await count(LONG_ID + 1n)) + 1);
+  });
+
+  it("are sent as they are if they are round quantities", async () => {
+    const run = await client.startRun({ principal });
+    await run.call("ledger.void", { all: [1e21, 5e18, 1_700_000_000_123 * 1e6], at: new Date(0) });
+    expect(voided()).toEqual([
+      '{"all":[1e+21,5000000000000000000,1700000000123000000],"at":"1970-01-01T00:00:00.000Z"}',
+    ]);
+  });
+
+  it.each([Number(LONG_ID), -(2 ** 53), Number.NaN, Number.POSITIVE_INFINITY])(
+    "are refused if they would arrive as another, like %d",
+    async (id) => {
+      const run = await client.startRun({ principal });
+      await expect(run.call("ledger.void", { ids: [id] })).rejects.toMatchObject({
+        code: "invalid_arguments",
+        details: { problems: [{ path: "/ids/0" }] },
+      });
+      await expect(client.startRun({ principal, context: { id } })).rejects.toMatchObject({
+        code: "invalid_request",
+      });
+      expect(voided()).toEqual([]);
+    },
+  );
 });

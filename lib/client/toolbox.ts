@@ -8,8 +8,11 @@ import {
   type ToolboxOptions,
 } from "./conversation.js";
 import { isToolcribError } from "./errors.js";
-import { isObject, toProviderSchema } from "./provider-schema.js";
-import { isTool, type Run } from "./run.js";
+import { refuseRounded } from "./exact-copy.js";
+import { isJsonObject, stringifyJson } from "./json.js";
+import { spelledBy } from "./json-values.js";
+import { toPortableSchema } from "./provider-schema.js";
+import { isTool, type Run, withExactBounds } from "./run.js";
 import type { Arguments, Definition, Tool } from "./wire.js";
 
 export type { ToolboxOptions };
@@ -19,7 +22,7 @@ const EXECUTE_TOOL = "execute_tool";
 
 export interface ToolCall {
   name: string;
-  /** The arguments, or their JSON text. */
+  /** The arguments or, better, their JSON text, in which a long number is still whole. */
   input: unknown;
   /** For a framework whose definitions are fixed at the start: the one that the model was given. */
   definition?: Definition;
@@ -65,15 +68,7 @@ async function route(conversation: Conversation, call: ToolCall): Promise<Answer
   if (!input) return malformed("The arguments must be a JSON object.");
   if (name === SEARCH_TOOLS) return answerSearch(conversation, input, signal);
 
-  if (name === EXECUTE_TOOL) {
-    const args = objectOf(input.arguments);
-    if (typeof input.tool !== "string" || !args) {
-      return malformed("Give `tool`, an id or name, and `arguments`, a JSON object.");
-    }
-    const idempotencyKey =
-      typeof input.idempotencyKey === "string" ? input.idempotencyKey : undefined;
-    return answerCall(conversation, input.tool, args, { idempotencyKey, signal });
-  }
+  if (name === EXECUTE_TOOL) return execute(conversation, input, call);
 
   const tool = shownAs(conversation, name);
   if (tool && definition && isTool(definition) && definition.digest !== tool.digest) {
@@ -82,20 +77,41 @@ async function route(conversation: Conversation, call: ToolCall): Promise<Answer
       code: "tool_version_revoked",
       message,
       retryable: false,
-      details: { tool },
+      details: { tool: withExactBounds(tool) },
     });
   }
-  const args = tool ? toProviderSchema(tool.inputSchema).restore(input) : input;
+  if (typeof call.input !== "string") refuseRounded(input);
+  const args = tool ? toPortableSchema(tool.inputSchema).restore(input) : input;
   return answerCall(conversation, name, args, { signal });
 }
 
-function objectOf(input: unknown): Arguments | undefined {
-  try {
-    const value: unknown = typeof input === "string" ? JSON.parse(input || "{}") : (input ?? {});
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
+function execute(
+  conversation: Conversation,
+  input: Arguments,
+  call: ToolCall,
+): Promise<Answer> | Answer {
+  const args = objectOf(input.arguments);
+  if (typeof input.tool !== "string" || !args) {
+    return malformed("Give `tool`, an id or name, and `arguments`, a JSON object.");
   }
+  const key = input.idempotencyKey ?? undefined;
+  if (typeof call.input !== "string") {
+    refuseRounded({ idempotencyKey: key });
+    if (typeof input.arguments !== "string") refuseRounded(args);
+  }
+  // Were a key that is no string dropped, a repeated write would be made twice.
+  const idempotencyKey = key === undefined || typeof key === "string" ? key : stringifyJson(key);
+
+  // A search shows the real names, but a direct tool has been shown with aliases.
+  const tool = shownAs(conversation, input.tool);
+  const isDirect = tool !== undefined && conversation.run.tools.includes(tool);
+  const named = isDirect ? toPortableSchema(tool.inputSchema).restore(args) : args;
+  return answerCall(conversation, input.tool, named, { idempotencyKey, signal: call.signal });
+}
+
+function objectOf(input: unknown): Arguments | undefined {
+  const value = typeof input === "string" ? spelledBy(input.trim() || "{}") : (input ?? {});
+  return isJsonObject(value) ? value : undefined;
 }
 
 function malformed(message: string): Answer {

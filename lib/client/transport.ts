@@ -1,4 +1,5 @@
 import { isToolcribError, ToolcribError } from "./errors.js";
+import { parseJson, stringifyJson } from "./json.js";
 import type { ErrorBody } from "./wire.js";
 
 export interface Transport {
@@ -46,16 +47,17 @@ async function postOnce<Reply>(transport: Transport, request: Post): Promise<Rep
       authorization: `Bearer ${request.token}`,
       "content-type": "application/json",
     }),
-    body: JSON.stringify(request.body),
+    body: stringifyJson(request.body),
     signal: request.signal,
   };
   const response = await send(url + request.path, init).catch((cause: unknown) => {
     request.signal?.throwIfAborted();
     throw connectionFailure(url, cause);
   });
-  const reply: { error?: Partial<ErrorBody> } | undefined = await response.json().catch(() => {
-    request.signal?.throwIfAborted();
-  });
+  const reply = (await response
+    .text()
+    .then(parseJson)
+    .catch(() => request.signal?.throwIfAborted())) as { error?: Partial<ErrorBody> } | undefined;
   if (response.ok && reply) return reply as Reply;
 
   const { status } = response;

@@ -80,12 +80,20 @@ export interface CallRequest {
   idempotencyKey?: string;
 }
 
+/** What an OpenAPI source's backend sent beside the body. */
+export interface HttpDetails {
+  status: number;
+  /** Its paging, location, etag and retry headers, by their names in lower case. */
+  headers: Record<string, string>;
+}
+
 /** The backend answered. With `tool_error` it refused or failed, and `result` says why. */
 export interface Answered {
   status: "ok" | "tool_error";
   callId: string;
   /** An MCP tool result, whatever the source speaks. */
   result: { content: Record<string, unknown>[]; structuredContent?: unknown };
+  http?: HttpDetails;
   /** This is the stored answer to an earlier call with the same idempotency key. */
   replayed?: boolean;
 }
@@ -109,6 +117,7 @@ export type ServerErrorCode =
   | "approval_denied"
   | "tool_not_found"
   | "not_found"
+  | "method_not_allowed"
   | "tool_version_revoked"
   | "idempotency_conflict"
   | "call_in_progress"

@@ -19,6 +19,7 @@ export const ERROR_CODES = [
   "approval_denied",
   "tool_not_found",
   "not_found",
+  "method_not_allowed",
   "tool_version_revoked",
   "idempotency_conflict",
   "call_in_progress",

@@ -3,6 +3,7 @@ import type { AddressInfo } from "node:net";
 import { serve } from "@hono/node-server";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { Hono } from "hono";
+import { stringifyJson } from "@/lib/client/json";
 
 /** `before` runs just before the model takes the step, to change the world under it. */
 export type Step = ({ search: string } | { call: string; args: object } | { say: string }) & {
@@ -99,6 +100,12 @@ export async function startScriptedModel(
       tools.map((one: Body) => ({ ...one, parameters: one.input_schema })),
     );
     refuseUnless(new Set(names).size === names.length, "tool names must be unique");
+    for (const { is_error, content } of messages.flatMap((one: Body) => one.content)) {
+      for (const { type, text } of content ?? []) {
+        refuseUnless(!is_error || type === "text", "an error must hold only text");
+        refuseUnless(type !== "text" || text.trim() !== "", "text must not be blank");
+      }
+    }
     const loaded = tools.filter((one: Body) => !one.defer_loading).map((one: Body) => one.name);
     for (const blocks of results) {
       const references = blocks.flatMap((block: Body) => block.tool_name ?? []);
@@ -130,7 +137,7 @@ export async function startScriptedModel(
     app.post(`/v1/${path}`, async (c) => {
       const body = await c.req.json();
       requests.push(body);
-      return c.json(await answer(body));
+      return c.body(stringifyJson(await answer(body)), 200, { "content-type": "application/json" });
     });
   }
   const server = serve({
@@ -152,7 +159,12 @@ function checkedNames(tools: Body[]): string[] {
     const hasRootLogic = ["oneOf", "anyOf", "allOf", "enum", "not"].some(
       (key) => key in parameters,
     );
-    const keys = Object.keys(parameters.properties ?? {});
+    const keys: string[] = [];
+    JSON.stringify(parameters, (key, value) => {
+      if (key === "properties") keys.push(...Object.keys(value));
+      refuseUnless(key !== "pattern" || !/\\p\{|\(\?[=!<]/.test(value), `${value} is not a regex`);
+      return value;
+    });
     refuseUnless(/^[\w-]{1,64}$/.test(name), `${name} is not a valid name`);
     refuseUnless(parameters.type === "object" && !hasRootLogic, `${name} needs a plain object`);
     refuseUnless(
@@ -165,11 +177,15 @@ function checkedNames(tools: Body[]): string[] {
 }
 
 function asFunctionCall({ name, input }: { name: string; input: object }): object {
-  return { name, arguments: JSON.stringify(input) };
+  return { name, arguments: stringifyJson(input) };
 }
 
 function textOf(result: Body): string {
-  return typeof result === "string" ? result : (result?.[0]?.text ?? JSON.stringify(result));
+  return typeof result === "string"
+    ? result
+    : result?.[0]?.text
+      ? result.flatMap(({ text }: Body) => text ?? []).join("\n")
+      : JSON.stringify(result);
 }
 
 function refuseUnless(condition: boolean, message: string): void {

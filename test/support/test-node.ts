@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import pino from "pino";
+import { withRouteCheck } from "@/cli/launch/with-route-check";
 import { contracts } from "@/lib/api/contracts";
 import { readConfig } from "@/lib/platform/config";
 import { startNode } from "@/lib/worker/start-node";
@@ -53,6 +54,7 @@ async function handle(request: Request): Promise<Response> {
   const route = routes.find(({ pattern }) => pattern.test(pathname));
   if (!route) return new Response(null, { status: 404 });
   const handler = (await route.load())[request.method];
+  // HEAD and OPTIONS, which Next answers by itself.
   if (!handler) return new Response(null, { status: 405 });
   const groups = Object.entries(route.pattern.exec(pathname)?.groups ?? {});
   const params = Object.fromEntries(
@@ -66,7 +68,9 @@ async function handle(request: Request): Promise<Response> {
  * Next build. Route handlers find their node on globalThis, so only one may run at a time.
  */
 export async function startTestNode(given: Env | ((url: string) => Promise<Env>) = {}) {
-  const http = createServer(getRequestListener(handle, { overrideGlobalObjects: false }));
+  const http = createServer(
+    withRouteCheck(getRequestListener(handle, { overrideGlobalObjects: false })),
+  );
   http.keepAliveTimeout = 0;
   await once(http.listen({ port: 0, host: "127.0.0.1", backlog: 2048 }), "listening");
   const { port } = http.address() as AddressInfo;

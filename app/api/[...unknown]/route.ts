@@ -1,8 +1,8 @@
+import { noSuchRoute } from "@/lib/api/check-route";
 import { errorResponse } from "@/lib/api/error-reply";
-import { Failure } from "@/lib/platform/errors";
 
 function unknownRoute(): Response {
-  return errorResponse(new Failure("not_found", "There is no such route. See /reference for all."));
+  return errorResponse(noSuchRoute());
 }
 
 export {

@@ -1,4 +1,5 @@
 import { agentNamed } from "@/lib/access/agents";
+import { isToolcribError } from "@/lib/client/errors";
 import { readArguments, refuseIfInvalid } from "@/lib/execution/validate-arguments";
 import { isFailure } from "@/lib/platform/errors";
 import { parseJson } from "@/lib/platform/json";
@@ -46,7 +47,10 @@ function judgeArguments(run: RunContext, one: EvalCase, offer: Offer, written: s
     refuseIfInvalid(read);
     return verdictOf([mismatch(one.arguments ?? {}, read.value, "arguments")]);
   } catch (error) {
-    const fault = isFailure(error) ? error.message : "The arguments are not a JSON object.";
+    const fault =
+      isFailure(error) || isToolcribError(error)
+        ? error.message
+        : "The arguments are not a JSON object.";
     return verdictOf([fault, `The model wrote ${clipped(written)}.`]);
   }
 }

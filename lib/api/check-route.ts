@@ -1,0 +1,55 @@
+import { Failure } from "@/lib/platform/errors";
+import { contracts } from "./contracts";
+
+interface Route {
+  pattern: RegExp;
+  allow: string[];
+  /** Methods that its own protocol has a way of refusing. */
+  refusesItself?: string[];
+}
+
+const API = /^\/api(?:\/|$)/;
+const ANSWERED_AS_UNKNOWN = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"];
+
+/** Next answers OPTIONS for every route, and HEAD wherever there is a GET. */
+function allowing(methods: string[]): string[] {
+  return [...methods, ...(methods.includes("GET") ? ["HEAD"] : []), "OPTIONS"].sort();
+}
+
+function routeAt(path: string): Route {
+  const here = Object.values(contracts).filter((one) => one.path === path);
+  const pattern = path.replaceAll(".", "\\.").replace(/\{\w+\}/g, "[^/]+");
+  return { pattern: new RegExp(`^${pattern}$`), allow: allowing(here.map((one) => one.method)) };
+}
+
+const ROUTES: Route[] = [
+  // `{` sorts after the letters, so a literal segment wins over a parameter, as it does in Next.
+  ...[...new Set(Object.values(contracts).map(({ path }) => path))].sort().map(routeAt),
+  { pattern: /^\/api\/mcp$/, allow: allowing(["POST"]), refusesItself: ["GET", "DELETE"] },
+  { pattern: /^\/api\/auth\/./, allow: allowing(["GET", "POST"]) },
+  {
+    pattern: /^\/\.well-known\/oauth-protected-resource(?:\/api\/mcp)?$/,
+    allow: allowing(["GET"]),
+  },
+];
+
+export function noSuchRoute(): Failure {
+  return new Failure("not_found", "There is no such route. See /reference for all.");
+}
+
+/**
+ * The failure for a request that reaches no route handler, to which Next would give an empty 405 or
+ * a page. Its `details.allow` is the `Allow` header.
+ */
+export function routeFailure(method: string, path: string): Failure | undefined {
+  const route = ROUTES.find(({ pattern }) => pattern.test(path));
+  if (!route) {
+    // The catch-all handler takes the rest, after Next has redirected a path with a stray slash.
+    const reachesCatchAll = path !== "/api" && ANSWERED_AS_UNKNOWN.includes(method);
+    return API.test(path) && !reachesCatchAll ? noSuchRoute() : undefined;
+  }
+  const { allow, refusesItself } = route;
+  if (allow.includes(method) || refusesItself?.includes(method)) return undefined;
+  const message = `This route does not take ${method}. It takes ${allow.join(", ")}.`;
+  return new Failure("method_not_allowed", message, { details: { allow } });
+}
