@@ -59,7 +59,7 @@ describe("a node with its own servers", () => {
   test.each([
     ["DELETE", "/api/health", 405, "GET, HEAD, OPTIONS"],
     ["GET", "/api/v1/runs/run_1/calls?a=b", 405, "OPTIONS, POST"],
-    ["PROPFIND", "/api/v1/agents/a%2Fb", 405, "DELETE, GET, HEAD, OPTIONS, PUT"],
+    ["PROPFIND", "/api/v1/tools/a%2Fb", 405, "GET, HEAD, OPTIONS, PATCH"],
     ["PUT", "/api/mcp", 405, "OPTIONS, POST"],
     ["PUT", "/api/auth/session", 405, "GET, HEAD, OPTIONS, POST"],
     ["POST", "/.well-known/oauth-protected-resource", 405, "GET, HEAD, OPTIONS"],

@@ -2,12 +2,14 @@ import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { STAGES } from "@/lib/platform/errors";
 import { EVENTUALLY, outcomeOf, PRINCIPAL } from "@/test/support/api";
 import { ordersSource, startHttpBackend } from "@/test/support/http-backend";
-import { connectMcp, MCP_CLIENTS } from "@/test/support/mcp-clients";
+import { connectMcp, MCP_CLIENTS, postMcp } from "@/test/support/mcp-clients";
 import { ADMIN_KEY, startTestNode, type TestNode } from "@/test/support/test-node";
 
 const TRACE_ID = "0af7651916cd43dd8448eb211c80319c";
 const CALLERS_SPAN = "b7ad6b7169203331";
 const TRACEPARENT = `00-${TRACE_ID}-${CALLERS_SPAN}-01`;
+const MCP_CALLERS_SPAN = "00f067aa0ba902b7";
+const MCP_TRACEPARENT = `00-${"4b".repeat(16)}-${MCP_CALLERS_SPAN}-01`;
 const PRIVATE = "private-value";
 
 let node: TestNode;
@@ -82,6 +84,25 @@ describe("a node that exports no spans", () => {
     expect(backend.requests.at(-1).headers.traceparent).toBe(received);
   });
 
+  test.each(MCP_CLIENTS)("passes on the traceparent in the _meta of %s", async (kind) => {
+    const run = await node.admin.startRun();
+    const { client } = await connectMcp(node.url, run.token, kind);
+    await client.callTool({ name: "shop__getOrder", _meta: { traceparent: TRACEPARENT } });
+    expect(backend.requests.at(-1).headers.traceparent).toBe(TRACEPARENT);
+    await expect
+      .poll(lines, EVENTUALLY)
+      .toContainEqual(
+        expect.objectContaining({ route: "/api/mcp", runId: run.id, traceId: TRACE_ID }),
+      );
+  });
+
+  test("uses no label that Prometheus sets itself", async () => {
+    await node.admin.ok("POST", "sources/shop/sync");
+    const text = async () => (await scrape(ADMIN_KEY)).text();
+    await expect.poll(text, EVENTUALLY).toMatch(/^toolcrib_jobs_total\{task="/m);
+    expect(await text()).not.toMatch(/[{,](job|instance)=/);
+  });
+
   test("counts requests and stages under labels that no request or catalog adds to", async () => {
     const { key } = await node.admin.ok("POST", "keys", { kind: "service", name: "scraper" });
     const refusals = async () => {
@@ -112,12 +133,16 @@ test("with an OTLP endpoint, the seven stages are spans in the caller's trace", 
   vi.stubEnv("OTEL_SERVICE_NAME", "crib-one");
   await startWithOrders().finally(vi.unstubAllEnvs);
   const { run } = await wholeRun();
+  for (const name of ["shop__getOrder", PRIVATE]) {
+    const params = { name, arguments: { id: PRIVATE }, _meta: { traceparent: MCP_TRACEPARENT } };
+    const message = JSON.stringify({ jsonrpc: "2.0", id: 7, method: "tools/call", params });
+    await (await postMcp(node.url, run.token, message, { traceparent: TRACEPARENT })).text();
+  }
   await Promise.all([node.stop(), backend.close()]).finally(collector.close);
 
   const exported = collector.requests.map(({ body }) => body);
-  const spans = exported
-    .flatMap((body) => JSON.parse(body).resourceSpans[0].scopeSpans[0].spans)
-    .filter((span) => span.traceId === TRACE_ID);
+  const all = exported.flatMap((body) => JSON.parse(body).resourceSpans[0].scopeSpans[0].spans);
+  const spans = all.filter((span) => span.traceId === TRACE_ID);
   const requests = spans.filter((span) => span.parentSpanId === CALLERS_SPAN);
   const stagesOf = ({ spanId }) => spans.filter((span) => span.parentSpanId === spanId);
   const stages = requests.flatMap(stagesOf);
@@ -127,6 +152,27 @@ test("with an OTLP endpoint, the seven stages are spans in the caller's trace", 
   expect(stages.map((span) => span.status.code)).toEqual([...STAGES.map(() => 0), 2]);
   for (const span of stages) expect(JSON.stringify(span.attributes)).toContain(run.id);
   expect(backend.requests[0].headers.traceparent).toBe(`00-${TRACE_ID}-${stages[6].spanId}-01`);
+
+  const attributesOf = ({ attributes }) =>
+    Object.fromEntries(attributes.map(({ key, value }) => [key, value.stringValue]));
+  const tool = { "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": "shop__getOrder" };
+  expect(attributesOf(stages[6])).toMatchObject(tool);
+  const [called, refused] = all.filter((span) => span.parentSpanId === MCP_CALLERS_SPAN);
+  expect(called).toMatchObject({
+    name: "tools/call shop__getOrder",
+    links: [{ traceId: TRACE_ID }],
+  });
+  expect(attributesOf(called)).toMatchObject({
+    ...tool,
+    "mcp.method.name": "tools/call",
+    "mcp.protocol.version": "2025-03-26",
+    "jsonrpc.request.id": "7",
+  });
+  expect(all.filter((span) => span.parentSpanId === called.spanId).map(({ name }) => name)).toEqual(
+    ["select", "authorize", "execute"],
+  );
+  expect([refused.name, attributesOf(refused)["error.type"]]).toEqual(["tools/call", "tool_error"]);
+
   expect(exported.join("")).toContain("crib-one");
   expect(exported.join("")).not.toContain(PRIVATE);
 });

@@ -4,7 +4,7 @@ import { newId } from "@/lib/platform/ids";
 import { currentPlatform, type Platform } from "@/lib/platform/platform";
 import { beginRequest, type RequestContext, type RequestNotes } from "@/lib/platform/request";
 import { metricsOf } from "@/lib/platform/telemetry/metrics";
-import { startSpan } from "@/lib/platform/telemetry/spans";
+import { readTraceparent, startSpan, traceIdOf } from "@/lib/platform/telemetry/spans";
 import { asFailure, errorResponse } from "./error-reply";
 
 /** One HTTP request, as the log, the metrics and the spans see it. */
@@ -17,8 +17,6 @@ export interface Visit {
 }
 
 type Report = (status: number, code?: ErrorCode) => void;
-
-const TRACEPARENT = /^00-(?!0{32})[0-9a-f]{32}-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}$/;
 
 /** Probes, scrapes and an open console read all the time, and would drown the rest. */
 function levelOf(method: string, status: number): "debug" | "info" | "warn" {
@@ -34,7 +32,7 @@ function observe(
 ): { open: Visit["open"]; report: Report } {
   const began = performance.now();
   const notes: RequestNotes = {};
-  const parent = TRACEPARENT.exec(headers.get("traceparent") ?? "")?.[0];
+  const parent = readTraceparent(headers.get("traceparent"));
   const span = startSpan(platform, { name: `${method} ${route}`, kind: "request", parent });
   const traceparent = span?.traceparent ?? parent;
   return {
@@ -53,7 +51,7 @@ function observe(
         status >= 500,
       );
       const ms = Math.round(elapsed * 10) / 10;
-      const traceId = traceparent?.slice(3, 35);
+      const traceId = traceparent && traceIdOf(traceparent);
       const line = { requestId, method, route, status, code, ms, traceId, ...notes };
       platform.log[levelOf(method, status)](line, "request");
     },

@@ -76,6 +76,12 @@ export function dispatchOnce(ctx: RunContext, call: SelectedCall, claim: Claim):
   const { callId } = claim;
   return inStage(ctx, "execute", async (event, traceparent) => {
     Object.assign(event, { toolId: tool.id, version: number });
+    event.attributes = {
+      "gen_ai.operation.name": "execute_tool",
+      "gen_ai.tool.name": tool.name,
+      "gen_ai.tool.call.id": callId,
+      "mcp.method.name": call.definition.binding.type === "openapi" ? undefined : "tools/call",
+    };
     const outcome = await send({ ...ctx, traceparent }, call, claim);
     event.detail = { callId, source: tool.source.name, dispatched: outcome.kind !== "not_sent" };
     await learnFrom(ctx, tool.source.name, outcome);

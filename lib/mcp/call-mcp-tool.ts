@@ -13,6 +13,7 @@ import { isOutdated } from "@/lib/runs/outdated-run";
 import type { RunContext } from "@/lib/runs/run-context";
 import { callAsHolder } from "./call-as-holder";
 import { enterCallersRun, type McpCaller } from "./mcp-caller";
+import { withRealNames } from "./portable-arguments";
 import { jsonText, refusalResult, toMcpResult } from "./to-mcp-result";
 
 async function search(
@@ -38,6 +39,7 @@ export async function callMcpTool(
   request: RequestContext,
   caller: McpCaller,
   { name, arguments: args = {}, _meta }: CallToolRequestParams,
+  revision: string,
 ): Promise<CallToolResult> {
   const isMeta = name === SEARCH_TOOLS.name || name === EXECUTE_TOOL.name;
   let hasOutputSchema = !isMeta;
@@ -51,12 +53,13 @@ export async function callMcpTool(
       ? { ...args, idempotencyKey: args.idempotencyKey ?? idempotencyKey }
       : { tool: name, arguments: args, idempotencyKey };
     checkValue(sent);
-    const { value: call, paths } = parseRepaired(callRequestSchema, sent);
+    const { value: asked, paths } = parseRepaired(callRequestSchema, sent);
     ctx.repairedFields = paths;
+    const call = await withRealNames(ctx, asked, !isMeta);
     const outcome = await ("holder" in caller
       ? callAsHolder(ctx, caller.holder, call)
       : callTool(ctx, call));
-    return toMcpResult(outcome, hasOutputSchema);
+    return toMcpResult(outcome, hasOutputSchema, revision);
   } catch (error) {
     return refusalResult(envelopeOf(asFailure(error, request.log)), hasOutputSchema);
   }

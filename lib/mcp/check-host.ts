@@ -1,5 +1,6 @@
 import { type Config, localUrl, publicUrl } from "@/lib/platform/config";
 import { Failure } from "@/lib/platform/errors";
+import { cutText } from "@/lib/platform/text";
 
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 
@@ -21,7 +22,7 @@ export function checkHost(config: Config, headers: Headers): void {
     if (hostname && ours.some((one) => hostnameOf(one) === hostname)) continue;
     throw new Failure(
       "forbidden",
-      `The ${header} ${value.slice(0, 200)} is not allowed. If it is yours, name it in TOOLCRIB_PUBLIC_URL or TOOLCRIB_ALLOWED_HOSTS.`,
+      `The ${header} ${cutText(value, 200)} is not allowed. If it is yours, name it in TOOLCRIB_PUBLIC_URL or TOOLCRIB_ALLOWED_HOSTS.`,
       { stage: "identify" },
     );
   }

@@ -20,7 +20,7 @@ function echoServer(mask) {
   server.setRequestHandler("tools/call", ({ params: { name, arguments: args } }) => {
     if (name === "fail") throw new ProtocolError(-32600, "No", mask(args));
     const result = { content: [], structuredContent: args.value };
-    const answer = toMcpResult({ status: "ok", callId: "call", result }, false);
+    const answer = toMcpResult({ status: "ok", callId: "call", result }, false, "2025-11-25");
     return server.projectCallToolResult(mask(answer), undefined);
   });
   return server;

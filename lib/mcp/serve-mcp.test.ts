@@ -6,8 +6,10 @@ import { exportJWK, generateKeyPair, SignJWT } from "jose";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { entryPath } from "@/lib/platform/package-root";
 import { PRINCIPAL } from "@/test/support/api";
+import { ordersSource, startHttpBackend } from "@/test/support/http-backend";
 import { startMcpBackend } from "@/test/support/mcp-backend";
-import { connectMcp, MCP_CLIENTS, postMcp } from "@/test/support/mcp-clients";
+import { connectMcp, MCP_CLIENTS, MODERN_META, postMcp } from "@/test/support/mcp-clients";
+import { startRawMcpBackend } from "@/test/support/raw-mcp-backend";
 import { ADMIN_KEY, startTestNode, type TestNode } from "@/test/support/test-node";
 
 const ISSUER = "https://issuer.example";
@@ -156,7 +158,7 @@ test.each([
   ["search_tools", { query: "refund", limit: 21 }, "limit"],
   ["search_tools", {}, "query"],
   ["search_tools", { query: "a\0b" }, "query"],
-  ["execute_tool", { tool: "shop.refund", arguments: "{}" }, "arguments"],
+  ["execute_tool", { tool: "shop.refund", arguments: "[]" }, "arguments"],
 ])("%s with %j names the field at fault", async (name, args, field) => {
   const { json } = await connectMcp(node.url, key);
   expect((await json(name, args)).error).toMatchObject({
@@ -180,6 +182,102 @@ test.each(["2024-11-05", "2025-03-26", "2025-06-18"])(
 test("at 2026-07-28 the list may be cached only privately", async () => {
   const { client } = await connectMcp(node.url, key, "2.x at 2026-07-28");
   expect(await client.listTools()).toMatchObject({ cacheScope: "private", ttlMs: 60_000 });
+});
+
+describe("what a client is handed", () => {
+  const ID = "1234567890123456789";
+  const LINK = { type: "resource_link", uri: "file:///a.txt", name: "a" };
+  const AUDIO = { type: "audio", data: "AAAA", mimeType: "audio/wav" };
+  let raw;
+  let media;
+  let orders;
+  let token;
+
+  beforeAll(async () => {
+    raw = await startRawMcpBackend("modern-json");
+    raw.tools = `[{"name":"find","description":"Find rows","annotations":{"readOnlyHint":false},"inputSchema":{
+      "$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","additionalProperties":false,
+      "properties":{"$filter":{"type":"object","properties":{"ids[]":{"type":"array",
+        "items":{"type":"integer","maximum":9223372036854775807}}}}}}}]`;
+    const handler = () => ({ content: [LINK, AUDIO], structuredContent: { rows: 2 } });
+    media = await startMcpBackend([{ name: "get", description: "Get media", handler }]);
+    orders = await startHttpBackend();
+    const access = { roles: ["analyst"] };
+    await node.admin.addSource("rows", { type: "mcp", ...raw.source, access });
+    await node.admin.addSource("media", { type: "mcp", url: media.url, access });
+    await node.admin.addSource("orders", ordersSource(orders.url, { access }));
+    await node.admin.ok("PUT", "agents/analyst", { tools: ["rows.*", "media.*", "orders.*"] });
+    ({ token } = await node.admin.startRun(access, { agent: "analyst" }));
+  });
+  afterAll(() => Promise.all([raw.close(), media.close(), orders.close()]));
+
+  async function ask(method, params, headers, as = token) {
+    const body = `{"jsonrpc":"2.0","id":1,"method":"${method}","params":{${params}}}`;
+    return /\{.*\}/.exec(await (await post(as, body, headers)).text())[0];
+  }
+
+  test.each(["{}", MODERN_META])(
+    "schemas, calls and results keep every digit (%#)",
+    async (meta) => {
+      const bound = 'maximum":9223372036854775807';
+      const call = (name, args, as) =>
+        ask("tools/call", `"_meta":${meta},"name":"${name}","arguments":${args}`, {}, as);
+      expect(await ask("tools/list", `"_meta":${meta}`)).toContain(bound);
+      const searcher = await node.admin.startRun({ roles: ["analyst"] });
+      const found = await call("search_tools", '{"query":"find rows"}', searcher.token);
+      expect(JSON.parse(found).result.content[0].text).toContain(bound);
+      const args = `{"$filter":{"ids[]":[${ID}]}}`;
+      expect(await call("rows__find", args)).toContain(`"structuredContent":${args}`);
+    },
+  );
+
+  test("names that providers refuse are listed under aliases, and both spellings work", async () => {
+    const { client, call, json, execute } = await connectMcp(node.url, token);
+    const { inputSchema } = (await client.listTools()).tools.at(-1);
+    expect(inputSchema).toMatchObject({
+      $schema: expect.stringContaining("2020-12"),
+      additionalProperties: false,
+      properties: { _filter: { properties: { ids__: { type: "array" } } } },
+    });
+    const real = { $filter: { "ids[]": [1] } };
+    for (const args of [real, { _filter: { ids__: [1] } }, { _filter: '{"ids__":["1"]}' }]) {
+      expect((await call("rows__find", args)).structuredContent).toEqual(real);
+    }
+    expect(await execute("rows.find", { _filter: { ids__: [1] } })).toEqual(real);
+    expect((await json("rows__find", { ...real, _filter: {} })).error).toMatchObject({
+      code: "invalid_arguments",
+      details: { problems: [{ path: "/$filter" }] },
+    });
+  });
+
+  test("a write is called harmless only once an owner has said so", async () => {
+    const hints = async () => {
+      const run = await node.admin.startRun({ roles: ["analyst"] }, { agent: "analyst" });
+      const { tools } = await (await connectMcp(node.url, run.token)).client.listTools();
+      return tools.slice(2).map(({ name, annotations }) => [name, annotations.destructiveHint]);
+    };
+    expect(await hints()).toEqual([
+      ["media__get", undefined],
+      ["orders__createOrder", undefined],
+      ["orders__getOrder", false],
+      ["rows__find", undefined],
+    ]);
+    await node.admin.patchTool("orders.createOrder", { sideEffect: "write" });
+    expect(await hints()).toContainEqual(["orders__createOrder", false]);
+  });
+
+  test.each([
+    ["2024-11-05", ["text", "text", "text"]],
+    ["2025-03-26", ["text", "audio", "text"]],
+    [undefined, ["text", "audio", "text"]],
+    ["2025-06-18", ["resource_link", "audio"]],
+  ])("at revision %s, what it does not know is text", async (revision, types) => {
+    const headers = revision && { "mcp-protocol-version": revision };
+    const { content } = JSON.parse(await ask("tools/call", '"name":"media__get"', headers)).result;
+    expect(content.map(({ type }) => type)).toEqual(types);
+    expect(JSON.stringify(content[0])).toContain(LINK.uri);
+    expect(content[2]?.text).toBe(types[2] && '{"rows":2}');
+  });
 });
 
 describe("credentials", () => {
@@ -244,6 +342,12 @@ describe("over HTTP", () => {
     expect((await once(rebound, "response"))[0].resume().statusCode).toBe(403);
     const ours = await post(key, undefined, { origin: "http://localhost:6274" });
     expect(ours.headers.get("access-control-allow-origin")).toBe("http://localhost:6274");
+  });
+
+  test("a body in Latin-1 is refused", async () => {
+    const params = { name: "shop__refund", arguments: { name: "Müller" } };
+    const message = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params });
+    expect((await post(key, Buffer.from(message, "latin1"))).status).toBe(400);
   });
 
   test("a body that is too large or is not JSON is refused", async () => {

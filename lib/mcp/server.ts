@@ -1,8 +1,10 @@
 import {
+  DEFAULT_NEGOTIATED_PROTOCOL_VERSION,
   INTERNAL_ERROR,
   INVALID_REQUEST,
   ProtocolError,
   Server,
+  type ServerContext,
 } from "@modelcontextprotocol/server";
 import { asFailure, envelopeOf, HTTP_STATUS } from "@/lib/api/error-reply";
 import type { RequestContext } from "@/lib/platform/request";
@@ -11,6 +13,7 @@ import { callMcpTool } from "./call-mcp-tool";
 import type { Mask } from "./exchange";
 import { listTools } from "./list-tools";
 import type { McpCaller } from "./mcp-caller";
+import { type Operation, observeOperation } from "./observe-operation";
 
 const INSTRUCTIONS =
   "Most tools here are not listed. Before you say that something cannot be done, describe it to search_tools, then run what it finds with execute_tool.";
@@ -29,19 +32,34 @@ export function createServer(ctx: RequestContext, caller: McpCaller, mask: Mask)
     },
   );
 
-  server.setRequestHandler("tools/list", async () => {
-    try {
-      return { tools: mask(await listTools(ctx, caller)) };
-    } catch (error) {
-      const failure = asFailure(error, ctx.log);
-      const code = HTTP_STATUS[failure.code] < 500 ? INVALID_REQUEST : INTERNAL_ERROR;
-      throw new ProtocolError(code, failure.message, mask(envelopeOf(failure)));
-    }
+  // With no session, a client of 2025 names its revision in a header, which 2025-03-26 lacked.
+  const operationOf = ({ mcpReq, http }: ServerContext): Operation => ({
+    request: mcpReq,
+    revision:
+      server.getNegotiatedProtocolVersion() ??
+      http?.req?.headers.get("mcp-protocol-version") ??
+      DEFAULT_NEGOTIATED_PROTOCOL_VERSION,
   });
 
-  // Older revisions take only an object as `structuredContent`; the projection wraps anything else.
-  server.setRequestHandler("tools/call", async ({ params }) =>
-    server.projectCallToolResult(mask(await callMcpTool(ctx, caller, params)), undefined),
+  server.setRequestHandler("tools/list", (_request, context) =>
+    observeOperation(ctx, operationOf(context), async (observed) => {
+      try {
+        return { tools: mask(await listTools(observed, caller)) };
+      } catch (error) {
+        const failure = asFailure(error, ctx.log);
+        const code = HTTP_STATUS[failure.code] < 500 ? INVALID_REQUEST : INTERNAL_ERROR;
+        throw new ProtocolError(code, failure.message, mask(envelopeOf(failure)));
+      }
+    }),
   );
+
+  server.setRequestHandler("tools/call", async ({ params }, context) => {
+    const operation = { ...operationOf(context), tool: params.name };
+    const result = await observeOperation(ctx, operation, (observed) =>
+      callMcpTool(observed, caller, params, operation.revision),
+    );
+    // Older revisions take only an object as `structuredContent`; the projection wraps anything else.
+    return server.projectCallToolResult(mask(result), undefined);
+  });
   return server;
 }

@@ -1,6 +1,16 @@
 import { type CallToolResult, type ContentBlock, isSpecType } from "@modelcontextprotocol/server";
+import { httpNote, unsaidStructure } from "@/lib/client/result-notes";
 import type { CallOutcome } from "@/lib/execution/call-request";
-import { isJsonObject, stringifyJson } from "@/lib/platform/json";
+import {
+  holdsExact,
+  isJsonObject,
+  type JsonObject,
+  replaceExact,
+  stringifyJson,
+} from "@/lib/platform/json";
+
+/** The revision of MCP that brought each. Revisions are dates, and compare as text. */
+const SINCE = { audio: "2025-03-26", resourceLinks: "2025-06-18", structuredContent: "2025-06-18" };
 
 export function jsonText(value: unknown): ContentBlock {
   return { type: "text", text: stringifyJson(value) };
@@ -18,23 +28,50 @@ export function refusalResult(body: object, hasOutputSchema: boolean): CallToolR
   };
 }
 
-export function toMcpResult(outcome: CallOutcome, hasOutputSchema: boolean): CallToolResult {
-  if (outcome.status === "approval_required") return refusalResult(outcome, hasOutputSchema);
-  const { status, callId, replayed, result } = outcome;
-  const isError = status === "tool_error";
-  // One block that MCP does not know would cost the caller the whole answer.
-  const content = result.content.map((block) =>
-    isSpecType.ContentBlock(block) ? (block as ContentBlock) : jsonText(block),
-  );
-  const { structuredContent } = result;
-  const structured = structuredContent !== undefined;
+/** One block that a client's revision does not know would cost it the whole answer. */
+function blockFor(revision: string, given: JsonObject): ContentBlock {
+  // A priority is only a hint, and one written with 17 digits must not turn an image into text.
+  const block = holdsExact(given.annotations)
+    ? { ...given, annotations: replaceExact(given.annotations, Number) }
+    : given;
+  if (!isSpecType.ContentBlock(block)) return jsonText(given);
+  if (block.type === "resource_link" && revision < SINCE.resourceLinks) return jsonText(given);
+  if (block.type === "audio" && revision < SINCE.audio) {
+    const text = `[Audio (${block.mimeType}) was left out: MCP ${revision} cannot carry it.]`;
+    return { type: "text", text };
+  }
+  return block as ContentBlock;
+}
+
+/** Structured content as text, where a client would otherwise not see it. */
+function structureText(
+  revision: string,
+  content: ContentBlock[],
+  structured: unknown,
+): string | undefined {
+  const texts = content.flatMap((block) => (block.type === "text" ? block.text : []));
   // For anything but an object the SDK would add the text itself, with masks in it.
-  const needsText = isJsonObject(structuredContent)
-    ? content.length === 0
-    : structured && !content.some(({ type }) => type === "text");
+  const hasNoText = (isJsonObject(structured) ? content : texts).length === 0;
+  const isUnseen = hasNoText || revision < SINCE.structuredContent;
+  return isUnseen ? unsaidStructure(texts, structured) : undefined;
+}
+
+export function toMcpResult(
+  outcome: CallOutcome,
+  hasOutputSchema: boolean,
+  revision: string,
+): CallToolResult {
+  if (outcome.status === "approval_required") return refusalResult(outcome, hasOutputSchema);
+  const { status, callId, replayed, result, http } = outcome;
+  const isError = status === "tool_error";
+  const content = result.content.map((block) => blockFor(revision, block));
+  const { structuredContent } = result;
+  for (const text of [structureText(revision, content, structuredContent), httpNote(http)]) {
+    if (text) content.push({ type: "text", text });
+  }
   return {
-    content: needsText ? [...content, jsonText(structuredContent)] : content,
-    ...(structured && !(isError && hasOutputSchema) && { structuredContent }),
+    content,
+    ...(structuredContent !== undefined && !(isError && hasOutputSchema) && { structuredContent }),
     isError,
     _meta: { "toolcrib/call": callId, ...(replayed && { "toolcrib/replayed": true }) },
   };

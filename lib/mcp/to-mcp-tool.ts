@@ -2,6 +2,7 @@ import type { Tool } from "@modelcontextprotocol/server";
 import type { ToolDefinition } from "@/lib/catalog/definition";
 import { isJsonObject, type JsonObject } from "@/lib/platform/json";
 import { compileSchema } from "@/lib/platform/json-schema";
+import { portableSchemaOf } from "./portable-arguments";
 
 type ObjectSchema = Tool["inputSchema"];
 
@@ -33,19 +34,43 @@ function promisedOutput({ outputSchema, binding }: ToolDefinition): ObjectSchema
   }
 }
 
+/** Clients hand it to their model's provider as it is, where one bad schema fails every request. */
+function listedInput(definition: ToolDefinition): ObjectSchema {
+  const { $schema } = definition.inputSchema;
+  const portable = portableSchemaOf(definition).schema as JsonObject;
+  // The portable form is 2020-12, whatever the dialect was.
+  return objectSchemaOf(
+    String($schema).includes("2020-12") ? { ...portable, $schema: String($schema) } : portable,
+  );
+}
+
+/**
+ * `destructiveHint: false` lets a client skip its confirmation, and left out it means the worst. The
+ * class `write` rules out harm only if someone chose it over `destructive`: an owner, or a function's
+ * author. From a source it may be no more than a PUT, or `readOnlyHint: false`.
+ */
+function annotationsOf(
+  { sideEffect, binding }: ToolDefinition,
+  ownerSaidWrite: boolean,
+): Tool["annotations"] {
+  const isKnown =
+    sideEffect === "write"
+      ? ownerSaidWrite || binding.type === "functions"
+      : sideEffect !== "unknown";
+  return {
+    readOnlyHint: sideEffect === "read",
+    ...(isKnown && { destructiveHint: sideEffect === "destructive" }),
+  };
+}
+
 /** A direct tool as `tools/list` shows it. */
-export function toMcpTool(name: string, definition: ToolDefinition): Tool {
-  const { description, inputSchema, sideEffect } = definition;
+export function toMcpTool(name: string, definition: ToolDefinition, ownerSaidWrite: boolean): Tool {
   const outputSchema = promisedOutput(definition);
   return {
     name,
-    description,
-    inputSchema: objectSchemaOf(inputSchema),
+    description: definition.description,
+    inputSchema: listedInput(definition),
     ...(outputSchema && { outputSchema }),
-    annotations: {
-      readOnlyHint: sideEffect === "read",
-      // Left out, it tells a client to assume the worst.
-      ...(sideEffect !== "unknown" && { destructiveHint: sideEffect === "destructive" }),
-    },
+    annotations: annotationsOf(definition, ownerSaidWrite),
   };
 }

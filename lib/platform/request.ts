@@ -7,6 +7,8 @@ import type { Platform } from "./platform";
 /** What a request's line in the log says of its stages. */
 export interface RequestNotes {
   runId?: string;
+  /** Set when an MCP message names another trace than its HTTP request. */
+  traceId?: string;
   /** Of the last stage. */
   stage?: string;
   outcome?: string;

@@ -1,7 +1,7 @@
 import { isFailure, type Stage } from "@/lib/platform/errors";
 import type { RequestContext } from "@/lib/platform/request";
 import { metricsOf } from "@/lib/platform/telemetry/metrics";
-import { type Span, startSpan } from "@/lib/platform/telemetry/spans";
+import { type Span, type SpanAttributes, startSpan } from "@/lib/platform/telemetry/spans";
 import { bufferEvent } from "./buffer";
 
 export type TracedContext = RequestContext & { run: { id: string } };
@@ -15,6 +15,8 @@ export interface EventDraft {
   /** Set once the tool is known to be in the snapshot. */
   version?: number;
   detail: Record<string, unknown>;
+  /** For its span alone. */
+  attributes?: SpanAttributes;
   /** Sealed before it is stored. */
   query?: string;
 }
@@ -28,7 +30,7 @@ function spanOf(ctx: TracedContext, stage: Stage, elapsedMs?: number): Span | un
 function report(
   ctx: TracedContext,
   stage: Stage,
-  { outcome, failed = false, toolId, version }: EventDraft,
+  { outcome, failed = false, toolId, version, attributes }: EventDraft,
   durationMs: number,
   span: Span | undefined,
 ): void {
@@ -38,6 +40,8 @@ function report(
   if (ctx.notes) Object.assign(ctx.notes, { runId: ctx.run.id, stage, outcome, tool });
   span?.end(
     {
+      ...attributes,
+      "error.type": failed ? outcome : undefined,
       "toolcrib.run.id": ctx.run.id,
       "toolcrib.outcome": outcome,
       "toolcrib.tool.id": tool,

@@ -19,7 +19,7 @@ function watchJobs(ctx: Platform): WorkerEvents {
     client.once("drain", () => holdJobLock(client, workerPool.id).catch(() => undefined));
   });
   events.on("job:complete", ({ job, error }) => {
-    metricsOf(ctx).jobs.inc({ job: job.task_identifier, outcome: error ? "failed" : "ok" });
+    metricsOf(ctx).jobs.inc({ task: job.task_identifier, outcome: error ? "failed" : "ok" });
   });
   return events;
 }

@@ -1,12 +1,15 @@
 import { Counter, Histogram, Registry } from "prom-client";
 import type { Platform } from "../platform";
 
-/** Every label takes its values from our own code, never from a request or the catalog. */
+/**
+ * Every label takes its values from our own code, never from a request or the catalog. None is
+ * called `job` or `instance`, which Prometheus sets itself.
+ */
 export interface Metrics {
   registry: Registry;
   requests: Histogram<"method" | "route" | "status">;
   stages: Histogram<"stage" | "outcome">;
-  jobs: Counter<"job" | "outcome">;
+  jobs: Counter<"task" | "outcome">;
   droppedEvents: Counter;
 }
 
@@ -34,7 +37,7 @@ function openMetrics(): Metrics {
     jobs: new Counter({
       name: "toolcrib_jobs_total",
       help: "Background jobs that this node ran.",
-      labelNames: ["job", "outcome"],
+      labelNames: ["task", "outcome"],
       registers,
     }),
     droppedEvents: new Counter({

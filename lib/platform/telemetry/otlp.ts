@@ -1,4 +1,11 @@
-import { defaultTextMapGetter, ROOT_CONTEXT, SpanKind, SpanStatusCode } from "@opentelemetry/api";
+import {
+  type Context,
+  defaultTextMapGetter,
+  ROOT_CONTEXT,
+  SpanKind,
+  SpanStatusCode,
+  trace,
+} from "@opentelemetry/api";
 import { W3CTraceContextPropagator } from "@opentelemetry/core";
 import { OTLPTraceExporter as JsonExporter } from "@opentelemetry/exporter-trace-otlp-http";
 import { OTLPTraceExporter as ProtobufExporter } from "@opentelemetry/exporter-trace-otlp-proto";
@@ -29,17 +36,25 @@ export function openOtlp(protocol: OtlpProtocol): SpanExporter {
   });
   const tracer = provider.getTracer("toolcrib", version);
   const propagator = new W3CTraceContextPropagator();
+  const contextOf = (traceparent: string | undefined): Context =>
+    propagator.extract(ROOT_CONTEXT, { traceparent }, defaultTextMapGetter);
   return {
-    start({ name, kind, parent, elapsedMs }) {
+    start({ name, kind, parent, link, elapsedMs }) {
+      const linked = link && trace.getSpanContext(contextOf(link));
       const span = tracer.startSpan(
         name,
-        { kind: KINDS[kind], startTime: elapsedMs ? Date.now() - elapsedMs : undefined },
-        propagator.extract(ROOT_CONTEXT, { traceparent: parent }, defaultTextMapGetter),
+        {
+          kind: KINDS[kind],
+          startTime: elapsedMs ? Date.now() - elapsedMs : undefined,
+          links: linked ? [{ context: linked }] : [],
+        },
+        contextOf(parent),
       );
       const { traceId, spanId, traceFlags } = span.spanContext();
       return {
         traceparent: `00-${traceId}-${spanId}-${traceFlags.toString(16).padStart(2, "0")}`,
-        end(attributes, failed) {
+        end(attributes, failed, betterName) {
+          if (betterName) span.updateName(betterName);
           span.setAttributes(attributes);
           if (failed) span.setStatus({ code: SpanStatusCode.ERROR });
           span.end();

@@ -1,11 +1,12 @@
 import type { Platform } from "../platform";
 
-type SpanAttributes = Record<string, string | number | undefined>;
+export type SpanAttributes = Record<string, string | number | undefined>;
 
 export interface Span {
   /** Names this span as the parent of another, here or at a backend. */
   traceparent: string;
-  end(attributes: SpanAttributes, failed: boolean): void;
+  /** `name` replaces the first, if the work has shown a better one. */
+  end(attributes: SpanAttributes, failed: boolean, name?: string): void;
 }
 
 export interface SpanStart {
@@ -13,6 +14,8 @@ export interface SpanStart {
   kind: "request" | "stage" | "dispatch";
   /** The parent's `traceparent`. */
   parent: string | undefined;
+  /** The `traceparent` of a related span that is not the parent. */
+  link?: string;
   /** For work that is already done. */
   elapsedMs?: number;
 }
@@ -20,6 +23,17 @@ export interface SpanStart {
 export interface SpanExporter {
   start(span: SpanStart): Span;
   close(): Promise<void>;
+}
+
+const TRACEPARENT = /^00-(?!0{32})[0-9a-f]{32}-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}$/;
+
+/** What a caller sent, if it is a valid W3C `traceparent`. */
+export function readTraceparent(sent: unknown): string | undefined {
+  return typeof sent === "string" && TRACEPARENT.test(sent) ? sent : undefined;
+}
+
+export function traceIdOf(traceparent: string): string {
+  return traceparent.slice(3, 35);
 }
 
 /** For a node's start, before any span. */
