@@ -1,6 +1,7 @@
 import { Ajv, type Options, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import type { Json, JsonObject } from "./json";
+import { readablePattern } from "./pattern-dialect";
 import { backtrackingMatcher, linearMatcher, type Matcher, withinBudget } from "./patterns";
 import { EXACT_KEYWORDS, standIn, withPlainCounts } from "./schema-keywords";
 
@@ -42,7 +43,9 @@ function checkWithinBudget(check: Validator, value: Json): SchemaProblem[] {
 /** Compiles a schema that we did not write: 2020-12 or draft-07. Throws if it cannot be used. */
 export function compileSchema({ $schema, $async: _, ...schema }: JsonObject): Validator {
   let mayBacktrack = false;
-  const regExp = (pattern: string): Matcher & { toString(): string } => {
+  const regExp = (written: string): Matcher & { toString(): string } => {
+    // The empty pattern matches anything.
+    const pattern = readablePattern(written) ?? "";
     const linear = linearMatcher(pattern, "javascript");
     mayBacktrack ||= !linear;
     const matcher = linear ?? backtrackingMatcher(pattern);
