@@ -3,7 +3,7 @@ import path from "node:path";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import type { ListedTool } from "@/lib/catalog/definition";
 import { messageOf } from "@/lib/platform/errors";
-import { type JsonObject, sha256 } from "@/lib/platform/json";
+import { type JsonObject, replaceExact, sha256 } from "@/lib/platform/json";
 import { compileSchema } from "@/lib/platform/json-schema";
 import { packageRoot } from "@/lib/platform/package-root";
 import { buildRequest } from "@/lib/sources/openapi/call/build-request";
@@ -47,7 +47,8 @@ function requireCompiles(schema: JsonObject): void {
     ),
   );
   if (compiled.has(digest)) return;
-  if (!metaSchema.validateSchema(schema)) throw new Error(metaSchema.errorsText());
+  if (!metaSchema.validateSchema(replaceExact(schema, Number)))
+    throw new Error(metaSchema.errorsText());
   compileSchema(schema)({ body: {} });
   compiled.add(digest);
 }

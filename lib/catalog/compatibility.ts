@@ -53,13 +53,22 @@ function schemaFits(before: Json | undefined, after: Json | undefined, mayGrow: 
   );
 }
 
+/** The list of a body's untyped fields follows from its schema, which is compared on its own. */
+function withoutUntyped(placement: Json | undefined): Json | undefined {
+  if (!isJsonObject(placement)) return placement;
+  const { untyped: _, ...rest } = placement;
+  return rest;
+}
+
+/** A version that names no media type to accept takes any, so it runs on when one is named. */
 function bindingFits(before: Binding, after: Binding): boolean {
   return (
     before.type === after.type &&
     before.url === after.url &&
     before.operation === after.operation &&
+    (before.accept === undefined || before.accept === after.accept) &&
     Object.entries(before.arguments ?? {}).every(([name, placement]) =>
-      equal(placement, after.arguments?.[name]),
+      equal(withoutUntyped(placement), withoutUntyped(after.arguments?.[name])),
     )
   );
 }

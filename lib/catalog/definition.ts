@@ -12,6 +12,8 @@ export type Binding = {
   operation: string;
   /** For each top-level argument, how it is put on the wire. */
   arguments?: Record<string, Json>;
+  /** The media types to ask for, where the API must be told one. */
+  accept?: string;
 };
 
 /** The digested content of a version. */

@@ -56,6 +56,7 @@ export const getVersion = contract({
         url: z.string(),
         operation: z.string(),
         arguments: jsonObjectSchema.optional(),
+        accept: z.string().optional(),
       }),
     }),
   }),

@@ -1,11 +1,12 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, parse, resolve } from "node:path";
 import { accessRuleSchema } from "@/lib/access/rule";
+import { isFailure } from "@/lib/platform/errors";
 import { canonicalJson, isJsonObject, type Json } from "@/lib/platform/json";
 import { about, notOneOf } from "@/lib/platform/reading/check";
-import { decodeText } from "@/lib/platform/text";
 import { type SourceConfig, sourceNameSchema } from "@/lib/sources/config";
 import { findModules } from "@/lib/sources/functions/modules";
+import { specFileText } from "@/lib/sources/openapi/files/spec-file-text";
 import { functionsFolderSchema, SOURCE_SCHEMAS } from "../file-schema";
 import type { Path, SourceEntry } from "../manifest";
 import { declare, isValidName, type Reader, readValue, report } from "./reader";
@@ -46,9 +47,12 @@ function withPaths(reader: Reader, config: SourceConfig, at: Path): SourceConfig
     return report(reader, about([...at, "specFile"], "is a folder. Name the spec's main file"));
   }
   if (reader.onServer) return { ...rest, specFile };
-  const spec = decodeText(readFileSync(specFile));
-  if (spec !== undefined) return { ...rest, spec };
-  return report(reader, about([...at, "specFile"], "is not UTF-8. Save it as UTF-8"));
+  try {
+    return { ...rest, spec: specFileText(specFile) };
+  } catch (error) {
+    if (!isFailure(error)) throw error;
+    return report(reader, { path: [...at, "specFile"], message: `${written}: ${error.message}` });
+  }
 }
 
 /** A source just as it was exported, with none of its placeholders set, keeps its stored secrets. */

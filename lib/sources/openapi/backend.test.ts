@@ -39,6 +39,54 @@ it("sends credentials, context, trace and a header-safe idempotency key", async 
   });
 });
 
+it("gives a write without an idempotency key one of its own, as a UUID", async () => {
+  const api = await serve(answer(204));
+  const backend = open({ spec: specAt(api.url) });
+  const callId = "call_0123456789ab4def8123456789abcdef";
+  await backend.call(dispatchTo(api.url, "write", { callId }));
+  await backend.call(dispatchTo(api.url, "read"));
+  expect(api.requests.map((request) => request.headers["idempotency-key"])).toEqual([
+    "01234567-89ab-4def-8123-456789abcdef",
+    undefined,
+  ]);
+});
+
+describe("an OAuth token that is refused", () => {
+  async function setUp(accepts) {
+    const issuer = await serve((response) =>
+      response.end(JSON.stringify({ access_token: `t${issuer.requests.length}` })),
+    );
+    const api = await serve((response, { headers }) =>
+      response.writeHead(accepts(headers.authorization) ? 201 : 401).end(),
+    );
+    const auth = { type: "oauth2", tokenUrl: issuer.url, clientId: "a", clientSecret: "b" };
+    const backend = open({ spec: specAt(api.url), auth });
+    return { issuer, api, write: () => backend.call(dispatchTo(api.url, "write")) };
+  }
+
+  it("is replaced once for all the calls that carried it, and each is sent again", async () => {
+    let valid = "Bearer t1";
+    const { issuer, api, write } = await setUp((token) => token === valid);
+    await write();
+    valid = "Bearer t2";
+    const outcomes = await Promise.all([write(), write(), write()]);
+    expect(outcomes.map((outcome) => outcome.http.status)).toEqual([201, 201, 201]);
+    expect([issuer.requests.length, api.requests.length]).toEqual([2, 7]);
+    expect(new Set(api.requests.map((one) => one.headers["idempotency-key"])).size).toBe(4);
+  });
+
+  it("is the answer if the new one is refused too", async () => {
+    const { api, write } = await setUp(() => false);
+    expect(await write()).toMatchObject({ isError: true, turnedAway: true, http: { status: 401 } });
+    expect(api.requests).toHaveLength(2);
+  });
+
+  it("is not tried again where credentials are fixed", async () => {
+    const { api } = await callServer(answer(401), { name: "write", ...SECRETS });
+    expect(api.requests).toHaveLength(1);
+  });
+});
+
 describe("answers", () => {
   const bytes = Buffer.from([0, 255]);
   const object = { ...text('{"a":1}'), structuredContent: { a: 1 } };
@@ -89,13 +137,13 @@ describe("answers", () => {
     ],
   ])("reads %s", async (_, handle, result) => {
     const { outcome } = await callServer(handle, SECRETS);
-    expect(outcome).toEqual({ kind: "answered", isError: false, result });
+    expect([outcome.kind, outcome.isError, outcome.result]).toEqual(["answered", false, result]);
   });
 
   it.each([404, 500, 503])("reports HTTP %i as an error with its body", async (status) => {
     const { outcome } = await callServer(answer(status, typed("application/json"), '{"why":"x"}'));
     const report = expect.stringMatching(new RegExp(`^HTTP ${status} .*\\n{"why":"x"}$`));
-    expect(outcome).toEqual({ kind: "answered", isError: true, result: text(report) });
+    expect(outcome).toMatchObject({ isError: true, result: text(report), http: { status } });
   });
 
   it.each([
@@ -111,6 +159,7 @@ describe("answers", () => {
       kind: "answered",
       isError: true,
       result: text(expect.stringContaining("10 MB")),
+      http: { status: 200, headers: {} },
     });
   });
 });
@@ -193,9 +242,9 @@ describe("redirects", () => {
     await backend.call(dispatchTo(api.url, "read"));
     expect(api.requests[1].url).toBe("/next?token=s3cret&page=2");
     expect(other.requests[0].url).toBe("/next?page=2");
-    expect((await backend.call(dispatchTo(api.url, "write"))).result).toEqual(
-      text(`HTTP 302 Found\nLocation: ${api.url}/next?page=2`),
-    );
+    const { result, http } = await backend.call(dispatchTo(api.url, "write"));
+    expect(result.content[0].text).toContain(`HTTP 302 Found\nLocation: ${api.url}/next?page=2\n`);
+    expect(http.headers).toEqual({ location: "/next?page=2" });
   });
 
   it("end when they loop", async () => {

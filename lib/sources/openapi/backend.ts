@@ -13,15 +13,23 @@ import { buildRequest } from "./call/build-request";
 import { exchange } from "./call/exchange";
 import { readAnswer } from "./call/read-answer";
 import { openSender } from "./call/send";
-import { conversionOptions } from "./convert/options";
-import { readSpec } from "./read-spec";
-import { loadSpec } from "./spec/load-spec";
+import { isGatewayError } from "./call/status";
+import { readSourceSpec } from "./read-source-spec";
 import type { SpecReading } from "./spec-job";
 
 /** What an API answers to a route or parameter it no longer has. */
 const STALE_STATUSES = new Set([400, 404, 405, 410, 415, 422]);
 /** Those are everyday answers too, so they ask for a sync only this often. */
 const STALE_INTERVAL_MS = 60_000;
+
+/**
+ * An API may require an `Idempotency-Key`, and a binding does not say so. The key of a call that
+ * has none is its id, written as the UUID that many APIs insist on.
+ */
+function ownKey(method: string, callId: string): string | undefined {
+  if (method === "GET" || method === "HEAD") return undefined;
+  return callId.replace(/^call_(.{8})(.{4})(.{4})(.{4})(.{12})$/, "$1-$2-$3-$4-$5");
+}
 
 export function openOpenApiBackend(config: OpenApiSource, hooks: BackendHooks): Backend {
   const agent = guardedAgent();
@@ -31,9 +39,8 @@ export function openOpenApiBackend(config: OpenApiSource, hooks: BackendHooks): 
   const inFlight = new Set<Promise<unknown>>();
   let staleAt = -Infinity;
 
-  async function read(convert: boolean): Promise<SpecReading> {
-    const content = await loadSpec(config, send);
-    return readSpec({ content, options: conversionOptions(config), convert });
+  function read(convert: boolean): Promise<SpecReading> {
+    return readSourceSpec(config, send, convert);
   }
 
   function suggestsChangedSpec(status: number): boolean {
@@ -44,15 +51,15 @@ export function openOpenApiBackend(config: OpenApiSource, hooks: BackendHooks): 
   }
 
   async function call(dispatch: Dispatch): Promise<DispatchOutcome> {
-    const { binding } = dispatch.definition;
+    const { binding, sideEffect } = dispatch.definition;
     const refusal = await baseUrls.refusal(binding.url);
     if (refusal) return { kind: "not_sent", reason: refusal };
 
     const request = buildRequest(binding, dispatch.arguments, baseQuery);
-    Object.assign(request.headers, contextHeaders(dispatch));
-    const uri = request.url.origin + request.url.pathname;
+    const idempotencyKey = dispatch.idempotencyKey ?? ownKey(request.method, dispatch.callId);
+    Object.assign(request.headers, contextHeaders({ ...dispatch, idempotencyKey }));
     const reply = await send(request, { maxBytes: MAX_ANSWER_BYTES, withCredentials: true });
-    const outcome = readAnswer(reply, uri);
+    const outcome = readAnswer(reply, request, sideEffect);
     const stale = reply.kind === "reply" && suggestsChangedSpec(reply.status);
     return stale && outcome.kind === "answered" ? { ...outcome, stale } : outcome;
   }
@@ -64,7 +71,7 @@ export function openOpenApiBackend(config: OpenApiSource, hooks: BackendHooks): 
 
   return {
     async list() {
-      const { baseUrls: urls, ...listing } = await tracked(read(true));
+      const { baseUrls: urls, needs: _, ...listing } = await tracked(read(true));
       baseUrls.learn(urls);
       const counts = { tools: listing.tools.length, skipped: listing.skipped.length };
       hooks.log.debug(counts, "converted an OpenAPI spec");
@@ -80,7 +87,7 @@ export function openOpenApiBackend(config: OpenApiSource, hooks: BackendHooks): 
         { method: "HEAD", url: new URL(target), headers: {} },
         { maxBytes: MAX_ANSWER_BYTES, deadline: performance.now() + config.timeoutMs },
       );
-      return readAnswer(reply, target).kind === "answered";
+      return "status" in reply && !isGatewayError(reply.status);
     },
     async close() {
       await Promise.allSettled(inFlight);

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { stringifyJson } from "@/lib/platform/json";
 import { checkInlineSpec } from "./check-inline-spec";
 import { convert, sourceWith, specWith } from "./fixtures/specs";
 
@@ -22,7 +23,6 @@ const bomb = Array.from({ length: 12 }, (_, n) =>
         .fill(`*a${n - 1}`)
         .join(", ")}]`,
 ).join("\n");
-const remote = { "/a": { get: { responses: { 404: { $ref: "errors.yaml#/NotFound" } } } } };
 
 it.each([
   ["no spec", undefined, /needs "spec" or "specUrl"/],
@@ -41,8 +41,8 @@ it.each([
   ["JSON cut short", '{\n"openapi":', /not valid JSON: .* at line 2\./],
   ["bad YAML", "openapi: 3.0.0\npaths:\n  /a: {}\n /b: {}\n", /not valid YAML: .* at line 4\./],
   [
-    "a repeated YAML key",
-    "openapi: 3.0.0\npaths:\n  /a: {}\n  /a: {}\n",
+    "a YAML key repeated with another value",
+    "openapi: 3.0.0\npaths:\n  /a: {}\n  /a: { get: {} }\n",
     /duplicated .* at line 4\./,
   ],
   ["a YAML bomb", `openapi: 3.0.0\npaths: {}\n${bomb}`, /aliases expand/],
@@ -54,7 +54,12 @@ it.each([
   ],
   ["absurd YAML nesting", `openapi: 3.0.0\npaths: ${"[".repeat(1e4)}`, /nesting/],
   ["millions of values", `[${"[],".repeat(3e6)}0]`, /over 5000000 values/],
-  ["a remote $ref", specWith(remote), /remote \$ref, "errors.yaml#\/NotFound"/],
+  ["paths in another file", specWith({ $ref: "paths.yaml" }), /"paths" cannot be read.*paths.yaml/],
+  [
+    "two YAML bombs under one key",
+    `openapi: 3.0.0\npaths: {}\n${bomb}\n${bomb.replace(/a(?=\d)/g, "b")}\nc: *a11\nc: *b11`,
+    /aliases expand/,
+  ],
   ["no server", specWith(paths, { servers: [] }), /names no server; set baseUrl/],
   [
     "a relative server",
@@ -93,4 +98,27 @@ it("reads YAML with merges and unquoted values, the same with a BOM and CRLF", (
   expect(tools[0]).toMatchObject({ name: "42", description: "Café orders" });
   expect(tools[0].inputSchema.properties).toEqual({ country: { enum: ["NO", "2030-01-01"] } });
   expect(convert(`\uFEFF${YAML.replaceAll("\n", "\r\n")}`).tools).toEqual(tools);
+});
+
+it("takes a YAML key that is repeated with an equal value, and one that overrides a merge", () => {
+  const repeated = `${YAML}      summary: Orders
+      operationId: 42
+      x-limits: { a: 1, b: [12345678901234567890] }
+      x-limits: { b: [12345678901234567890], a: 1 }
+`;
+  expect(convert(repeated).tools[0]).toMatchObject({ name: "42", description: "Orders" });
+  expect(() => convert(`${repeated}      summary: Other`)).toThrow(/duplicated/);
+  expect(() => convert(repeated.replace("890]", "891]"))).toThrow(/duplicated/);
+});
+
+it.each([
+  ["9007199254740993", "9007199254740993"],
+  ["+09007199254740993", "9007199254740993"],
+  ["0x7FFFFFFFFFFFFFFF", "9223372036854775807"],
+  ["-.12345678901234567890", "-0.12345678901234567890"],
+  ["1.50", "1.5"],
+])("reads the YAML number %s with every digit", (written, value) => {
+  const spec = YAML.replace(/schema: \{.*\} \}/, `schema: { const: ${written} } }`);
+  const { country } = convert(`${spec}${written}: a key`).tools[0].inputSchema.properties;
+  expect(stringifyJson(country)).toBe(`{"const":${value}}`);
 });

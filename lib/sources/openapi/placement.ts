@@ -10,6 +10,7 @@ export type Style =
   | "pipeDelimited"
   | "tabDelimited"
   | "deepObject"
+  | "cookie"
   | "json";
 
 export type Serialization = { style: Style; explode: boolean; allowReserved?: boolean };
@@ -22,10 +23,19 @@ export type FieldEncoding = { serialization?: Serialization; contentType?: strin
 export type BodyPlacement = {
   in: "body";
   mediaType: string;
-  /** `text` is sent as it is; `bytes` may also be a data URL. */
-  format: "json" | "form" | "multipart" | "text" | "bytes";
+  /** `text` is sent as it is; `bytes` may also be a data URL; `sequence` is a JSON value a line. */
+  format: "json" | "sequence" | "form" | "multipart" | "text" | "bytes";
+  fields?: Record<string, FieldEncoding>;
+  /** Multipart fields with no type: a string in one is a file, and any other value is itself. */
+  untyped?: string[];
+};
+
+/** One argument that is the whole query. */
+export type QueryStringPlacement = {
+  in: "querystring";
+  format: "json" | "form" | "text";
   fields?: Record<string, FieldEncoding>;
 };
 
 /** How an argument is put on the wire: an entry of a binding's `arguments`. */
-export type Placement = ParameterPlacement | BodyPlacement;
+export type Placement = ParameterPlacement | QueryStringPlacement | BodyPlacement;

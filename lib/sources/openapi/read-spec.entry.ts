@@ -1,6 +1,6 @@
-import { serialize } from "node:v8";
 import { parentPort, workerData } from "node:worker_threads";
 import { isFailure } from "@/lib/platform/errors";
+import { stringifyJson } from "@/lib/platform/json";
 import { runSpecJob, type SpecJob, type WorkerReply } from "./spec-job";
 
 const BATCH_SIZE = 250;
@@ -10,7 +10,7 @@ function answer(job: SpecJob): WorkerReply {
     const { tools, ...reading } = runSpecJob(job);
     const batches: Uint8Array[] = [];
     for (let start = 0; start < tools.length; start += BATCH_SIZE) {
-      batches.push(serialize(tools.slice(start, start + BATCH_SIZE)));
+      batches.push(new TextEncoder().encode(stringifyJson(tools.slice(start, start + BATCH_SIZE))));
     }
     return { reading, batches };
   } catch (error) {

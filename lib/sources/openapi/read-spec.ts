@@ -1,10 +1,16 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { deserialize } from "node:v8";
 import { Worker } from "node:worker_threads";
 import type { ListedTool } from "@/lib/catalog/definition";
 import { Failure } from "@/lib/platform/errors";
+import { parseJson } from "@/lib/platform/json";
 import { entryPath } from "@/lib/platform/package-root";
-import { runSpecJob, type SpecJob, type SpecReading, type WorkerReply } from "./spec-job";
+import {
+  runSpecJob,
+  type SpecJob,
+  type SpecReading,
+  sizeOfJob,
+  type WorkerReply,
+} from "./spec-job";
 
 /** Below this, starting a thread costs more than the work. */
 const INLINE_BYTES = 64 * 1024;
@@ -16,7 +22,7 @@ let queue: Promise<unknown> = Promise.resolve();
 
 /** Does a job on a spec without holding up the server, or throws `invalid_source`. */
 export async function readSpec(job: SpecJob): Promise<SpecReading> {
-  if (job.content.length <= INLINE_BYTES) return runSpecJob(job);
+  if (sizeOfJob(job) <= INLINE_BYTES) return runSpecJob(job);
   const turn = queue.then(() => runInWorker(job));
   queue = turn.then(
     () => {},
@@ -26,7 +32,7 @@ export async function readSpec(job: SpecJob): Promise<SpecReading> {
   if ("refusal" in reply) throw new Failure("invalid_source", reply.refusal);
   const tools: ListedTool[] = [];
   for (const batch of reply.batches) {
-    tools.push(...(deserialize(batch) as ListedTool[]));
+    tools.push(...(parseJson(Buffer.from(batch.buffer).toString()) as ListedTool[]));
     await nextTurn();
   }
   return { ...reply.reading, tools };

@@ -1,18 +1,24 @@
 import type { Binding } from "@/lib/catalog/definition";
-import type { Json, JsonObject } from "@/lib/platform/json";
-import type { ParameterPlacement, Placement } from "../placement";
-import { encodeBody } from "./encode-body";
+import { type Json, type JsonObject, stringifyJson } from "@/lib/platform/json";
+import type { ParameterPlacement, Placement, QueryStringPlacement } from "../placement";
+import { isToken } from "../token";
+import { encodeBody, formPairs } from "./encode-body";
 import type { HttpRequest } from "./exchange";
 import {
+  encodeName,
+  escapeFor,
   joinPairs,
   type Pair,
   percentEncode,
   queryPairs,
+  scalarText,
   serializePairs,
   serializeValue,
   verbatim,
 } from "./serialize";
-import { unsendable } from "./unsendable";
+import { Unwritable, unsendable } from "./unsendable";
+
+const LEAVES_ROUTE = 'must not be "." or hold a ".." segment, since it is part of the path';
 
 type PathValue = { argument: string; text: string };
 
@@ -25,10 +31,20 @@ export function buildRequest(binding: Binding, args: JsonObject, baseQuery = "")
     /^(\S+) ([^?]*)\??(.*)$/.exec(binding.operation) ?? [];
   const placements = (binding.arguments ?? {}) as Record<string, Placement>;
   const pathValues = new Map<string, PathValue>();
-  const query: Pair[] = [];
-  const cookies: Pair[] = [];
-  const headers: Record<string, string> = {};
+  const query: string[] = [];
+  const cookies: string[] = [];
+  const headers: Record<string, string> = binding.accept ? { accept: binding.accept } : {};
   let body: HttpRequest["body"];
+
+  /** An object names its own parameters, and so could set one that rules were checked on. */
+  function refuseTaken(names: string[], location: "query" | "cookie"): void {
+    if (names.length === 0) return;
+    const fixed = new URLSearchParams(location === "query" ? `${baseQuery}&${routeQuery}` : "");
+    const declared = Object.values(placements).map((one) => one.in === location && one.name);
+    if (names.some((name) => fixed.has(name) || declared.includes(name))) {
+      throw new Unwritable("has a key that is the name of another parameter");
+    }
+  }
 
   function place(argument: string, value: Json, placement: Placement): void {
     if (placement.in === "body") {
@@ -38,23 +54,27 @@ export function buildRequest(binding: Binding, args: JsonObject, baseQuery = "")
       return;
     }
     if (value === null) return;
+    if (placement.in === "querystring") {
+      const text = queryString(value, placement);
+      refuseTaken([...new URLSearchParams(text).keys()], "query");
+      query.push(text);
+      return;
+    }
     const { name } = placement;
+    const ownKeys = (pairs: Pair[]): string[] =>
+      pairs.map(([key]) => key).filter((key) => key !== name);
     if (placement.in === "path") {
-      pathValues.set(name, { argument, text: pathText(argument, value, placement) });
+      pathValues.set(name, { argument, text: pathText(value, placement) });
     } else if (placement.in === "header") {
-      headers[name.toLowerCase()] = headerText(argument, value, placement);
+      headers[name.toLowerCase()] = headerText(serializeValue(name, value, placement, verbatim));
+    } else if (placement.in === "query") {
+      const pairs = queryPairs(name, value, placement);
+      refuseTaken(ownKeys(pairs), "query");
+      query.push(joinPairs(pairs));
     } else {
-      const inQuery = placement.in === "query";
-      const pairs = inQuery
-        ? queryPairs(name, value, placement)
-        : serializePairs(name, value, placement, percentEncode);
-      const fixed = inQuery ? `${baseQuery}&${routeQuery}` : "";
-      for (const pair of pairs) {
-        if (pair[0] !== name && isTaken(pair[0], placement.in, placements, fixed)) {
-          throw unsendable(argument, "has a key that is the name of another parameter");
-        }
-        (inQuery ? query : cookies).push(pair);
-      }
+      const pairs = serializePairs(name, value, placement, escapeFor("cookie", placement));
+      refuseTaken(ownKeys(pairs), "cookie");
+      for (const pair of pairs) cookies.push(cookieText(pair, placement));
     }
   }
 
@@ -63,31 +83,32 @@ export function buildRequest(binding: Binding, args: JsonObject, baseQuery = "")
     try {
       if (value !== undefined) place(argument, value, placement);
     } catch (error) {
-      throw error instanceof URIError ? unsendable(argument, "is not well-formed Unicode") : error;
+      if (error instanceof URIError) throw unsendable(argument, "is not well-formed Unicode");
+      throw error instanceof Unwritable ? unsendable(argument, error.message) : error;
     }
   }
 
-  if (cookies.length > 0) headers.cookie = joinPairs(cookies, "; ");
-  const search = [baseQuery, fill(routeQuery, pathValues), joinPairs(query, "&")].filter(Boolean);
+  if (cookies.length > 0) headers.cookie = cookies.join("; ");
+  const search = [baseQuery, fill(routeQuery, pathValues), ...query].filter(Boolean);
   const route = path.split("/").map((segment) => fillSegment(segment, pathValues));
   const url = new URL(binding.url + route.join("/"));
   url.search = search.join("&");
   return { method, url, headers, body };
 }
 
-function pathText(argument: string, value: Json, placement: ParameterPlacement): string {
-  const text = serializeValue(placement.name, value, placement, percentEncode);
-  if (text === "") throw unsendable(argument, "must not be empty, since it is part of the path");
+function pathText(value: Json, placement: ParameterPlacement): string {
+  const text = serializeValue(placement.name, value, placement, escapeFor("path", placement));
+  if (text === "") throw new Unwritable("must not be empty, since it is part of the path");
   // Some proxies decode slashes before they resolve dot segments.
-  if (/(^|%2F|%5C)\.\.(%2F|%5C|%3B|$)/.test(text)) throw leavesRoute(argument);
+  if (/(^|%2F|%5C)(\.|%2E){2}(%2F|%5C|%3B|;|$)/i.test(text)) throw new Unwritable(LEAVES_ROUTE);
   return text;
 }
 
 function fillSegment(template: string, values: Map<string, PathValue>): string {
   const segment = fill(template, values);
-  if (segment !== "." && segment !== "..") return segment;
+  if (!/^(\.|%2E){1,2}$/i.test(segment)) return segment;
   const name = /\{([^{}]+)\}/.exec(template)?.[1] ?? "";
-  throw leavesRoute(values.get(name)?.argument ?? name);
+  throw unsendable(values.get(name)?.argument ?? name, LEAVES_ROUTE);
 }
 
 function fill(template: string, values: Map<string, PathValue>): string {
@@ -98,30 +119,30 @@ function fill(template: string, values: Map<string, PathValue>): string {
   });
 }
 
-function leavesRoute(argument: string): Error {
-  return unsendable(
-    argument,
-    'must not be "." or hold a ".." segment, since it is part of the path',
-  );
+function headerText(text: string): string {
+  if (!/^[\t\x20-\x7e\xa0-\xff]*$/.test(text)) {
+    throw new Unwritable("must be one line of Latin-1 text, since it is sent as a header");
+  }
+  if (/^[\t ]|[\t ]$/.test(text)) {
+    throw new Unwritable("must not start or end with a space, which a header would lose");
+  }
+  return text;
 }
 
-function headerText(argument: string, value: Json, placement: ParameterPlacement): string {
-  const text = serializeValue(placement.name, value, placement, verbatim);
-  if (/^[\t\x20-\x7e\xa0-\xff]*$/.test(text)) return text;
-  throw unsendable(argument, "must be one line of Latin-1 text, since it is sent as a header");
+function cookieText([name, text]: Pair, { style }: ParameterPlacement): string {
+  if (style !== "cookie") return `${encodeName(name)}=${text}`;
+  if (!isToken(name) || text.includes(";")) {
+    throw new Unwritable('is sent as a cookie without escaping, so it needs plain keys and no ";"');
+  }
+  return `${name}=${headerText(text)}`;
 }
 
-/** An exploded object names its own parameters, and so could set one that rules were checked on. */
-function isTaken(
-  name: string,
-  location: string,
-  placements: Record<string, Placement>,
-  fixedQuery: string,
-): boolean {
-  return (
-    new URLSearchParams(fixedQuery).has(name) ||
-    Object.values(placements).some(
-      (one) => one.in === location && "name" in one && one.name === name,
-    )
-  );
+function queryString(value: Json, placement: QueryStringPlacement): string {
+  if (placement.format === "json") return percentEncode(stringifyJson(value));
+  if (placement.format === "text") return percentEncode(scalarText(value));
+  if (typeof value !== "string") return joinPairs(formPairs(value, placement));
+  // A form that is declared as a string comes already encoded.
+  return encodeURI(value)
+    .replaceAll("#", "%23")
+    .replace(/%25(?=[0-9A-F]{2})/gi, "%");
 }

@@ -16,7 +16,7 @@ export async function decompress(reply: Reply, maxBytes: number): Promise<Exchan
     return { ...reply, body: await decode(reply.body, { maxOutputLength: maxBytes }) };
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE"
-      ? { kind: "too_large", status: reply.status }
+      ? { kind: "too_large", status: reply.status, headers: reply.headers }
       : { kind: "no_answer", reason: "its answer could not be decompressed" };
   }
 }

@@ -1,45 +1,90 @@
 import { randomUUID } from "node:crypto";
 import { unescape as unescapeUri } from "node:querystring";
-import { isJsonObject, type Json } from "@/lib/platform/json";
-import { isJsonType } from "../media-type";
+import { isContainer, isJsonObject, type Json, stringifyJson } from "@/lib/platform/json";
+import { charsetOf, essenceOf, isBinaryType, isJsonType } from "../media-type";
 import type { BodyPlacement, FieldEncoding, Serialization } from "../placement";
-import { joinPairs, queryPairs, scalarText, serializePairs, verbatim } from "./serialize";
-import { unsendable } from "./unsendable";
+import {
+  joinPairs,
+  type Pair,
+  queryPairs,
+  scalarText,
+  serializePairs,
+  verbatim,
+} from "./serialize";
+import { Unwritable } from "./unsendable";
 
+type Form = Pick<BodyPlacement, "fields" | "untyped">;
 type Field = { name: string; value: Json; encoding: FieldEncoding };
 type Part = { name: string; content: string | Buffer; contentType?: string; filename?: string };
 
 const OCTET_STREAM = "application/octet-stream";
+const DATA_URL = /^data:([\w.+-]+\/[\w.+-]+)?(;[^,]{0,1000})?;base64,/i;
 
 export function encodeBody(
   value: Json,
   placement: BodyPlacement,
 ): { contentType: string; body: string | Buffer } {
-  const contentType = placement.mediaType;
+  if (placement.format === "multipart") {
+    return encodeMultipart(fieldsOf(value, placement).flatMap(partsOf));
+  }
+  const { mediaType } = placement;
+  const body = contentOf(value, placement);
+  if (typeof body !== "string") return { contentType: mediaType, body };
+  return { contentType: withTrueCharset(mediaType, value), body: wellFormed(body) };
+}
+
+function contentOf(value: Json, placement: BodyPlacement): string | Buffer {
   switch (placement.format) {
     case "json":
-      return { contentType, body: JSON.stringify(value) };
-    case "text":
-      return { contentType, body: scalarText(value) };
-    case "bytes":
-      return { contentType, body: readFileArgument(scalarText(value)).content };
-    case "form": {
-      const pairs = fieldsOf(value, placement).flatMap((field) =>
-        queryPairs(field.name, field.value, formSerialization(field)),
-      );
-      return { contentType, body: joinPairs(pairs, "&") };
+      return stringifyJson(value);
+    case "sequence": {
+      const start = essenceOf(placement.mediaType).endsWith("json-seq") ? "\x1e" : "";
+      const items = Array.isArray(value) ? value : [value];
+      return items.map((item) => `${start}${stringifyJson(item)}\n`).join("");
     }
-    case "multipart":
-      return encodeMultipart(fieldsOf(value, placement).flatMap(partsOf));
+    case "form":
+      return joinPairs(formPairs(value, placement));
+    case "bytes":
+      return readFileArgument(scalarText(value)).content;
+    default:
+      return scalarText(value);
   }
 }
 
-function fieldsOf(body: Json, { fields = {} }: BodyPlacement): Field[] {
-  if (!isJsonObject(body))
-    throw unsendable("body", "must be an object, since it is sent as a form");
+/** Text goes as UTF-8. Under another declared charset, the API would read other characters. */
+function withTrueCharset(mediaType: string, value: Json): string {
+  const charset = charsetOf(mediaType);
+  if (!charset || /^utf-?8$/i.test(charset)) return mediaType;
+  const readsTheSame = !/^utf/i.test(charset) && !/\P{ASCII}/u.test(scalarText(value));
+  return readsTheSame ? mediaType : mediaType.replace(/(charset\s*=\s*["']?)[\w.:-]+/i, "$1utf-8");
+}
+
+/** UTF-8 has no bytes for half a surrogate pair, and would send U+FFFD in its place. */
+function wellFormed(text: string): string {
+  if (/\p{Cs}/u.test(text)) throw new Unwritable("is not well-formed Unicode");
+  return text;
+}
+
+export function formPairs(value: Json, form: Form): Pair[] {
+  return fieldsOf(value, form).flatMap((field) =>
+    queryPairs(field.name, field.value, formSerialization(field)),
+  );
+}
+
+function fieldsOf(body: Json, { fields = {}, untyped = [] }: Form): Field[] {
+  if (!isJsonObject(body)) throw new Unwritable("must be an object, since it is sent as a form");
   return Object.entries(body)
     .filter(([, value]) => value !== null)
-    .map(([name, value]) => ({ name, value, encoding: fields[name] ?? {} }));
+    .map(([name, value]) => {
+      const encoding = fields[name] ?? {};
+      const isFile = (item: Json): boolean =>
+        typeof item === "string" &&
+        (untyped.includes(name) ||
+          (isBinaryType(encoding.contentType ?? "") && DATA_URL.test(item)));
+      const items = [value].flat();
+      const file = encoding.file || (items.length > 0 && items.every(isFile));
+      return { name, value, encoding: { ...encoding, file } };
+    });
 }
 
 /** With no style given, a list repeats its name and an object is JSON. */
@@ -66,23 +111,30 @@ function partsOf({ name, value, encoding }: Field): Part[] {
   return (isJsonType(contentType ?? "") ? [value] : [value].flat()).map((item) => ({
     name,
     content: scalarText(item),
-    contentType: contentType ?? (typeof item === "object" ? "application/json" : undefined),
+    contentType:
+      contentType ?? (isContainer(item) || item === null ? "application/json" : undefined),
   }));
 }
 
 /** JSON holds no bytes, so a file is its text, or a base64 data URL that may also name it. */
 function readFileArgument(text: string): Omit<Part, "name"> {
-  const [head, contentType, parameters = ""] =
-    /^data:([\w.+-]+\/[\w.+-]+)?(;[^,]{0,1000})?;base64,/.exec(text) ?? [];
+  const [head, contentType, parameters = ""] = DATA_URL.exec(text) ?? [];
   if (head === undefined) return { content: text };
-  const data = text.slice(head.length);
-  if (/[^\w+/=\s-]/.test(data)) throw unsendable("body", "holds a data URL that is not base64");
+  const data = text.slice(head.length).replace(/\s/g, "").replace(/==?$/, "");
+  // Node's decoder would stop at an early "=" and drop a last odd character, without a word.
+  if (/[^\w+/-]/.test(data) || data.length % 4 === 1) {
+    throw new Unwritable("holds a data URL that is not base64");
+  }
   const filename = /;name=([^;]+)/.exec(parameters)?.[1];
   return {
     content: Buffer.from(data, "base64"),
     ...(contentType && { contentType }),
     ...(filename && { filename: unescapeUri(filename) }),
   };
+}
+
+function toBytes(piece: string | Buffer): Buffer {
+  return typeof piece === "string" ? Buffer.from(wellFormed(piece)) : piece;
 }
 
 // FormData cannot give a part a content type without making it a file, which OpenAPI needs.
@@ -99,6 +151,6 @@ function encodeMultipart(parts: Part[]): { contentType: string; body: Buffer } {
   ]);
   return {
     contentType: `multipart/form-data; boundary=${boundary}`,
-    body: Buffer.concat([...pieces, `--${boundary}--\r\n`].map((piece) => Buffer.from(piece))),
+    body: Buffer.concat([...pieces, `--${boundary}--\r\n`].map(toBytes)),
   };
 }

@@ -9,17 +9,14 @@ export interface HttpRequest {
   body?: string | Uint8Array;
 }
 
-type Headers = Record<string, string | string[] | undefined>;
+export type Head = { status: number; headers: Record<string, string | string[] | undefined> };
+export type Reply = Head & { kind: "reply"; body: Buffer };
+export type TooLarge = Head & { kind: "too_large" };
+export type Unanswered = { kind: "not_sent" | "no_answer"; reason: string };
+export type Exchange = Reply | TooLarge | Unanswered;
 
-export type Reply = { kind: "reply"; status: number; headers: Headers; body: Buffer };
-
-export type Exchange =
-  | Reply
-  | { kind: "too_large"; status: number }
-  | { kind: "not_sent" | "no_answer"; reason: string };
-
-export function headerOf(reply: Pick<Reply, "headers">, name: string): string {
-  const value = reply.headers[name];
+export function headerOf(head: Head, name: string): string {
+  const value = head.headers[name];
   return (Array.isArray(value) ? value[0] : value) ?? "";
 }
 
@@ -35,7 +32,7 @@ export function exchange(
   return new Promise((resolve) => {
     let inFlight: Dispatcher.DispatchController | undefined;
     let abandoned = false;
-    let head = { status: 0, headers: {} as Headers };
+    let head: Head = { status: 0, headers: {} };
     let size = 0;
     const chunks: Buffer[] = [];
 
@@ -76,11 +73,11 @@ export function exchange(
         onResponseStart(_, status, received) {
           head = { status, headers: received };
           const announced = method === "HEAD" ? 0 : Number(headerOf(head, "content-length"));
-          if (announced > maxBytes) abandon({ kind: "too_large", status });
+          if (announced > maxBytes) abandon({ kind: "too_large", ...head });
         },
         onResponseData(_, chunk) {
           size += chunk.length;
-          if (size > maxBytes) abandon({ kind: "too_large", status: head.status });
+          if (size > maxBytes) abandon({ kind: "too_large", ...head });
           else chunks.push(chunk);
         },
         onResponseEnd() {

@@ -1,84 +1,97 @@
-import { isUtf8 } from "node:buffer";
 import { STATUS_CODES } from "node:http";
-import { isJsonObject, type JsonObject } from "@/lib/platform/json";
+import type { SideEffect } from "@/lib/catalog/definition";
+import { cutText } from "@/lib/platform/text";
 import { type DispatchOutcome, MAX_ANSWER_BYTES, type ToolResult } from "@/lib/sources/backend";
-import { essenceOf, isJsonType, isTextType } from "../media-type";
-import { type Exchange, headerOf, type Reply } from "./exchange";
+import type { HttpRequest, Reply, Unanswered } from "./exchange";
+import { bytesBlock, readBody, textOf } from "./read-body";
+import type { Answer } from "./send";
+import { isGatewayError, wasTooBusy, wasTurnedAway } from "./status";
 
 /** An error page is for the model to read, and its start says enough. */
 const MAX_ERROR_TEXT = 16_000;
-/** The types that models take as images. */
-const IMAGE_TYPES = new Set(["image/png", "image/jpeg", "image/gif", "image/webp"]);
+const NOT_FOLLOWED =
+  "The request was received and its redirect was not followed. Check its effect before sending it again.";
 
-/** `uri` names a binary answer, and must hold no credential. */
-export function readAnswer(exchange: Exchange, uri: string): DispatchOutcome {
-  if (exchange.kind !== "reply" && exchange.kind !== "too_large") return exchange;
-  const { status } = exchange;
-  if (status === 502 || status === 504) {
+type Verdict = { isError: boolean; result: ToolResult };
+
+export function readAnswer(
+  answer: Answer | Unanswered,
+  request: HttpRequest,
+  sideEffect: SideEffect,
+): DispatchOutcome {
+  if (!("status" in answer)) return answer;
+  const { status, shown: headers, redirects } = answer;
+  if (isGatewayError(status)) {
     return { kind: "no_answer", reason: `a gateway answered HTTP ${status}` };
   }
-  if (exchange.kind === "too_large") {
-    const limit = `${MAX_ANSWER_BYTES / 1024 / 1024} MB (${MAX_ANSWER_BYTES} bytes)`;
-    const text = `${statusLine(status)}, but the answer is over the size limit of ${limit} and was dropped. The request was made; to read its answer, ask for less.`;
-    return { kind: "answered", isError: true, result: textResult(text) };
+  // After a redirect, the status says nothing of what the first request did.
+  const turnedAway =
+    sideEffect === "read" ? wasTooBusy(answer) : redirects === 0 && wasTurnedAway(answer);
+  return {
+    kind: "answered",
+    ...(answer.kind === "reply" ? verdictOn(answer, request) : tooLarge(status)),
+    http: { status, headers },
+    ...(turnedAway && { turnedAway }),
+  };
+}
+
+function tooLarge(status: number): Verdict {
+  const limit = `${MAX_ANSWER_BYTES / 1024 / 1024} MB (${MAX_ANSWER_BYTES} bytes)`;
+  const text = `${statusLine(status)}, but the answer is over the size limit of ${limit} and was dropped. The request was made; to read its answer, ask for less.`;
+  return { isError: true, result: { content: [{ type: "text", text }] } };
+}
+
+function verdictOn(answer: Answer & Reply, request: HttpRequest): Verdict {
+  const { status } = answer;
+  const uri = request.url.origin + request.url.pathname;
+  if (status < 300 && answer.body.length > 0) {
+    return { isError: false, result: readBody(answer, uri) };
   }
-  if (status < 300 && exchange.body.length > 0) {
-    return { kind: "answered", isError: false, result: bodyResult(exchange, uri) };
+  if (redirectsAfterWrite(answer, request)) {
+    return { isError: false, result: statusReport(answer, uri, NOT_FOLLOWED) };
   }
   // 303 is how a write says "done, see here", and 304 answers a conditional read.
   const isError = status >= 300 && status !== 303 && status !== 304;
-  return { kind: "answered", isError, result: textResult(statusReport(exchange)) };
+  return { isError, result: statusReport(answer, uri) };
 }
 
-function bodyResult(reply: Reply, uri: string): ToolResult {
-  const mimeType = essenceOf(headerOf(reply, "content-type"));
-  const text = textOf(reply);
-  if (text !== undefined) {
-    const structuredContent = isJsonType(mimeType) ? parseObject(text) : undefined;
-    return { ...textResult(text), ...(structuredContent && { structuredContent }) };
-  }
-  const data = reply.body.toString("base64");
-  if (IMAGE_TYPES.has(mimeType)) return { content: [{ type: "image", data, mimeType }] };
-  const resource = { uri, mimeType: mimeType || "application/octet-stream", blob: data };
-  return { content: [{ type: "resource", resource }] };
+/**
+ * Browsers follow 301 and 302 with a GET, so servers use them as they would 303. The exception is a
+ * redirect to the same path under another scheme, host or final slash: that asks for the request
+ * again, as 307 and 308 do.
+ */
+function redirectsAfterWrite(answer: Answer, { method }: HttpRequest): boolean {
+  if (method === "GET" || method === "HEAD") return false;
+  if (answer.status !== 301 && answer.status !== 302) return false;
+  const [from, to] = [answer.url, locationOf(answer)];
+  if (!to || to.origin + to.pathname === from.origin + from.pathname) return true;
+  return to.pathname.replace(/\/$/, "") !== from.pathname.replace(/\/$/, "");
 }
 
-function statusReport(reply: Reply): string {
-  const hints = ["Location", "Retry-After"].flatMap((name) => {
-    const value = headerOf(reply, name.toLowerCase());
-    return value ? `${name}: ${value}` : [];
-  });
-  const body = textOf(reply) ?? (reply.body.length > 0 ? `(${reply.body.length} bytes)` : "");
-  const shown = body.length > MAX_ERROR_TEXT ? `${body.slice(0, MAX_ERROR_TEXT)}… (cut)` : body;
-  return [statusLine(reply.status), ...hints, shown].filter(Boolean).join("\n");
+function locationOf({ shown: { location }, url }: Answer): URL | undefined {
+  return location && URL.canParse(location, url) ? new URL(location, url) : undefined;
 }
 
-function textOf(reply: Reply): string | undefined {
-  const contentType = headerOf(reply, "content-type");
-  const charset = /charset="?([\w-]+)/i.exec(contentType)?.[1];
-  const isText = contentType ? charset || isTextType(contentType) : isUtf8(reply.body);
-  if (!isText) return undefined;
-  try {
-    return new TextDecoder(charset).decode(reply.body);
-  } catch {
-    // An unknown charset: the caller gets the bytes.
-    return undefined;
-  }
+function statusReport(answer: Answer & Reply, uri: string, note = ""): ToolResult {
+  const location = locationOf(answer);
+  const retryAfter = answer.shown["retry-after"];
+  const { length } = answer.body;
+  const body = length === 0 ? "" : textOf(answer);
+  const lines = [
+    statusLine(answer.status),
+    location && `Location: ${location.href}`,
+    retryAfter && `Retry-After: ${retryAfter}`,
+    note,
+    body === undefined ? `(${length} bytes)` : startOf(body),
+  ];
+  const bytes = body === undefined && length <= MAX_ERROR_TEXT ? [bytesBlock(answer, uri)] : [];
+  return { content: [{ type: "text", text: lines.filter(Boolean).join("\n") }, ...bytes] };
 }
 
-function parseObject(text: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isJsonObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+function startOf(text: string): string {
+  return text.length > MAX_ERROR_TEXT ? `${cutText(text, MAX_ERROR_TEXT)}… (cut)` : text;
 }
 
 function statusLine(status: number): string {
   return `HTTP ${status} ${STATUS_CODES[status] ?? ""}`.trim();
-}
-
-function textResult(text: string): ToolResult {
-  return { content: [{ type: "text", text }] };
 }

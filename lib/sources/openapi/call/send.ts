@@ -2,19 +2,43 @@ import type { Dispatcher } from "undici";
 import { messageOf } from "@/lib/platform/errors";
 import type { OpenApiSource } from "@/lib/sources/config";
 import { openCredentials } from "@/lib/sources/http/credentials";
+import { USER_AGENT } from "@/lib/sources/http/user-agent";
 import { decompress } from "./decompress";
-import { type Exchange, exchange, type HttpRequest, headerOf, type Reply } from "./exchange";
+import {
+  exchange,
+  type HttpRequest,
+  headerOf,
+  type Reply,
+  type TooLarge,
+  type Unanswered,
+} from "./exchange";
+import { secretsOf } from "./secrets";
+import { shownHeaders } from "./shown-headers";
 
 const MAX_REDIRECTS = 5;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
-const DEFAULT_HEADERS = { accept: "application/json, */*;q=0.8", "user-agent": "toolcrib" };
+const DEFAULT_HEADERS = { accept: "application/json, */*;q=0.8", "user-agent": USER_AGENT };
 /** These describe the one request, so a configured header does not replace them. */
 const OWN_HEADERS = ["content-type", "toolcrib-context", "idempotency-key", "traceparent"];
 
-export type Send = (
-  request: HttpRequest,
-  options: { maxBytes: number; withCredentials: boolean },
-) => Promise<Exchange>;
+export type Answer = (Reply | TooLarge) & {
+  /** What was asked last, with no credential in it. */
+  url: URL;
+  /** The headers that an agent may see. */
+  shown: Record<string, string>;
+  redirects: number;
+  /** Whether every redirect stayed within the first origin. */
+  atHome: boolean;
+};
+
+export interface SendOptions {
+  maxBytes: number;
+  withCredentials: boolean;
+  /** A redirect to another origin is the answer. */
+  staysHome?: boolean;
+}
+
+export type Send = (request: HttpRequest, options: SendOptions) => Promise<Answer | Unanswered>;
 
 /**
  * Sends a source's requests within its timeout. Only GET and HEAD follow redirects, and once one
@@ -22,43 +46,39 @@ export type Send = (
  */
 export function openSender(agent: Dispatcher, config: OpenApiSource): Send {
   const credentials = openCredentials(config);
-  const { auth } = config;
-  const queryKey = auth?.type === "apiKey" && auth.in === "query" ? auth.name : undefined;
-  const baseQuery = config.baseUrl ? [...new URL(config.baseUrl).searchParams] : [];
+  let latestAuthorization: string | undefined;
 
-  /** The base URL's query can hold a secret, so neither an agent nor another server gets it. */
-  function withoutBaseQuery(url: URL): URL {
-    for (const [name, value] of baseQuery) {
-      if (url.searchParams.has(name, value)) url.searchParams.delete(name, value);
-    }
-    return url;
+  async function authorize(url: URL, headers: Record<string, string>): Promise<void> {
+    await credentials.apply(url, headers);
+    latestAuthorization = headers.authorization;
   }
 
-  /** A redirect often repeats the query it was asked with, API key and all. */
-  function locationOf(reply: Reply, from: URL): URL | undefined {
-    const location = headerOf(reply, "location");
-    if (!location || !URL.canParse(location, from)) return undefined;
-    const url = new URL(location, from);
-    if (queryKey && url.searchParams.has(queryKey)) url.searchParams.delete(queryKey);
-    return url;
+  /** Calls that are refused together share one new token: a late one must not discard it. */
+  function discardToken(refused: string | undefined): void {
+    if (refused === latestAuthorization) credentials.invalidate();
   }
 
-  return async (request, { maxBytes, withCredentials }) => {
+  return async (request, { maxBytes, withCredentials, staysHome }) => {
     const deadline = performance.now() + config.timeoutMs;
     const follows = (request.method === "GET" || request.method === "HEAD") && !request.body;
     let { url } = request;
     let atHome = true;
-    for (let redirects = 0; ; redirects++) {
+    let redirects = 0;
+    let renewed = false;
+    const failed = (reason: string): Unanswered => ({
+      kind: redirects === 0 ? "not_sent" : "no_answer",
+      reason,
+    });
+
+    for (;;) {
+      const authorized = atHome && withCredentials;
+      const target = new URL(url);
       const headers: Record<string, string> = {
         ...DEFAULT_HEADERS,
         ...(atHome && request.headers),
       };
-      const failed = (reason: string): Exchange => ({
-        kind: redirects === 0 ? "not_sent" : "no_answer",
-        reason,
-      });
       try {
-        if (atHome && withCredentials) await credentials.apply(url, headers);
+        if (authorized) await authorize(target, headers);
       } catch (error) {
         return failed(messageOf(error).replace(/\.$/, ""));
       }
@@ -68,19 +88,38 @@ export function openSender(agent: Dispatcher, config: OpenApiSource): Send {
       }
       if (performance.now() >= deadline) return failed("it did not answer in time");
 
-      const reply = await exchange(agent, { ...request, url, headers }, { maxBytes, deadline });
-      if (reply.kind === "not_sent") return failed(reply.reason);
-      if (reply.kind !== "reply") return reply;
-      if (reply.status === 401 && atHome && withCredentials) credentials.invalidate();
-
-      const next = locationOf(reply, url);
-      const redirected = follows && REDIRECTS.has(reply.status) && redirects < MAX_REDIRECTS;
-      if (!redirected || !next || !/^https?:$/.test(next.protocol)) {
-        reply.headers.location = next && withoutBaseQuery(next).href;
-        return decompress(reply, maxBytes);
+      const outgoing = { ...request, url: target, headers };
+      const reply = await exchange(agent, outgoing, { maxBytes, deadline });
+      if (!("status" in reply)) return reply.kind === "not_sent" ? failed(reply.reason) : reply;
+      if (reply.status === 401 && authorized && config.auth?.type === "oauth2") {
+        discardToken(headers.authorization);
+        // A 401 says that the request was not applied, so a write may go again too.
+        if (!renewed) {
+          renewed = true;
+          continue;
+        }
       }
+
+      const secrets = secretsOf(config, headers);
+      const location = headerOf(reply, "location");
+      const redirected = follows && REDIRECTS.has(reply.status) && redirects < MAX_REDIRECTS;
+      const next = redirected ? webUrl(location, url) : undefined;
+      if (!next || (staysHome && next.origin !== url.origin)) {
+        const whole = reply.kind === "reply" ? await decompress(reply, maxBytes) : reply;
+        if (!("status" in whole)) return whole;
+        const asked = new URL(secrets.removeFrom(url.href));
+        return { ...whole, url: asked, shown: shownHeaders(reply, secrets), redirects, atHome };
+      }
+      redirects++;
       atHome &&= next.origin === url.origin;
-      url = atHome ? next : withoutBaseQuery(next);
+      url = atHome ? next : new URL(secrets.removeFrom(next.href));
     }
   };
+}
+
+function webUrl(location: string, from: URL): URL | undefined {
+  // Bytes outside ASCII go back just as they came.
+  const escaped = location.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16)}`);
+  const url = escaped && URL.canParse(escaped, from) ? new URL(escaped, from) : undefined;
+  return url && /^https?:$/.test(url.protocol) ? url : undefined;
 }

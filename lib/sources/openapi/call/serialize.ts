@@ -1,5 +1,13 @@
-import { isJsonObject, type Json } from "@/lib/platform/json";
+import {
+  decimalOf,
+  isContainer,
+  isJsonNumber,
+  isJsonObject,
+  type Json,
+  stringifyJson,
+} from "@/lib/platform/json";
 import type { Serialization, Style } from "../placement";
+import { Unwritable } from "./unsendable";
 
 export type Escape = (text: string) => string;
 export type Pair = [name: string, value: string];
@@ -10,6 +18,9 @@ const DELIMITERS: Partial<Record<Style, string>> = {
   tabDelimited: "\t",
 };
 
+/** Past every double. Beyond it, a few characters could ask for a gigabyte of zeros. */
+const MAX_SPELLED_EXPONENT = 400;
+
 export const verbatim: Escape = (text) => text;
 
 /** Percent-encodes all but RFC 3986's unreserved characters. */
@@ -19,14 +30,35 @@ export const percentEncode: Escape = (text) =>
     (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`,
   );
 
-// `&`, `#` and `+` stay encoded even so: a value must not start another parameter or change meaning.
-const keepReserved: Escape = (text) =>
-  encodeURIComponent(text).replace(/%(2F|3A|3F|40|5B|5D|24|2C|3B|3D)/g, decodeURIComponent);
+/** RFC 6570's reserved expansion, for the characters that `kept` matches once they are encoded. */
+function keeping(kept: RegExp): Escape {
+  return (text) =>
+    encodeURIComponent(text)
+      .replace(kept, decodeURIComponent)
+      .replace(/%25(?=[0-9A-F]{2})/gi, "%");
+}
+
+// What would end a value, or change its meaning, stays encoded even under `allowReserved`.
+const KEEP_RESERVED = {
+  query: keeping(/%(2F|3A|3F|40|5B|5D|24|2C|3B|3D)/g),
+  path: keeping(/%(3A|40|24|26|2B|2C|3B|3D)/g),
+  cookie: keeping(/%(2F|3A|3F|40|5B|5D|23|24|26|2B|3D)/g),
+};
+
+export function escapeFor(location: keyof typeof KEEP_RESERVED, how: Serialization): Escape {
+  if (how.style === "cookie") return verbatim;
+  return how.allowReserved ? KEEP_RESERVED[location] : percentEncode;
+}
 
 /** No style says how to write a nested value, and JSON at least loses nothing. */
 export function scalarText(value: Json): string {
   if (value === null) return "";
-  return typeof value === "object" ? JSON.stringify(value) : String(value);
+  if (isContainer(value)) return stringifyJson(value);
+  const text = String(value);
+  if (!isJsonNumber(value) || !/e/i.test(text)) return text;
+  // Outside JSON, few parsers of integers or decimals read an exponent.
+  const decimal = decimalOf(value);
+  return Math.abs(decimal.e) > MAX_SPELLED_EXPONENT ? text : decimal.toFixed();
 }
 
 /** A value as one piece of text, for a path or a header. */
@@ -36,7 +68,7 @@ export function serializeValue(
   { style, explode }: Serialization,
   encode: Escape,
 ): string {
-  if (style === "json") return encode(JSON.stringify(value));
+  if (style === "json") return encode(stringifyJson(value));
   if (style === "matrix") {
     return serializePairs(name, value, { style: "form", explode }, encode)
       .map(([key, text]) => (text === "" ? `;${encode(key)}` : `;${encode(key)}=${text}`))
@@ -44,7 +76,7 @@ export function serializeValue(
   }
   const parts = partsOf(value, explode, encode);
   if (style === "label") return `.${parts.join(explode ? "." : ",")}`;
-  return parts.join(delimiterOf(style, encode));
+  return joinParts(parts, value, style, encode);
 }
 
 /** A value as names and encoded values, for a query, a cookie or a form. */
@@ -54,7 +86,7 @@ export function serializePairs(
   { style, explode }: Serialization,
   encode: Escape,
 ): Pair[] {
-  if (style === "json") return [[name, encode(JSON.stringify(value))]];
+  if (style === "json") return [[name, encode(stringifyJson(value))]];
   if (style === "deepObject") return deepPairs(name, value, encode);
   if (explode && Array.isArray(value)) return value.map((item) => [name, encode(scalarText(item))]);
   if (explode && isJsonObject(value)) {
@@ -63,19 +95,21 @@ export function serializePairs(
     );
   }
   const parts = partsOf(value, false, encode);
-  return parts.length > 0 ? [[name, parts.join(delimiterOf(style, encode))]] : [];
+  return parts.length > 0 ? [[name, joinParts(parts, value, style, encode)]] : [];
 }
 
 /** The pairs of a query or a URL-encoded form; `joinPairs` encodes their names. */
 export function queryPairs(name: string, value: Json, serialization: Serialization): Pair[] {
-  const encode = serialization.allowReserved ? keepReserved : percentEncode;
-  return serializePairs(name, value, serialization, encode);
+  return serializePairs(name, value, serialization, escapeFor("query", serialization));
 }
 
-export function joinPairs(pairs: Pair[], separator: string): string {
+export function encodeName(name: string): string {
   // OData servers look for a literal `$filter`.
-  const encodeName = (name: string): string => percentEncode(name).replaceAll("%24", "$");
-  return pairs.map(([name, value]) => `${encodeName(name)}=${value}`).join(separator);
+  return percentEncode(name).replaceAll("%24", "$");
+}
+
+export function joinPairs(pairs: Pair[]): string {
+  return pairs.map(([name, value]) => `${encodeName(name)}=${value}`).join("&");
 }
 
 function partsOf(value: Json, explode: boolean, encode: Escape): string[] {
@@ -86,14 +120,21 @@ function partsOf(value: Json, explode: boolean, encode: Escape): string[] {
   });
 }
 
-function delimiterOf(style: Style, encode: Escape): string {
+function joinParts(parts: string[], value: Json, style: Style, encode: Escape): string {
   const delimiter = DELIMITERS[style];
-  return delimiter ? encode(delimiter) : ",";
+  if (!delimiter) return parts.join(",");
+  // These delimiters are themselves encoded, so nothing tells one from the same character in an item.
+  if (isContainer(value) && parts.some((part) => part.includes(encode(delimiter)))) {
+    throw new Unwritable(
+      `must not have ${JSON.stringify(delimiter)} in an item: it separates them`,
+    );
+  }
+  return parts.join(encode(delimiter));
 }
 
 /** OpenAPI defines one level; deeper ones follow the brackets that Rails, PHP and Stripe read. */
 function deepPairs(name: string, value: Json, encode: Escape): Pair[] {
-  if (typeof value !== "object" || value === null) return [[name, encode(scalarText(value))]];
+  if (!isContainer(value)) return [[name, encode(scalarText(value))]];
   return Object.entries(value).flatMap(([key, member]) =>
     deepPairs(`${name}[${key}]`, member, encode),
   );

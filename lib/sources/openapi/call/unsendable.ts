@@ -6,3 +6,6 @@ export function unsendable(argument: string, reason: string): Failure {
     details: { problems: [{ path: `/${argument}`, reason }] },
   });
 }
+
+/** The same fault, where the argument's name is not known. The message is the reason. */
+export class Unwritable extends Error {}

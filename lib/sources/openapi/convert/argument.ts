@@ -6,6 +6,8 @@ export interface Argument {
   name: string;
   required: boolean;
   description: string;
+  /** Ours, on how to write it. It follows the description and is never cut. */
+  note?: string;
   /** JSON Schema 2020-12, with the `$defs` it needs. */
   schema: JsonObject;
   placement: Placement;

@@ -1,4 +1,5 @@
 import type { Json } from "@/lib/platform/json";
+import { dereferenceIfAble, follow } from "../spec/references";
 import { listAt, objectAt, type Spec, stringsAt, textAt, Unusable } from "../spec/spec";
 import type { Operation } from "./operations";
 import type { ConversionOptions } from "./options";
@@ -14,7 +15,9 @@ export function baseUrlOf(spec: Spec, operation: Operation, options: ConversionO
   const servers =
     spec.major === 2
       ? [swaggerServer(spec, operation, options)]
-      : declaredServers(spec, operation).map((server) => fillVariables(server, options));
+      : declaredServers(spec, operation).map((server) =>
+          fillVariables(dereferenceIfAble(spec, server), options),
+        );
   for (const server of servers) {
     if (/[{}]/.test(server) || !URL.canParse(server, options.specUrl)) continue;
     const url = new URL(server, options.specUrl);
@@ -31,8 +34,10 @@ function explain(server: string): string {
 }
 
 function declaredServers(spec: Spec, { fields, pathItem }: Operation): Json[] {
-  const levels = [fields.servers, pathItem.servers, spec.root.servers].map(listAt);
-  return levels.find((servers) => servers.length > 0) ?? [{ url: "/" }];
+  const levels = [fields.servers, pathItem.servers];
+  const declared = levels.find((servers) => listAt(servers).length > 0) ?? spec.root.servers;
+  const servers = listAt(follow(spec, declared));
+  return servers.length > 0 ? servers : [{ url: "/" }];
 }
 
 function fillVariables(server: Json, { serverVariables = {} }: ConversionOptions): string {

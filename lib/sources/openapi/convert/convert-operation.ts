@@ -4,6 +4,7 @@ import type { SchemaConverter } from "../schema/schema-converter";
 import { prose } from "../spec/prose";
 import { dereference } from "../spec/references";
 import { objectAt, type Spec, textAt, Unusable } from "../spec/spec";
+import { acceptOf } from "./accept";
 import type { Argument } from "./argument";
 import { bodyArgument } from "./body";
 import type { NamedOperation } from "./names";
@@ -14,11 +15,14 @@ import { upgradeBody } from "./swagger";
 
 const MAX_DESCRIPTION = 4000;
 const MAX_ARGUMENT_DESCRIPTION = 1000;
+const READING_METHODS = new Set(["GET", "HEAD", "OPTIONS", "QUERY"]);
 
 export interface Conversion {
   spec: Spec;
   schemas: SchemaConverter;
   isReserved(slot: Slot): boolean;
+  /** The source has an `Accept` header of its own. */
+  acceptIsSet: boolean;
 }
 
 /** The tool for one operation, or throws `Unusable`. */
@@ -27,12 +31,14 @@ export function convertOperation(
   operation: NamedOperation,
   baseUrl: string,
 ): ListedTool {
-  if (operation.method === "TRACE") {
-    throw new Unusable("TRACE would echo the source's credentials to the caller");
+  if (/^TRAC[EK]$/i.test(operation.method)) {
+    throw new Unusable(`${operation.method} would echo the source's credentials to the caller`);
   }
+  if (/^CONNECT$/i.test(operation.method)) throw new Unusable("CONNECT opens a tunnel");
   const route = routeOf(operation.path);
   const args = argumentsOf(conversion, operation, route);
   const outputSchema = outputSchemaOf(conversion.spec, operation, conversion.schemas);
+  const accept = conversion.acceptIsSet ? undefined : acceptOf(conversion.spec, operation);
   return {
     name: operation.name,
     description: descriptionOf(operation),
@@ -44,6 +50,7 @@ export function convertOperation(
       url: baseUrl,
       operation: `${operation.method} ${route}`,
       arguments: Object.fromEntries(args.map((one) => [one.name, one.placement])),
+      ...(accept && { accept }),
     },
   };
 }
@@ -66,16 +73,21 @@ function argumentsOf(
   const requestBody =
     spec.major === 2 ? upgradeBody(spec, operation, declared) : operation.fields.requestBody;
   const body = bodyArgument(spec, dereference(spec, requestBody), schemas);
-  const parameters = routeParameters(spec, route, declared).filter((one) => !isReserved(one));
-  return [...parameterArguments(parameters, body !== undefined, schemas), ...(body ? [body] : [])];
+  const parameters = routeParameters(spec, route, declared).filter(
+    ({ in: location, name }) => location === "querystring" || !isReserved({ in: location, name }),
+  );
+  const args = parameterArguments(spec, parameters, body !== undefined, schemas);
+  return body ? [...args, body] : args;
 }
 
 function inputSchemaOf(args: Argument[]): JsonObject {
-  const properties = args.map(({ name, description, schema: { $defs: _, ...schema } }) => {
-    // A file's own description says how to write one, which the spec's wording cannot.
-    const note = schema.format === "binary" ? textAt(schema.description) : "";
+  const properties = args.map(({ name, description, note, schema: { $defs: _, ...schema } }) => {
+    const own = textAt(schema.description);
     const text = prose(description, MAX_ARGUMENT_DESCRIPTION);
-    return [name, text ? { ...schema, description: `${text} ${note}`.trim() } : schema];
+    if (!text && !note) return [name, schema];
+    // A file's own description says how to write one, which the spec's wording cannot.
+    const parts = [text, (!text || schema.format === "binary") && own, note];
+    return [name, { ...schema, description: parts.filter(Boolean).join(" ") }];
   });
   const required = args.filter((one) => one.required).map((one) => one.name);
   const definitions = args.flatMap((one) => Object.entries(objectAt(one.schema.$defs)));
@@ -103,6 +115,6 @@ function sideEffectOf({ fields, method }: NamedOperation): SideEffect {
   if (stated !== undefined) {
     throw new Unusable('x-toolcrib-side-effect must be "read", "write" or "destructive"');
   }
-  if (method === "GET" || method === "HEAD" || method === "OPTIONS") return "read";
+  if (READING_METHODS.has(method)) return "read";
   return method === "DELETE" ? "destructive" : "write";
 }

@@ -2,7 +2,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { describe, expect, it } from "vitest";
+import { stillRuns } from "@/lib/catalog/compatibility";
+import { digestOf } from "@/lib/catalog/digest";
+import { sha256 } from "@/lib/platform/json";
 import { compileSchema } from "@/lib/platform/json-schema";
+import { buildRequest } from "../call/build-request";
 import { convert, convertOne, specWith } from "../fixtures/specs";
 
 const names = (listing) => listing.tools.map((tool) => tool.name);
@@ -186,6 +190,90 @@ describe("arguments", () => {
   });
 });
 
+describe("the Accept header", () => {
+  const V1 = "application/vnd.depot.2023-01-01+json";
+  const offering = (...types) => ({ content: Object.fromEntries(types.map((type) => [type, {}])) });
+  const acceptOf = (spec, config) =>
+    buildRequest(convert(spec, config).tools[0].binding, {}).headers.accept;
+  const answering = (responses) => specWith({ "/": { get: { responses } } });
+
+  it.each([
+    [{ 200: offering(V1), 404: offering("application/json") }, V1],
+    [{ 200: offering("text/csv", V1, "application/vnd.depot.2024-01-01+json") }, V1],
+    [{ 200: offering("application/json; version=2") }, "application/json; version=2"],
+    [{ 200: offering("application/vnd.depot.v2+xml") }, "application/vnd.depot.v2+xml"],
+    [{ 200: offering(V1), 202: offering("application/hal+json") }, `${V1}, application/hal+json`],
+    [{ default: offering(V1) }, V1],
+    [{ 200: offering(V1, "application/json; charset=utf-8") }, undefined],
+    [{ 200: offering("application/pdf") }, undefined],
+    [{ 204: {}, default: offering("application/problem+json") }, undefined],
+  ])("for %j is %s", (responses, accept) => {
+    expect(acceptOf(answering(responses))).toBe(accept);
+  });
+
+  it("follows Swagger's `produces`, and yields to a configured one", () => {
+    const spec = {
+      swagger: "2.0",
+      host: "example.com",
+      produces: [V1],
+      paths: { "/": { get: {} } },
+    };
+    expect(acceptOf(spec)).toBe(V1);
+    expect(acceptOf(spec, { headers: { Accept: "text/csv" } })).toBeUndefined();
+  });
+
+  it("keeps a version without one running, but not one that asks for another", () => {
+    const [tool] = convert(answering({ 200: offering(V1) })).tools;
+    const asking = (accept) => ({ ...tool, binding: { ...tool.binding, accept } });
+    expect(stillRuns(asking(undefined), tool)).toBe(true);
+    expect(stillRuns(asking("application/vnd.depot.2022-01-01+json"), tool)).toBe(false);
+  });
+});
+
+it("tells how to write an untyped file, and keeps the version that did not know it running", () => {
+  const content = { "multipart/form-data": { schema: { properties: { file: {} } } } };
+  const [before, after] = ["3.0.3", "3.1.0"].map(
+    (openapi) =>
+      convert(specWith({ "/": { post: { requestBody: { content } } } }, { openapi })).tools[0],
+  );
+  expect(after.inputSchema.properties.body.description).toMatch(/^A file in file: .*base64/);
+  expect(stillRuns(before, after)).toBe(true);
+});
+
+describe("OpenAPI 3.2", () => {
+  const pet = { type: "object", properties: { name: { type: "string" } } };
+  const components = { mediaTypes: { Pet: { schema: pet } } };
+  const listingOf = (item) =>
+    convert(specWith({ "/pets": item }, { openapi: "3.2.0", components }));
+
+  it("has a tool or a reason for every method", () => {
+    const additionalOperations = { COPY: {}, Purge: {}, QUERY: {}, CONNECT: {}, "A B": {} };
+    const { tools, skipped } = listingOf({ query: {}, additionalOperations });
+    expect(tools.map((tool) => [tool.name, tool.binding.operation, tool.sideEffect])).toEqual([
+      ["query_pets", "QUERY /pets", "read"],
+      ["copy_pets", "COPY /pets", "write"],
+      ["purge_pets", "Purge /pets", "write"],
+    ]);
+    expect(skipped.map((one) => one.name)).toEqual(["QUERY /pets", "A B /pets", "connect_pets"]);
+  });
+
+  it("follows a media type's $ref in a body, a parameter and a response", () => {
+    const content = { "application/json": { $ref: "#/components/mediaTypes/Pet" } };
+    const parameters = [{ name: "like", in: "query", content }];
+    const post = { parameters, requestBody: { content }, responses: { 200: { content } } };
+    const [{ inputSchema, outputSchema }] = listingOf({ post }).tools;
+    expect([inputSchema.properties, outputSchema]).toEqual([{ like: pet, body: pet }, pet]);
+  });
+
+  it("takes a sequence as a list of its items, and skips parts that go by position", () => {
+    const sending = (type) => ({ requestBody: { content: { [type]: { itemSchema: pet } } } });
+    const item = { post: sending("application/x-ndjson"), put: sending("multipart/form-data") };
+    const { tools, skipped } = listingOf(item);
+    expect(tools[0].inputSchema.properties.body).toEqual({ type: "array", items: pet });
+    expect(skipped).toEqual([{ name: "put_pets", reason: expect.stringContaining("multipart") }]);
+  });
+});
+
 it("classes an operation by its method, unless the spec says otherwise", () => {
   const item = {
     get: {},
@@ -214,6 +302,7 @@ it("skips each unusable operation with its reason and brings in the rest", () =>
       "/b": { post: { requestBody: { content: { "multipart/mixed": {} } } } },
       "/c/../d": { get: {} },
       "/e": { get: { "x-toolcrib-side-effect": "safe" } },
+      "/g": { get: { parameters: [{ $ref: "common.yaml#/Page" }] } },
       "/f": { get: { responses: { 200: { $ref: "#/gone" } } } },
     }),
   );
@@ -224,6 +313,7 @@ it("skips each unusable operation with its reason and brings in the rest", () =>
     { name: "post_b", reason: expect.stringContaining("multipart/mixed") },
     { name: "get_c_d", reason: expect.stringContaining("dot segment") },
     { name: "get_e", reason: expect.stringContaining("x-toolcrib-side-effect") },
+    { name: "get_g", reason: expect.stringContaining('"common.yaml#/Page" was not followed') },
   ]);
 });
 
@@ -241,4 +331,16 @@ it("turns every operation of ReadMe's example specs into valid JSON Schema 2020-
     expect(ajv.validateSchema(schema), JSON.stringify(ajv.errors)).toBe(true);
     compileSchema(schema)({ body: {} });
   }
+});
+
+it("gives ReadMe's 2.0 and 3.0 specs the digests that are already stored", () => {
+  const root = "node_modules/@readme/oas-examples";
+  const digests = ["2.0/json/petstore", "3.0/json/petstore", "3.0/json/schema-types"]
+    .concat("3.0/json/parameters-style", "3.0/json/file-uploads", "3.0/json/circular")
+    .map((file) => readFileSync(path.join(root, `${file}.json`), "utf8"))
+    .flatMap((spec) => convert(spec, { baseUrl: "http://127.0.0.1" }).tools)
+    .map((tool) => digestOf(tool.name, tool));
+  expect(sha256(digests.join())).toBe(
+    "564e415983aa60bef1100ad3204a86fea7807572c98720e83713bef3cf600ab4",
+  );
 });

@@ -2,14 +2,15 @@ import { Failure } from "@/lib/platform/errors";
 import type { Listing } from "@/lib/sources/backend";
 import { openSchemaConverter } from "../schema/schema-converter";
 import { prose } from "../spec/prose";
-import { objectAt, type Spec, textAt, Unusable } from "../spec/spec";
+import { dereferenceIfAble } from "../spec/references";
+import { type Spec, textAt, Unusable } from "../spec/spec";
 import { baseUrlOf } from "./base-url";
 import { convertOperation } from "./convert-operation";
 import { isWanted } from "./filter";
 import { type NamedOperation, nameOperations } from "./names";
 import { findOperations } from "./operations";
 import type { ConversionOptions } from "./options";
-import { reservedSlots } from "./reserved";
+import { reservedSlots, slotKey } from "./reserved";
 
 /** Every wanted operation, as a tool or skipped with its reason. Equal inputs give equal tools. */
 export function convertSpec(spec: Spec, options: ConversionOptions): Listing {
@@ -18,6 +19,7 @@ export function convertSpec(spec: Spec, options: ConversionOptions): Listing {
     spec,
     schemas: openSchemaConverter(spec),
     isReserved: reservedSlots(spec, options.configured),
+    acceptIsSet: options.configured.some((slot) => slotKey(slot.in, slot.name) === "header accept"),
   };
   const convert = (operation: NamedOperation): Listing["tools"] => {
     try {
@@ -28,7 +30,7 @@ export function convertSpec(spec: Spec, options: ConversionOptions): Listing {
     }
   };
   const wanted = nameOperations(operations).filter((operation) => isWanted(operation, options));
-  const { title, version } = objectAt(spec.root.info);
+  const { title, version } = dereferenceIfAble(spec, spec.root.info);
   const server = { name: prose(textAt(title), 200), version: prose(textAt(version), 100) };
   return { tools: wanted.flatMap(convert), skipped, ...(server.name && { server }) };
 }

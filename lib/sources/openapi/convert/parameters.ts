@@ -1,25 +1,19 @@
 import type { JsonObject } from "@/lib/platform/json";
-import { isJsonType } from "../media-type";
-import type { ParameterLocation, Serialization, Style } from "../placement";
+import { essenceOf, isJsonType } from "../media-type";
+import type { ParameterLocation, Placement } from "../placement";
 import type { SchemaConverter } from "../schema/schema-converter";
 import { dereference } from "../spec/references";
-import { listAt, objectAt, type Spec, textAt, Unusable } from "../spec/spec";
+import { flagAt, listAt, objectAt, type Spec, textAt, Unusable } from "../spec/spec";
+import { isToken } from "../token";
 import type { Argument } from "./argument";
+import { mediaAt } from "./content";
+import { formFields } from "./form-fields";
 import type { Operation } from "./operations";
-import type { Slot } from "./options";
 import { slotKey } from "./reserved";
+import { serializationOf } from "./serialization";
 import { upgradeParameter } from "./swagger";
 
-const DELIMITED: Style[] = ["spaceDelimited", "pipeDelimited", "tabDelimited"];
-/** The styles that each location can carry, its default first. */
-const STYLES_IN: Record<ParameterLocation, [Style, ...Style[]]> = {
-  path: ["simple", "label", "matrix", ...DELIMITED],
-  query: ["form", "deepObject", ...DELIMITED],
-  header: ["simple", ...DELIMITED],
-  cookie: ["form"],
-};
-
-export type Parameter = Slot & { fields: JsonObject };
+export type Parameter = { in: ParameterLocation | "querystring"; name: string; fields: JsonObject };
 
 /** The path item's parameters, overridden by the operation's own. */
 export function declaredParameters(spec: Spec, { pathItem, fields }: Operation): JsonObject[] {
@@ -43,10 +37,14 @@ export function routeParameters(spec: Spec, route: string, declared: JsonObject[
     const [location, name] = [textAt(fields.in), textAt(fields.name)];
     if (location === "path" || (location === "query" && fixedQuery.has(name))) continue;
     if (spec.major === 2 && (location === "body" || location === "formData")) continue;
+    if (location === "querystring") {
+      parameters.push({ in: location, name: name || location, fields });
+      continue;
+    }
     if (location !== "query" && location !== "header" && location !== "cookie") {
       throw new Unusable(`parameter "${name}" is in "${location}", which is not a location`);
     }
-    if (location === "query" ? name !== "" : /^[\w!#$%&'*+.^`|~-]+$/.test(name)) {
+    if (location === "query" ? name !== "" : isToken(name)) {
       parameters.push({ in: location, name, fields });
     } else if (fields.required) {
       throw new Unusable(`"${name}" cannot be the name of a ${location} parameter`);
@@ -56,39 +54,46 @@ export function routeParameters(spec: Spec, route: string, declared: JsonObject[
 }
 
 export function parameterArguments(
+  spec: Spec,
   parameters: Parameter[],
   hasBody: boolean,
   schemas: SchemaConverter,
 ): Argument[] {
   const written = [...parameters.map((one) => one.name), ...(hasBody ? ["body"] : [])];
   const taken = new Set(written);
-  return parameters.map(({ in: location, name: wireName, fields }) => {
-    let name = wireName;
+  return parameters.map((parameter) => {
+    const { in: location, fields } = parameter;
+    let { name } = parameter;
     if (written.indexOf(name) !== written.lastIndexOf(name)) {
       while (taken.has(name)) name += `_${location}`;
       taken.add(name);
     }
-    const [mediaType, media] = Object.entries(objectAt(fields.content))[0] ?? [""];
-    const serialization: Serialization = isJsonType(mediaType)
-      ? { style: "json", explode: false }
-      : serializationOf(fields, location);
+    const [mediaType, entry] = Object.entries(objectAt(fields.content))[0] ?? [""];
+    const media = mediaAt(spec, entry);
     return {
       name,
-      required: location === "path" || fields.required === true,
+      required: location === "path" || flagAt(fields.required) === true,
       description: textAt(fields.description),
-      schema: schemas.parameter(fields.schema ?? objectAt(media).schema ?? {}, name),
-      placement: { in: location, name: wireName, ...serialization },
+      schema: schemas.parameter(fields.schema ?? media.schema ?? {}, name),
+      placement: placementOf(spec, parameter, mediaType, media),
     };
   });
 }
 
-/** Reads `style`, `explode` and `allowReserved`, of a parameter or of a form field's encoding. */
-export function serializationOf(fields: JsonObject, location: ParameterLocation): Serialization {
-  const allowed = STYLES_IN[location];
-  const style = allowed.find((one) => one === fields.style) ?? allowed[0];
-  return {
-    style,
-    explode: typeof fields.explode === "boolean" ? fields.explode : style === "form",
-    ...(location === "query" && fields.allowReserved === true && { allowReserved: true }),
-  };
+function placementOf(
+  spec: Spec,
+  { in: location, name, fields }: Parameter,
+  mediaType: string,
+  media: JsonObject,
+): Placement {
+  if (location !== "querystring") {
+    return isJsonType(mediaType)
+      ? { in: location, name, style: "json", explode: false }
+      : { in: location, name, ...serializationOf(spec, fields, location) };
+  }
+  if (isJsonType(mediaType)) return { in: location, format: "json" };
+  const isForm = mediaType === "" || essenceOf(mediaType) === "application/x-www-form-urlencoded";
+  return isForm
+    ? { in: location, format: "form", ...formFields(spec, media) }
+    : { in: location, format: "text" };
 }

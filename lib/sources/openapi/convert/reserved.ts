@@ -1,4 +1,6 @@
-import { objectAt, type Spec, textAt } from "../spec/spec";
+import type { Json, JsonObject } from "@/lib/platform/json";
+import { dereferenceIfAble } from "../spec/references";
+import { type Spec, textAt } from "../spec/spec";
 import type { Slot } from "./options";
 
 const RESERVED_HEADERS = [
@@ -34,11 +36,10 @@ const RESERVED_HEADERS = [
 
 /** Tells the places that no argument may fill: configured ones, credentials and our own. */
 export function reservedSlots(spec: Spec, configured: Slot[]): (slot: Slot) => boolean {
-  const schemes = objectAt(
-    spec.root.securityDefinitions ?? objectAt(spec.root.components).securitySchemes,
-  );
+  const read = (value: Json | undefined): JsonObject => dereferenceIfAble(spec, value);
+  const schemes = read(spec.root.securityDefinitions ?? read(spec.root.components).securitySchemes);
   const apiKeys = Object.values(schemes)
-    .map(objectAt)
+    .map(read)
     .filter((scheme) => scheme.type === "apiKey");
   const reserved = new Set([
     ...RESERVED_HEADERS.map((name) => slotKey("header", name)),

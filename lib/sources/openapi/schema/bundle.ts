@@ -1,7 +1,8 @@
 import type { Json, JsonObject } from "@/lib/platform/json";
-import { pointerKeys } from "../spec/references";
+import { referenceName } from "../spec/references";
 import { objectAt } from "../spec/spec";
 import type { Outline } from "./outline";
+import { sizeOf } from "./size";
 import { CONDITIONS, mapSubschemas, relaxOneOf, withoutSubschemas } from "./subschemas";
 
 const MAX_INLINED_DEPTH = 24;
@@ -20,7 +21,7 @@ export function bundle({ schema, definitions, loosened }: Outline, prefix: strin
   function nameOf(ref: string): string {
     const known = names.get(ref);
     if (known) return known;
-    const stem = prefix + (pointerKeys(ref).at(-1) || "schema").replace(/[^A-Za-z0-9.-]+/g, "_");
+    const stem = prefix + (referenceName(ref) || "schema").replace(/[^A-Za-z0-9.-]+/g, "_");
     let name = stem;
     for (let n = 2; taken.has(name); n++) name = `${stem}_${n}`;
     taken.add(name);
@@ -56,8 +57,7 @@ export function bundle({ schema, definitions, loosened }: Outline, prefix: strin
 function fitsInPlace({ schema, uses }: { schema: JsonObject; uses: number }): boolean {
   if (uses === 1) return true;
   if (schema.properties) return false;
-  const text = JSON.stringify(schema);
-  return text.length <= SHORT_DEFINITION && !text.includes('"$ref"');
+  return sizeOf(schema) <= SHORT_DEFINITION && !JSON.stringify(schema).includes('"$ref"');
 }
 
 /** An `allOf` of one is how OpenAPI 3.0 puts a description beside a `$ref`. */

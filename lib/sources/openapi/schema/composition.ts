@@ -1,6 +1,6 @@
 import type { JsonObject } from "@/lib/platform/json";
-import { lookUp } from "../spec/references";
-import { listAt, objectAt, type Spec, stringsAt } from "../spec/spec";
+import { lookUp, withSplitOff } from "../spec/references";
+import { flagAt, listAt, objectAt, type Spec, stringsAt } from "../spec/spec";
 import { appliesInPlace, mapSubschemas } from "./subschemas";
 
 export interface InPlaceFacts {
@@ -17,8 +17,10 @@ export function inPlaceFacts(spec: Spec, raw: JsonObject, hiddenBy: string): InP
   }
   const hidden = new Set<string>();
   for (const schema of withParents(spec, raw)) {
-    for (const [name, property] of Object.entries(objectAt(schema.properties))) {
-      if (withParents(spec, objectAt(property)).some((part) => part[hiddenBy] === true))
+    for (const [name, property] of Object.entries(
+      objectAt(withSplitOff(spec, schema).properties),
+    )) {
+      if (withParents(spec, objectAt(property)).some((part) => flagAt(part[hiddenBy])))
         hidden.add(name);
     }
   }

@@ -1,11 +1,27 @@
-import { canonicalJson, type Json, type JsonObject } from "@/lib/platform/json";
+import {
+  canonicalJson,
+  type ExactNumber,
+  isContainer,
+  isJsonNumber,
+  type Json,
+  type JsonObject,
+} from "@/lib/platform/json";
+import { readDecimal } from "../spec/decimal";
 import { prose } from "../spec/prose";
-import { listAt, stringsAt, textAt } from "../spec/spec";
+import { flagAt, listAt, stringsAt, textAt } from "../spec/spec";
 
 const MAX_DESCRIPTION = 1000;
 const TYPES = new Set(["string", "number", "integer", "boolean", "object", "array", "null"]);
-const COUNTS = ["minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"];
-const FILE_NOTE = "Plain text, or data:<media type>;name=<file name>;base64,<data>";
+/** Each count, with the type that it applies to. */
+const COUNTS = Object.entries({
+  minLength: "string",
+  maxLength: "string",
+  minItems: "array",
+  maxItems: "array",
+  minProperties: "object",
+  maxProperties: "object",
+});
+export const FILE_NOTE = "Plain text, or data:<media type>;name=<file name>;base64,<data>";
 
 export const FILE_SCHEMA: JsonObject = { type: "string", format: "binary", description: FILE_NOTE };
 
@@ -36,19 +52,21 @@ export function plainKeywords(raw: JsonObject): JsonObject {
 
   const values = enumOf(raw, types);
   if (values.length > 0) schema.enum = values;
-  if (isStorable(raw.const)) schema.const = raw.const;
+  if (isStorable(raw.const)) schema.const = asType(raw.const, soleOf(types));
   if (isStorable(raw.default)) schema.default = raw.default;
   if (raw.deprecated === true) schema.deprecated = true;
-  if (raw.uniqueItems === true) schema.uniqueItems = true;
-  if (isFiniteNumber(raw.multipleOf) && raw.multipleOf > 0) schema.multipleOf = raw.multipleOf;
-  for (const key of COUNTS) {
-    const count = raw[key];
-    if (isFiniteNumber(count) && Number.isInteger(count) && count >= 0) schema[key] = count;
+  if (flagAt(raw.uniqueItems)) schema.uniqueItems = true;
+  const step = numberAt(raw.multipleOf, types, "number");
+  if (step !== undefined && Number(step) > 0) schema.multipleOf = step;
+  for (const [key, type] of COUNTS) {
+    // No value is so long that rounding its limit matters.
+    const count = Number(numberAt(raw[key], types, type));
+    if (Number.isInteger(count) && count >= 0) schema[key] = count;
   }
   return {
     ...schema,
-    ...bound(raw, "minimum", "exclusiveMinimum"),
-    ...bound(raw, "maximum", "exclusiveMaximum"),
+    ...bound(raw.minimum, raw.exclusiveMinimum, types, ["minimum", "exclusiveMinimum"]),
+    ...bound(raw.maximum, raw.exclusiveMaximum, types, ["maximum", "exclusiveMaximum"]),
   };
 }
 
@@ -72,9 +90,13 @@ function typesOf({ type }: JsonObject): string[] {
   return known.every((one) => TYPES.has(one)) ? [...new Set(known)] : [];
 }
 
+function soleOf(types: string[]): string | undefined {
+  return types.length === 1 ? types[0] : undefined;
+}
+
 function enumOf(raw: JsonObject, types: string[]): Json[] {
   if (!isStorable(raw.enum)) return [];
-  const [type] = types.length === 1 ? types : [];
+  const type = soleOf(types);
   // Listing the items' values on the array itself is a common slip, which would admit nothing.
   const values = listAt(raw.enum).filter((value) => type !== "array" || Array.isArray(value));
   const typed = values.map((value) => asType(value, type));
@@ -83,30 +105,48 @@ function enumOf(raw: JsonObject, types: string[]): Json[] {
 
 /** Mends an enum whose quoting disagrees with its type, as in `{type: string, enum: [1, 2]}`. */
 function asType(value: Json, type: string | undefined): Json {
-  if (typeof value === "object") return value;
+  if (value === null || isContainer(value)) return value;
   if (type === "string") return String(value);
   if (type === "boolean" && (value === "true" || value === "false")) return value === "true";
   const numeric = type === "integer" || type === "number";
-  return numeric && /^-?\d+(\.\d+)?$/.test(String(value)) ? Number(value) : value;
+  return numeric && /^-?\d+(\.\d+)?$/.test(String(value))
+    ? (readDecimal(String(value)) ?? value)
+    : value;
 }
 
 /** Before 3.1, the exclusive keyword is a flag on the inclusive one. */
-function bound(raw: JsonObject, inclusive: string, exclusive: string): JsonObject {
-  const [limit, strict] = [raw[inclusive], raw[exclusive]];
+function bound(
+  written: Json | undefined,
+  strictly: Json | undefined,
+  types: string[],
+  [inclusive, exclusive]: [string, string],
+): JsonObject {
+  const [limit, strict] = [numberAt(written, types, "number"), numberAt(strictly, types, "number")];
   return {
-    ...(isFiniteNumber(limit) && { [strict === true ? exclusive : inclusive]: limit }),
-    ...(isFiniteNumber(strict) && { [exclusive]: strict }),
+    ...(limit !== undefined && { [flagAt(strictly) ? exclusive : inclusive]: limit }),
+    ...(strict !== undefined && { [exclusive]: strict }),
   };
+}
+
+/** A keyword's finite number. A quoted one counts too, where it has a value of `type` to limit. */
+function numberAt(
+  value: Json | undefined,
+  types: string[],
+  type: string,
+): number | ExactNumber | undefined {
+  const isQuoted =
+    typeof value === "string" &&
+    (types.length === 0 ||
+      types.includes(type) ||
+      (type === "number" && types.includes("integer")));
+  const number = isQuoted ? readDecimal(value) : value;
+  return isJsonNumber(number) && Number.isFinite(Number(number)) ? number : undefined;
 }
 
 /** YAML's `.inf`, a NUL or half a surrogate pair can be neither digested nor stored. */
 function isStorable(value: Json | undefined): value is Json {
   if (typeof value === "string") return !/[\0\p{Cs}]/u.test(value);
-  if (typeof value === "number") return Number.isFinite(value);
-  if (typeof value === "object" && value !== null) return Object.values(value).every(isStorable);
+  if (isJsonNumber(value)) return Number.isFinite(Number(value));
+  if (isContainer(value)) return Object.values(value).every(isStorable);
   return value !== undefined;
-}
-
-function isFiniteNumber(value: Json | undefined): value is number {
-  return Number.isFinite(value);
 }

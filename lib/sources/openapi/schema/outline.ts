@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "@/lib/platform/json";
 import { objectAt, stringsAt } from "../spec/spec";
+import { sizeOf } from "./size";
 import { mapSubschemas, withoutSubschemas } from "./subschemas";
 import type { Translated, Translator } from "./translate";
 
@@ -51,7 +52,7 @@ export function outline(
   const schema = objectAt(copy(root.schema, 0));
   const definitions: Outline["definitions"] = new Map();
   let { loosened } = root;
-  let size = JSON.stringify(schema).length;
+  let size = sizeOf(schema);
   // Shallow uses come first, so each definition keeps the detail that its shallowest use deserves.
   for (const [depth, references] of referencesByDepth.entries()) {
     for (const ref of references ?? []) {
@@ -65,7 +66,7 @@ export function outline(
       const copied = objectAt(copy(definition.schema, depth));
       definitions.set(ref, { schema: copied, uses: 1 });
       loosened ||= definition.loosened;
-      size += JSON.stringify(copied).length;
+      size += sizeOf(copied);
     }
   }
   return size > maxSize ? undefined : { schema, definitions, cut, loosened: loosened || cut };

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { ExactNumber, stringifyJson } from "@/lib/platform/json";
 import { compileSchema } from "@/lib/platform/json-schema";
 import { convertOne } from "../fixtures/specs";
 
@@ -8,6 +9,8 @@ const json = (schema) => ({ content: { "application/json": { schema } } });
 const object = (properties, required = []) => ({ type: "object", properties, required });
 const inputOf = (schema, schemas) => convertOne({ requestBody: json(schema) }, schemas).inputSchema;
 const text = { type: "string" };
+const exact = (digits) => new ExactNumber(digits);
+const [ID, NEXT_ID] = [exact("9007199254740993"), exact("9007199254740994")];
 
 function accepts(inputSchema) {
   const validate = compileSchema(inputSchema);
@@ -78,6 +81,23 @@ it.each([
   ["a pointer into properties", ref("Tree/properties/value"), [1], ["1"]],
   ["a tuple", { type: "array", items: [text], additionalItems: false }, [["a"]], [[1], ["a", "b"]]],
   ["an enum quoted against its type", { ...text, enum: [1, 2] }, ["1"], ["3"]],
+  ["quoted bounds", { type: "integer", minimum: "-1", maximum: " 5e3" }, [-1, 5000], [-2, 5001]],
+  ["a quoted exclusive bound", { exclusiveMaximum: "0.5", multipleOf: ".25" }, [0.25], [0.5, 0.1]],
+  ["a quoted exclusive flag", { minimum: "1", exclusiveMinimum: "true" }, [2], [1]],
+  ["quoted counts", { maxLength: "2", minItems: "1" }, ["ab", [1]], ["abc", []]],
+  ["quoted flags", { type: "array", uniqueItems: "true", nullable: "true" }, [null], [[1, 1]]],
+  ["a const quoted against its type", { type: "integer", const: "5" }, [5], [6]],
+  ["a long bound", { type: "integer", maximum: ID }, [ID], [NEXT_ID]],
+  ["a long quoted bound", { type: "integer", maximum: String(ID) }, [ID], [NEXT_ID]],
+  ["a long enum", { type: "integer", enum: [ID] }, [ID], [exact("9007199254740992")]],
+  [
+    "a long quoted enum",
+    { type: "integer", enum: [String(ID)] },
+    [ID],
+    [exact("9007199254740992")],
+  ],
+  ["a long enum of strings", { ...text, enum: [ID] }, [String(ID)], ["9007199254740992"]],
+  ["a pattern with Ruby's anchors", { ...text, pattern: "\\A[a-z]+\\Z" }, ["abc"], ["AabcZ"]],
   ["a pattern", { ...text, pattern: "^[\\w-.]+$" }, ["a.b"], ["a b"]],
   ["a pattern between slashes", { ...text, pattern: "/^a$/" }, ["a"], [1]],
   [
@@ -95,6 +115,13 @@ it.each([
 ])("converts %s", (_, schema, valid, invalid) => {
   const isValid = accepts(inputOf(schema, SCHEMAS));
   expect([...valid, ...invalid].filter(isValid)).toEqual(valid);
+});
+
+it("keeps a long number a number, and leaves alone a quoted bound that limits nothing", () => {
+  const schema = object({ id: { default: ID }, day: { ...text, maximum: "31" } });
+  expect(stringifyJson(inputOf(schema).properties.body.properties)).toBe(
+    '{"id":{"default":9007199254740993},"day":{"type":"string"}}',
+  );
 });
 
 it("inlines what is used once, keeps the rest in $defs, and drops examples and extensions", () => {

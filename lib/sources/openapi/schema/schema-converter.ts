@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from "@/lib/platform/json";
+import { type Json, type JsonObject, stringifyJson } from "@/lib/platform/json";
 import type { Spec } from "../spec/spec";
 import { bundle } from "./bundle";
 import { type Outline, outline } from "./outline";
@@ -61,7 +61,7 @@ function deepestFit(
 function memoized<T>(convert: (raw: Json) => T): (raw: Json) => T {
   const known = new Map<string, T>();
   return (raw) => {
-    const key = JSON.stringify(raw);
+    const key = stringifyJson(raw);
     if (!known.has(key)) known.set(key, convert(raw));
     return known.get(key) as T;
   };

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from "@/lib/platform/json";
-import { lookUp } from "../spec/references";
-import { listAt, objectAt, type Spec, stringsAt } from "../spec/spec";
+import { lookUp, withSplitOff } from "../spec/references";
+import { flagAt, listAt, objectAt, type Spec, stringsAt } from "../spec/spec";
 import { branchesMayOverlap, type InPlaceFacts, inPlaceFacts } from "./composition";
 import { orNull, plainKeywords } from "./keywords";
 import { usablePattern } from "./pattern";
@@ -48,7 +48,7 @@ export function openTranslator(spec: Spec, direction: "request" | "response"): T
 
     function convert(value: Json, place: Place): JsonObject {
       if (value === false) return { not: {} };
-      const raw = withPrefixItems(objectAt(value));
+      const raw = withPrefixItems(withSplitOff(spec, objectAt(value)));
       const inherits = raw.$ref !== undefined || raw.allOf || raw.properties;
       const own = inherits ? factsOf(raw).hidden : NOTHING_HIDDEN;
       const hidden = own.size > 0 ? new Set([...place.hidden, ...own]) : place.hidden;
@@ -83,7 +83,7 @@ export function openTranslator(spec: Spec, direction: "request" | "response"): T
       if (raw.unevaluatedProperties === false) schema.unevaluatedProperties = false;
       if (typeof raw.$ref === "string") addReference(schema, raw.$ref, { ...place, hidden });
       if (branchesMayOverlap(spec, raw)) schema = relaxOneOf(schema);
-      return raw.nullable === true || raw["x-nullable"] === true ? orNull(schema) : schema;
+      return flagAt(raw.nullable) || flagAt(raw["x-nullable"]) ? orNull(schema) : schema;
     }
 
     // A parent that lists its subtypes, each of which extends the parent, is a loop that a

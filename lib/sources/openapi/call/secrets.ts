@@ -1,0 +1,57 @@
+import { unescape as unescapeUri } from "node:querystring";
+import type { OpenApiSource } from "@/lib/sources/config";
+
+/** A shorter credential is not looked for by value, since it would be found in page numbers too. */
+const MIN_SECRET_LENGTH = 8;
+/** Other configured headers, such as an API version, hold values that a link may well need. */
+const SECRET_HEADER = /auth|key|token|secret|passw|signature/i;
+
+/** Knows a request's credentials, which a link or a redirect often repeats. */
+export interface Secrets {
+  areIn(text: string): boolean;
+  /** A URL, absolute or not, without the query parameters that hold one. The rest is as written. */
+  removeFrom(url: string): string;
+}
+
+export function secretsOf(config: OpenApiSource, sent: Record<string, string>): Secrets {
+  const { auth, baseUrl, headers = {} } = config;
+  // The base URL's query can hold a secret too.
+  const pairs = baseUrl ? [...new URL(baseUrl).searchParams] : [];
+  const queryKey = auth?.type === "apiKey" && auth.in === "query" ? auth.name : undefined;
+  if (auth?.type === "apiKey") pairs.push([auth.name, auth.value]);
+  const values = [...Object.entries(headers), ...pairs]
+    .filter(([name]) => SECRET_HEADER.test(name))
+    .map(([, value]) => value)
+    .concat(sent.authorization ?? [], auth?.type === "apiKey" ? auth.value : [])
+    .concat(auth?.type === "basic" ? auth.password : [])
+    .concat(sent.cookie?.match(/(?<==)[^;]{16,}/g) ?? [])
+    .map((value) => value.replace(/^\w+ /, ""))
+    .filter((value) => value.length >= MIN_SECRET_LENGTH);
+
+  function areIn(text: string): boolean {
+    // Twice, for a URL inside a URL, as in `/login?next=…`.
+    return [text, unescapeUri(text), unescapeUri(unescapeUri(text))].some(
+      (form) =>
+        values.some((value) => form.includes(value)) ||
+        pairs.some(([name, value]) => form.split(/[?&#]/).slice(1).includes(`${name}=${value}`)),
+    );
+  }
+
+  function isSecret(parameter: string): boolean {
+    const parsed = new URLSearchParams(parameter);
+    return (
+      (queryKey !== undefined && parsed.has(queryKey)) ||
+      pairs.some(([name, value]) => parsed.has(name, value)) ||
+      areIn(parameter)
+    );
+  }
+
+  return {
+    areIn,
+    removeFrom: (url) =>
+      url.replace(/^(\w+:)?\/\/[^/?#]*@/, "$1//").replace(/\?([^#]*)/, (_, query: string) => {
+        const kept = query.split("&").filter((parameter) => !isSecret(parameter));
+        return kept.length > 0 ? `?${kept.join("&")}` : "";
+      }),
+  };
+}
