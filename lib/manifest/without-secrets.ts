@@ -6,7 +6,7 @@ import { escapeVariables } from "./read/variables";
 const PLAIN = new Set([
   ...["type", "transport", "tools", "review", "timeoutMs", "include", "exclude"],
   ...["spec", "specFile", "serverVariables", "command", "cwd", "path"],
-  ...["auth.type", "auth.in", "auth.name", "auth.scopes", "auth.audience"],
+  ...["auth.type", "auth.in", "auth.name", "auth.scopes", "auth.audience", "auth.resource"],
 ]);
 const URLS = new Set(["url", "specUrl", "baseUrl", "auth.tokenUrl"]);
 const AUTH_SCHEME = /^(Bearer|Basic|Token) /i;

@@ -43,6 +43,8 @@ export const upstreamAuthSchema = z.discriminatedUnion("type", [
     clientSecret: z.string(),
     scopes: z.array(z.string()).optional(),
     audience: z.string().optional(),
+    /** RFC 8707. An MCP source offers its own URL, unless this is given; `false` sends none. */
+    resource: z.union([z.string().min(1), z.literal(false)]).optional(),
   }),
 ]);
 export type UpstreamAuth = z.output<typeof upstreamAuthSchema>;

@@ -1,6 +1,7 @@
 import type { UpstreamAuth } from "@/lib/sources/config";
 import { basicAuthorization } from "./basic-authorization";
 import { openTokenCache } from "./oauth-token";
+import { USER_AGENT } from "./user-agent";
 
 export interface Credentials {
   /**
@@ -10,6 +11,8 @@ export interface Credentials {
   apply(url: URL, headers: Record<string, string>): Promise<void>;
   /** The backend answered 401: the next request gets a new token. */
   invalidate(): void;
+  /** The backend took a request. */
+  confirm(): void;
 }
 
 export interface CredentialsConfig {
@@ -18,8 +21,11 @@ export interface CredentialsConfig {
   timeoutMs: number;
 }
 
-/** Contacts nobody until the first `apply`. */
-export function openCredentials({ headers = {}, auth, timeoutMs }: CredentialsConfig): Credentials {
+/** Contacts nobody until the first `apply`. `server` is what tokens are for, if `auth` does not say. */
+export function openCredentials(
+  { headers = {}, auth, timeoutMs }: CredentialsConfig,
+  server?: string,
+): Credentials {
   const { cookie, ...fixed } = Object.fromEntries(
     Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]),
   );
@@ -28,7 +34,9 @@ export function openCredentials({ headers = {}, auth, timeoutMs }: CredentialsCo
     fixed.authorization = basicAuthorization(auth.username, auth.password);
   if (auth?.type === "apiKey" && auth.in === "header") fixed[auth.name.toLowerCase()] = auth.value;
   if (auth?.type === "apiKey" && auth.in === "cookie") cookies.push(`${auth.name}=${auth.value}`);
-  const tokens = auth?.type === "oauth2" ? openTokenCache(auth, timeoutMs) : undefined;
+  const userAgent = fixed["user-agent"] ?? USER_AGENT;
+  const tokens =
+    auth?.type === "oauth2" ? openTokenCache({ auth, userAgent, timeoutMs }, server) : undefined;
 
   return {
     async apply(url, outgoing) {
@@ -38,6 +46,7 @@ export function openCredentials({ headers = {}, auth, timeoutMs }: CredentialsCo
       if (tokens) outgoing.authorization = `Bearer ${await tokens.get()}`;
     },
     invalidate: () => tokens?.invalidate(),
+    confirm: () => tokens?.confirm(),
   };
 }
 

@@ -7,6 +7,8 @@ import { basicAuthorization } from "./basic-authorization";
 import { describeNetworkError } from "./network-error";
 
 type OAuth = Extract<UpstreamAuth, { type: "oauth2" }>;
+type Client = { auth: OAuth; userAgent: string; timeoutMs: number };
+type Asking = Client & { resource: string | undefined; signal: AbortSignal };
 type Token = { value: string; renewAt: number; expiresAt: number };
 type Reply = { status: number; json: unknown };
 
@@ -18,7 +20,7 @@ const grantSchema = z.object({
   expires_in: z.coerce.number().positive().catch(ASSUMED_LIFETIME_SECONDS),
 });
 
-// Only RFC 6749's own codes are quoted; free text from the server could echo the secret.
+// Only the RFCs' own codes are quoted; free text from the server could echo the secret.
 const refusalSchema = z.object({
   error: z.enum([
     "invalid_request",
@@ -27,19 +29,25 @@ const refusalSchema = z.object({
     "unauthorized_client",
     "unsupported_grant_type",
     "invalid_scope",
+    "invalid_target",
   ]),
 });
 
-/** An OAuth 2 client-credentials token, renewed behind the callers' backs before it expires. */
+/**
+ * An OAuth 2 client-credentials token, renewed behind the callers' backs before it expires. `server`
+ * is offered as the `resource`, and since the owner did not ask for it, given up if it is in the way.
+ */
 export function openTokenCache(
-  auth: OAuth,
-  timeoutMs: number,
-): { get(): Promise<string>; invalidate(): void } {
+  client: Client,
+  server: string | undefined,
+): { get(): Promise<string>; invalidate(): void; confirm(): void } {
   let token: Token | undefined;
   let renewal: Promise<Token> | undefined;
+  let offering = true;
+  let confirmed = false;
 
   function renew(): Promise<Token> {
-    renewal ??= requestToken(auth, AbortSignal.timeout(timeoutMs))
+    renewal ??= requestToken(client, offering ? server : undefined)
       .then((fresh) => {
         token = fresh;
         return fresh;
@@ -58,16 +66,25 @@ export function openTokenCache(
       return token.value;
     },
     invalidate() {
+      // A server that has yet to take a token may expect the provider's default audience.
+      if (token && !confirmed) offering = !offering;
       token = undefined;
+    },
+    confirm() {
+      confirmed = true;
     },
   };
 }
 
-async function requestToken(auth: OAuth, signal: AbortSignal): Promise<Token> {
+async function requestToken(client: Client, offered: string | undefined): Promise<Token> {
   const askedAt = Date.now();
-  let reply = await post(auth, "header", signal);
-  // RFC 6749 has two ways to present the secret, and many servers take only one.
-  if (reply.status === 400 || reply.status === 401) reply = await post(auth, "body", signal);
+  const signal = AbortSignal.timeout(client.timeoutMs);
+  const { resource = offered } = client.auth;
+  let reply = await ask({ ...client, signal, resource: resource || undefined });
+  // Providers that do not know the resource, or the parameter, refuse with all kinds of status.
+  if (offered && client.auth.resource === undefined && ![200, 429].includes(reply.status)) {
+    reply = await ask({ ...client, signal, resource: undefined });
+  }
 
   if (reply.status !== 200) {
     const code = refusalSchema.safeParse(reply.json).data?.error;
@@ -83,13 +100,22 @@ async function requestToken(auth: OAuth, signal: AbortSignal): Promise<Token> {
   };
 }
 
-async function post(auth: OAuth, secretIn: "header" | "body", signal: AbortSignal): Promise<Reply> {
+/** RFC 6749 has two ways to present the secret, and many servers take only one. */
+async function ask(asking: Asking): Promise<Reply> {
+  const reply = await post(asking, "header");
+  return reply.status === 400 || reply.status === 401 ? post(asking, "body") : reply;
+}
+
+async function post(asking: Asking, secretIn: "header" | "body"): Promise<Reply> {
+  const { auth, resource, userAgent, signal } = asking;
   const form = new URLSearchParams({ grant_type: "client_credentials" });
   if (auth.scopes?.length) form.set("scope", auth.scopes.join(" "));
   if (auth.audience) form.set("audience", auth.audience);
+  if (resource) form.set("resource", resource);
   const headers: Record<string, string> = {
     accept: "application/json",
     "content-type": "application/x-www-form-urlencoded",
+    "user-agent": userAgent,
   };
   if (secretIn === "header") {
     const id = encodeURIComponent(auth.clientId);

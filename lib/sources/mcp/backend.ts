@@ -56,10 +56,16 @@ function addressOf(config: McpSource | StdioSource): string {
   return origin + pathname;
 }
 
+/** The server's canonical URI, as MCP's authorization defines it. */
+function resourceOf(config: McpSource): string {
+  const { origin, pathname } = new URL(config.url);
+  return pathname === "/" ? origin : origin + pathname;
+}
+
 function connectionFor(config: McpSource | StdioSource, hooks: BackendHooks): Connection {
   const { timeoutMs } = config;
   if ("url" in config) {
-    const credentials = openCredentials(config);
+    const credentials = openCredentials(config, resourceOf(config));
     return openConnection({
       connect: (signal) => connectHttp(config, credentials, signal),
       connectTimeoutMs: timeoutMs,

@@ -40,6 +40,7 @@ export function openHttpWire({
   const agent = guardedAgent();
   const dispatcher = agent.compose(markWhenSent);
   const accepted = new WeakSet<Attempt>();
+  const renewable = config.auth?.type === "oauth2";
   let lastFailure: unknown;
   let lastRetryAfter: string | undefined;
 
@@ -64,6 +65,7 @@ export function openHttpWire({
     const retryAfter = readRetryAfter(answer.headers["retry-after"]);
     lastRetryAfter = retryAfter;
     if (status === 401) credentials.invalidate();
+    else if (status < 300) credentials.confirm();
 
     const limit = (): number =>
       attempt?.maxBytes ?? (sharedStream ? sharedLimit(attempts) : MAX_ANSWER_BYTES);
@@ -88,12 +90,22 @@ export function openHttpWire({
     const text = decodeText(bytes) ?? "";
     if (status >= 400 && method === "POST") {
       const inSession = sharedStream || "mcp-session-id" in headers;
-      const renewable = config.auth?.type === "oauth2";
       attempt?.settle(
         classifyHttpRefusal({ status, body: text, inSession, renewable, retryAfter }),
       );
     }
     return new Response(text || null, head);
+  }
+
+  /** A refused attempt is sent again by its connection. The handshake has nobody to do that. */
+  async function sendForSdk(url: URL, init: RequestInit): Promise<Response> {
+    try {
+      const response = await send(url, init);
+      return response.status === 401 && renewable ? await send(url, init) : response;
+    } catch (error) {
+      lastFailure = error;
+      throw error;
+    }
   }
 
   return {
@@ -102,10 +114,7 @@ export function openHttpWire({
       // A later POST answers a ping on the call's stream: its refusal says nothing of the call.
       const attempt =
         ongoing && accepted.has(ongoing) && init.method === "POST" ? undefined : ongoing;
-      return send(new URL(url), init, attempt).catch((error: unknown) => {
-        if (!attempt) lastFailure = error;
-        throw error;
-      });
+      return attempt ? send(new URL(url), init, attempt) : sendForSdk(new URL(url), init);
     },
     lastFailure: () => lastFailure,
     retryAfter: () => lastRetryAfter,

@@ -1,10 +1,11 @@
 import type { Binding, ListedTool } from "@/lib/catalog/definition";
 import type { Skipped } from "@/lib/catalog/digest-listing";
 import { Failure } from "@/lib/platform/errors";
-import type { Json } from "@/lib/platform/json";
+import { type Json, type JsonObject, stringifyJson } from "@/lib/platform/json";
 import type { Listing } from "@/lib/sources/backend";
 import type { Reply } from "./attempt";
 import type { Connection } from "./connection";
+import { faultOfMarks } from "./mirrored-headers";
 import { toListedTool } from "./to-listed-tool";
 
 const MAX_PAGE_MB = 64;
@@ -12,7 +13,15 @@ const MAX_TOOLS = 200_000;
 const MAX_PAGES_WITHOUT_NEWS = 100;
 const METHOD_NOT_FOUND = -32601;
 
-type Page = { entries: Json[]; nextCursor: string | undefined; server: Listing["server"] };
+interface Page {
+  entries: Json[];
+  nextCursor: string | undefined;
+  server: Listing["server"];
+  /** Whether calls to this server must mirror marked arguments in headers. */
+  mirrors: boolean;
+  /** Whether U+FFFD stands in it for bytes that were not UTF-8. */
+  garbled: boolean;
+}
 
 /** Every page of the server's listing, or a `Failure`: part of a listing would read as removals. */
 export async function listTools(
@@ -25,12 +34,14 @@ export async function listTools(
   let pagesWithoutNews = 0;
 
   for (let cursor: string | undefined; ; ) {
-    const { entries, nextCursor, server } = await fetchPage(connection, cursor);
+    const page = await fetchPage(connection, cursor);
+    const { entries, nextCursor, server } = page;
     const known = tools.size;
     for (const entry of entries) {
       const tool = toListedTool(entry, at);
-      if ("reason" in tool) skipped.push(tool);
-      else if (!tools.has(tool.name)) tools.set(tool.name, tool);
+      const usable = "reason" in tool ? tool : checked(tool, page);
+      if ("reason" in usable) skipped.push(usable);
+      else if (!tools.has(tool.name)) tools.set(tool.name, usable);
       else skipped.push({ name: tool.name, reason: "an earlier tool has the same name" });
     }
     if (nextCursor === undefined) return { tools: [...tools.values()], skipped, server };
@@ -45,21 +56,41 @@ export async function listTools(
   }
 }
 
+function checked(tool: ListedTool, { garbled, mirrors }: Page): ListedTool | Skipped {
+  const { name } = tool;
+  if (garbled && stringifyJson(tool).includes("\ufffd")) {
+    return { name, reason: "its definition is not valid UTF-8" };
+  }
+  const reason = mirrors ? faultOfMarks(tool.inputSchema) : undefined;
+  return reason ? { name, reason } : tool;
+}
+
 async function fetchPage(connection: Connection, cursor: string | undefined): Promise<Page> {
   const { reply, session } = await connection.request(() => ({
     method: "tools/list",
     params: { ...(cursor !== undefined && { cursor }) },
     maxBytes: MAX_PAGE_MB * 1024 * 1024,
   }));
-  if (reply.kind !== "result") throw toFailure(reply);
-
-  const { tools, nextCursor = null } = reply.result;
+  const { tools, nextCursor = null } = resultOf(reply);
   if (!Array.isArray(tools)) throw invalid("its answer has no array of tools");
   if (nextCursor !== null && typeof nextCursor !== "string")
     throw invalid("its cursor is not text");
   // Only the current revision makes the empty string a cursor; older servers end with one.
   const ended = nextCursor === null || (nextCursor === "" && !session.modern);
-  return { entries: tools, nextCursor: ended ? undefined : nextCursor, server: session.server };
+  return {
+    entries: tools,
+    nextCursor: ended ? undefined : nextCursor,
+    server: session.server,
+    mirrors: session.modern && !session.shared,
+    garbled: reply.kind === "not_utf8",
+  };
+}
+
+/** One tool's bad bytes cost only that tool. */
+function resultOf(reply: Reply): JsonObject {
+  if (reply.kind === "result") return reply.result;
+  if (reply.kind === "not_utf8" && reply.garbled) return reply.garbled;
+  throw toFailure(reply);
 }
 
 function invalid(why: string): Failure {

@@ -55,7 +55,6 @@ describe("a misbehaving server", () => {
     [502, "no_answer"],
     [504, "no_answer"],
     [500, "answered"],
-    [429, "answered"],
   ])("that answers a call with HTTP %i gives %s", async (status, kind) => {
     const { backend, call, server } = await setUp([echo]);
     await backend.list();

@@ -33,11 +33,11 @@ const running = (pids) =>
   pids.filter((pid) => /^\s*[^Z\s]/.test(spawnSync("ps", ["-o", "stat=", "-p", pid]).stdout));
 
 describe("the reference servers", () => {
-  async function openReference(name, args, env) {
+  async function openReference(name, args, env, unusable = []) {
     const main = `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`;
     const opened = open({ args: [main, ...args], env });
     const { tools, skipped } = await opened.backend.list();
-    expect(skipped).toEqual([]);
+    expect(skipped.map((one) => one.name)).toEqual(unusable);
     for (const tool of tools) compileSchema(tool.inputSchema);
     return {
       ...opened,
@@ -46,7 +46,9 @@ describe("the reference servers", () => {
   }
 
   test("everything answers with text, an image and a structured result", async () => {
-    const { call, backend } = await openReference("everything", ["stdio"]);
+    const { call, backend } = await openReference("everything", ["stdio"], {}, [
+      "simulate-research-query",
+    ]);
     expect((await call("get-sum", { a: 2, b: 3 })).result.content[0].text).toContain("5");
     expect((await call("get-tiny-image")).result.content).toContainEqual(
       expect.objectContaining({ type: "image", mimeType: "image/png" }),

@@ -1,10 +1,16 @@
 import { z } from "zod";
 import type { Binding, ListedTool, SideEffect } from "@/lib/catalog/definition";
 import type { Skipped } from "@/lib/catalog/digest-listing";
-import { isJsonObject, type Json, type JsonObject } from "@/lib/platform/json";
+import { isContainer, isJsonObject, type Json, type JsonObject } from "@/lib/platform/json";
+import { needsUpgrade, upgraded } from "./old-dialects";
+
+/** Far past any real schema, and short of where digesting one would run out of stack. */
+const MAX_SCHEMA_DEPTH = 1000;
 
 // Schemas pass by reference: parsing them would copy them and could drop a key.
-const schemaObject = z.custom<JsonObject>(isJsonObject, "must be a JSON Schema object");
+const schemaObject = z
+  .custom<JsonObject>(isJsonObject, "must be a JSON Schema object")
+  .refine(isShallow, `is nested deeper than the limit of ${MAX_SCHEMA_DEPTH} levels`);
 const text = z.string("must be text").nullish();
 
 const toolSchema = z.object(
@@ -13,14 +19,31 @@ const toolSchema = z.object(
     title: text,
     description: text,
     inputSchema: schemaObject.refine(
-      ({ type = "object" }) => [type].flat().includes("object"),
+      ({ type = "object" }) =>
+        [type].flat().some((name) => typeof name === "string" && /^object$/i.test(name)),
       'must have the type "object"',
     ),
     outputSchema: schemaObject.nullish(),
     annotations: z.record(z.string(), z.unknown()).catch({}),
+    execution: z
+      .unknown()
+      .refine(
+        (execution) => !isJsonObject(execution) || execution.taskSupport !== "required",
+        "requires MCP tasks, which Toolcrib does not start",
+      )
+      .optional(),
   },
   "is not an object",
 );
+
+function isShallow(schema: JsonObject): boolean {
+  let level: Json[] = [schema];
+  for (let depth = 0; level.length > 0; depth++) {
+    if (depth > MAX_SCHEMA_DEPTH) return false;
+    level = level.filter(isContainer).flatMap((holder) => Object.values(holder));
+  }
+  return true;
+}
 
 export function sideEffectOf(annotations: Record<string, unknown>): SideEffect {
   const { readOnlyHint, destructiveHint } = annotations;
@@ -40,12 +63,13 @@ export function toListedTool(entry: Json, at: Pick<Binding, "type" | "url">): Li
     return { name: name || "(unnamed)", reason: faults.join("; ") };
   }
   const { name, title, description, inputSchema, outputSchema, annotations } = parsed.data;
+  const current = needsUpgrade(inputSchema) ? upgraded : (schema: JsonObject) => schema;
   return {
     name,
     description:
       description || title || (typeof annotations.title === "string" ? annotations.title : ""),
-    inputSchema,
-    ...(outputSchema && { outputSchema }),
+    inputSchema: current(inputSchema),
+    ...(outputSchema && { outputSchema: current(outputSchema) }),
     sideEffect: sideEffectOf(annotations),
     binding: { ...at, operation: name },
   };
