@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { findMeilisearch, startMeilisearch } from "@/lib/platform/embedded/meilisearch";
 import { startPostgres } from "@/lib/platform/embedded/postgres";
+import { withClient } from "@/lib/platform/with-client";
 import { build } from "../scripts/build.js";
 
 const say = console.error;
@@ -10,6 +11,11 @@ const say = console.error;
 async function provideDatabase(dataDir) {
   if (process.env.TEST_DATABASE_URL) return undefined;
   const postgres = await startPostgres(dataDir, say);
+  // It is thrown away at the end, so nothing need reach the disk.
+  await withClient(postgres.url, async (client) => {
+    await client.query("ALTER SYSTEM SET fsync = off");
+    await client.query("SELECT pg_reload_conf()");
+  });
   process.env.TEST_DATABASE_URL = postgres.url;
   return postgres;
 }

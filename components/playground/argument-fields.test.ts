@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { stringifyJson } from "@/lib/client/json";
 import { argumentsOf, draftOf, fieldsOf } from "./argument-fields";
 
 const fields = fieldsOf({
@@ -47,13 +48,20 @@ test("text stays text, empty fields are left out, and a required object is alway
   });
 });
 
-test.each([{ page: "1,5" }, { page: " " }, { page: "9007199254740993" }, { any: "{a" }])(
+test.each([{ page: "1,5" }, { page: " " }, { page: "0x10" }, { any: "{a" }])(
   "%j is a problem, never a guess",
   (texts) => {
     const { value, problems } = typed(texts);
     expect([value, Object.keys(problems).length]).toEqual([{ body: {} }, 1]);
   },
 );
+
+test("a long number keeps its digits", () => {
+  const { value } = typed({ page: "9007199254740993", any: "[0.12345678901234567891]" });
+  expect(stringifyJson([value.page, value.any])).toBe(
+    "[9007199254740993,[0.12345678901234567891]]",
+  );
+});
 
 test("JSON goes back into the form unchanged", () => {
   const args = { body: { size: "1", next: { on: true } }, any: [null], id: "a" };

@@ -91,6 +91,13 @@ export function CredentialFields({
             value={auth.audience}
             onChange={(audience) => set({ audience })}
           />
+          <TextField
+            label="Resource"
+            optional
+            hint="What the token is for. For an MCP server, its URL by default."
+            value={auth.resource}
+            onChange={(resource) => set({ resource })}
+          />
         </>
       )}
     </div>

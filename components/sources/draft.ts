@@ -37,6 +37,7 @@ export interface AuthDraft {
   tokenUrl: string;
   scopes: string[];
   audience: string;
+  resource: string;
 }
 
 export interface HeaderDraft {
@@ -66,7 +67,14 @@ export interface Draft {
 
 export function draftOf(settings: Settings, type: Draft["type"]): Draft {
   const { url = "", specUrl = "", baseUrl = "", tools = [], include = {}, exclude = {} } = settings;
-  const auth = { name: "", secret: "", in: "header", tokenUrl: "", audience: "" } as const;
+  const auth = {
+    name: "",
+    secret: "",
+    in: "header",
+    tokenUrl: "",
+    audience: "",
+    resource: "",
+  } as const;
   return {
     ...{ type, url, specUrl, baseUrl, tools, include, exclude, upload: "", paste: "" },
     specFrom: settings.inlineSpec ? "stored" : "url",
@@ -104,6 +112,7 @@ function authOf({ type, name, secret, scopes, ...more }: AuthDraft): Patch["auth
         clientSecret: secret.trim(),
         scopes: scopes.length > 0 ? scopes : undefined,
         audience: more.audience.trim() || undefined,
+        resource: more.resource.trim() || undefined,
       };
   }
 }

@@ -87,12 +87,13 @@ const NUMBER_CHARACTERS = "0123456789.eE+-";
 
 /** Tells whether a position in JSON text is inside a string. Positions must be asked in order. */
 function stringTracker(json: string): (position: number) => boolean {
-  const marks = /"|\\./gs;
-  let next = marks.exec(json);
+  let quote = json.indexOf('"');
   let inside = false;
   return (position) => {
-    for (; next && next.index < position; next = marks.exec(json)) {
-      if (next[0] === '"') inside = !inside;
+    for (; quote >= 0 && quote < position; quote = json.indexOf('"', quote + 1)) {
+      let backslashes = 0;
+      while (json[quote - backslashes - 1] === "\\") backslashes++;
+      if (backslashes % 2 === 0) inside = !inside;
     }
     return inside;
   };

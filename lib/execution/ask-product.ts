@@ -1,4 +1,5 @@
 import { isJsonObject, stringifyJson } from "@/lib/platform/json";
+import { USER_AGENT } from "@/lib/platform/user-agent";
 import type { RunContext } from "@/lib/runs/run-context";
 import type { SelectedCall } from "./select-call";
 
@@ -20,6 +21,7 @@ export async function askProduct(
       signal: AbortSignal.timeout(TIMEOUT_MS),
       headers: {
         "content-type": "application/json",
+        "user-agent": USER_AGENT,
         "x-request-id": ctx.requestId,
         ...(token && { authorization: `Bearer ${token}` }),
       },

@@ -2,10 +2,10 @@ import { LRUCache } from "lru-cache";
 import type { ToolDefinition } from "@/lib/catalog/definition";
 import type { HydratedVersion } from "@/lib/catalog/hydrate";
 import { Failure, messageOf } from "@/lib/platform/errors";
-import { isJsonObject, type JsonObject } from "@/lib/platform/json";
+import { isJsonObject, type JsonObject, pointerTo } from "@/lib/platform/json";
 import { compileSchema, type Validator } from "@/lib/platform/json-schema";
 import type { Platform } from "@/lib/platform/platform";
-import { pointerTo, type Repaired, repairStrings } from "@/lib/platform/repair-strings";
+import { type Repaired, repairStrings } from "@/lib/platform/repair-strings";
 import { cutText } from "@/lib/platform/text";
 
 type ReadArguments = Repaired<JsonObject> & { problems: ReturnType<Validator> };

@@ -12,6 +12,7 @@ import {
 } from "@/lib/client/json";
 
 export * from "@/lib/client/json";
+export { pointerTo } from "@/lib/client/json-values";
 
 export function isJsonNumber(value: unknown): value is number | ExactNumber {
   return typeof value === "number" || isExactNumber(value);

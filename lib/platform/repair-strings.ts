@@ -1,4 +1,4 @@
-import { unescape as unescapeUri } from "node:querystring";
+import { resolve } from "@/lib/client/subschemas";
 import {
   isContainer,
   isJsonNumber,
@@ -6,6 +6,7 @@ import {
   type Json,
   type JsonObject,
   parseJson,
+  pointerTo,
 } from "./json";
 import { linearMatcher } from "./patterns";
 import { checkValue, MAX_DEPTH } from "./reading/check-value";
@@ -28,10 +29,6 @@ interface Finding {
 const NOTHING: Finding = { fit: FIT.possible, places: [] };
 /** JSON text inside JSON text, this many times over. */
 const MAX_LAYERS = 4;
-
-export function pointerTo(base: string, key: string): string {
-  return `${base}/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
-}
 
 function spelledBy(text: string, path: string): Json | undefined {
   if (!/^\s*([-\d[{]|true|false)/.test(text)) return undefined;
@@ -68,12 +65,6 @@ function listOf(value: Json | undefined): Json[] {
   return value === undefined ? [] : Array.isArray(value) ? value : [value];
 }
 
-function memberOf(holder: Json | undefined, key: string): Json | undefined {
-  return isContainer(holder) && Object.hasOwn(holder, key)
-    ? (holder as JsonObject)[key]
-    : undefined;
-}
-
 /** By `type`, `enum` and `const` alone. */
 function findOwn(schema: JsonObject, value: Json, path: string): Finding {
   const { type, const: only } = schema;
@@ -100,23 +91,17 @@ function schemasOfItem({ prefixItems, items, additionalItems }: JsonObject, at: 
 }
 
 function schemasOfProperty(schema: JsonObject, key: string): Json[] {
-  const patterns = isJsonObject(schema.patternProperties) ? schema.patternProperties : {};
+  const { properties, patternProperties } = schema;
+  const patterns = isJsonObject(patternProperties) ? patternProperties : {};
   const matching = Object.entries(patterns).flatMap(([pattern, inner]) => {
     const matcher = linearMatcher(pattern, "javascript");
     // Of a pattern that may be slow to try, assume that it admits anything.
     return matcher ? (matcher.test(key) ? [inner] : []) : [true];
   });
-  const named = [...listOf(memberOf(schema.properties, key)), ...matching];
+  const declared =
+    isJsonObject(properties) && Object.hasOwn(properties, key) ? properties[key] : [];
+  const named = [...listOf(declared), ...matching];
   return named.length > 0 ? named : listOf(schema.additionalProperties);
-}
-
-/** Only references within the schema are followed. Any other admits everything. */
-function resolve(root: JsonObject, reference: string): Json | undefined {
-  const [start, ...steps] = reference.split("/");
-  if (start !== "#") return undefined;
-  return steps
-    .map((step) => unescapeUri(step).replaceAll("~1", "/").replaceAll("~0", "~"))
-    .reduce<Json | undefined>(memberOf, root);
 }
 
 function placesToRepair(root: JsonObject, whole: Json): string[] {
@@ -124,10 +109,11 @@ function placesToRepair(root: JsonObject, whole: Json): string[] {
   const referred = new Map<string, Finding>();
 
   function findReferred(reference: string, value: Json, path: string): Finding {
+    // A reference that leads nowhere admits everything.
     const key = `${reference} ${path}`;
     if (!referred.has(key)) {
       referred.set(key, NOTHING);
-      referred.set(key, find(resolve(root, reference), value, path));
+      referred.set(key, find(resolve(root, reference) as Json | undefined, value, path));
     }
     return referred.get(key) ?? NOTHING;
   }

@@ -2,6 +2,7 @@ import { createHmac } from "node:crypto";
 import { enqueue, type Jobs } from "./jobs";
 import type { JsonObject } from "./json";
 import type { Platform } from "./platform";
+import { USER_AGENT } from "./user-agent";
 
 /** Queues an event for TOOLCRIB_WEBHOOK_URL. `data` waits in plain text: ids and names only. */
 export async function announce(ctx: Platform, event: string, data: JsonObject): Promise<void> {
@@ -14,7 +15,7 @@ export async function deliverWebhook(ctx: Platform, payload: Jobs["webhook"]): P
   const { TOOLCRIB_WEBHOOK_URL: url, TOOLCRIB_WEBHOOK_SECRET: secret } = ctx.config;
   if (!url) return;
   const body = JSON.stringify(payload);
-  const headers = new Headers({ "content-type": "application/json" });
+  const headers = new Headers({ "content-type": "application/json", "user-agent": USER_AGENT });
   if (secret) {
     const signature = createHmac("sha256", secret).update(body).digest("hex");
     headers.set("toolcrib-signature", `sha256=${signature}`);

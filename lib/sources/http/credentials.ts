@@ -1,7 +1,7 @@
+import { USER_AGENT } from "@/lib/platform/user-agent";
 import type { UpstreamAuth } from "@/lib/sources/config";
 import { basicAuthorization } from "./basic-authorization";
 import { openTokenCache } from "./oauth-token";
-import { USER_AGENT } from "./user-agent";
 
 export interface Credentials {
   /**

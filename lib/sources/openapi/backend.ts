@@ -1,3 +1,4 @@
+import { USER_AGENT } from "@/lib/platform/user-agent";
 import {
   type Backend,
   type BackendHooks,
@@ -84,7 +85,7 @@ export function openOpenApiBackend(config: OpenApiSource, hooks: BackendHooks): 
       // Any answer from the API itself will do, a 401 or 404 too, so no credential is sent.
       const reply = await exchange(
         agent,
-        { method: "HEAD", url: new URL(target), headers: {} },
+        { method: "HEAD", url: new URL(target), headers: { "user-agent": USER_AGENT } },
         { maxBytes: MAX_ANSWER_BYTES, deadline: performance.now() + config.timeoutMs },
       );
       return "status" in reply && !isGatewayError(reply.status);

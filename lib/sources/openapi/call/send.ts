@@ -1,8 +1,8 @@
 import type { Dispatcher } from "undici";
 import { messageOf } from "@/lib/platform/errors";
+import { USER_AGENT } from "@/lib/platform/user-agent";
 import type { OpenApiSource } from "@/lib/sources/config";
 import { openCredentials } from "@/lib/sources/http/credentials";
-import { USER_AGENT } from "@/lib/sources/http/user-agent";
 import { decompress } from "./decompress";
 import {
   exchange,

@@ -5,8 +5,8 @@ import {
   isJsonNumber,
   type Json,
   type JsonObject,
+  readTypedNumber,
 } from "@/lib/platform/json";
-import { readDecimal } from "../spec/decimal";
 import { prose } from "../spec/prose";
 import { flagAt, listAt, stringsAt, textAt } from "../spec/spec";
 
@@ -110,7 +110,7 @@ function asType(value: Json, type: string | undefined): Json {
   if (type === "boolean" && (value === "true" || value === "false")) return value === "true";
   const numeric = type === "integer" || type === "number";
   return numeric && /^-?\d+(\.\d+)?$/.test(String(value))
-    ? (readDecimal(String(value)) ?? value)
+    ? (readTypedNumber(String(value)) ?? value)
     : value;
 }
 
@@ -139,7 +139,7 @@ function numberAt(
     (types.length === 0 ||
       types.includes(type) ||
       (type === "number" && types.includes("integer")));
-  const number = isQuoted ? readDecimal(value) : value;
+  const number = isQuoted ? readTypedNumber(value) : value;
   return isJsonNumber(number) && Number.isFinite(Number(number)) ? number : undefined;
 }
 

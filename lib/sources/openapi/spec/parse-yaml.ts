@@ -8,8 +8,7 @@ import {
   mergeTag,
   type ScalarTagDefinition,
 } from "js-yaml";
-import { isExactNumber, type Json } from "@/lib/platform/json";
-import { readDecimal } from "./decimal";
+import { isExactNumber, type Json, readTypedNumber } from "@/lib/platform/json";
 import { MAX_NESTING, openMeter } from "./limits";
 
 const MAX_MERGED_KEYS = 200_000;
@@ -21,7 +20,7 @@ function keepingDigits(tag: ScalarTagDefinition<number>): ScalarTagDefinition {
     resolve(source, isExplicit, tagName) {
       const value = tag.resolve(source, isExplicit, tagName);
       if (typeof value !== "number") return value;
-      const exact = readDecimal(/^0[xob]/.test(source) ? String(BigInt(source)) : source);
+      const exact = readTypedNumber(/^0[xob]/.test(source) ? String(BigInt(source)) : source);
       return isExactNumber(exact) ? exact : value;
     },
   };

@@ -1,4 +1,4 @@
 import manifest from "@/package.json";
 
-/** Sent with every request, unless the source's `headers` give their own. */
+/** How Toolcrib names itself to backends. A source's `headers` may give another. */
 export const USER_AGENT = `toolcrib/${manifest.version}`;
