@@ -81,9 +81,12 @@ const MASKED = new RegExp(`"${MASK}([-+.\\deE]+)"`, "g");
 
 // A double holds any 15 digits, unless an exponent moves them far. Spelled out, the run of 16 lets
 // the engine skip ahead, which `{16}` does not.
-const SUSPECT = new RegExp(`${"[\\d.]".repeat(16)}|[eE][+-]?\\d+(?=[\\s,\\]}]|$)`, "g");
+const SUSPECT = new RegExp(`${"[\\d.]".repeat(16)}|\\d[eE][+-]?\\d+(?=[\\s,\\]}]|$)`, "g");
 const COLON = /\s*:/y;
-const NUMBER_CHARACTERS = "0123456789.eE+-";
+
+function isOfNumber(character = " "): boolean {
+  return "0123456789.eE+-".includes(character);
+}
 
 /** Tells whether a position in JSON text is inside a string. Positions must be asked in order. */
 function stringTracker(json: string): (position: number) => boolean {
@@ -104,13 +107,12 @@ export function maskText(json: string): string {
   let isInString: ((position: number) => boolean) | undefined;
   let masked = "";
   let copied = 0;
-  const inNumber = (at: number): boolean => NUMBER_CHARACTERS.includes(json[at] ?? " ");
   SUSPECT.lastIndex = 0;
   for (let found = SUSPECT.exec(json); found; found = SUSPECT.exec(json)) {
     let start = found.index;
     let end = SUSPECT.lastIndex;
-    while (inNumber(start - 1)) start--;
-    while (inNumber(end)) end++;
+    while (isOfNumber(json[start - 1])) start--;
+    while (isOfNumber(json[end])) end++;
     SUSPECT.lastIndex = end;
     const written = json.slice(start, end);
     if (json[start - 1] === '"' || !NUMBER.test(written)) continue;
