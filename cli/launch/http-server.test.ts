@@ -20,12 +20,13 @@ test("answers 503 until there is something to serve", async () => {
   expect((await fetch(`${url}/api/health`)).status).toBe(200);
 });
 
-test("a path that cannot be decoded is the caller's mistake, and a query is left to its route", async () => {
+test("a path or query that is not UTF-8 is the caller's mistake, and a query's bare % is not", async () => {
   const { server, url } = await start();
   server.serve((_request, response) => response.end());
   const reply = await fetch(`${url}/api/v1/tools/%E0%A4%A`);
   expect([reply.status, (await reply.json()).error.code]).toEqual([400, "invalid_request"]);
-  expect((await fetch(`${url}/api/v1/tools/a%2Fb?q=100%`)).status).toBe(200);
+  expect((await fetch(`${url}/api/v1/runs?tenant=M%FCller`)).status).toBe(400);
+  expect((await fetch(`${url}/api/v1/tools/a%2Fb?tenant=M%C3%BCller&q=100%`)).status).toBe(200);
 });
 
 test("draining finishes a request in flight and takes no new one", async () => {

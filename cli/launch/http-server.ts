@@ -31,10 +31,14 @@ function refuse(_request: IncomingMessage, response: ServerResponse): void {
   sendFailure(response, new Failure("service_unavailable", message));
 }
 
-/** Next answers a path that it cannot decode with a 500. */
-function hasReadablePath({ url = "" }: IncomingMessage): boolean {
+/**
+ * Next answers a path that it cannot decode with a 500. In a query it replaces the bytes, which
+ * makes one name of Müller and Möller in Latin-1.
+ */
+function hasReadableUrl({ url = "" }: IncomingMessage): boolean {
   try {
     decodeURIComponent(url.split("?", 1)[0] ?? "");
+    for (const escapes of url.match(/(%[\da-f]{2})+/gi) ?? []) decodeURIComponent(escapes);
     return true;
   } catch {
     return false;
@@ -67,9 +71,12 @@ export async function listen(host: string, port: number): Promise<HttpServer> {
       inFlight.delete(response);
       if (inFlight.size === 0) onIdle?.();
     });
-    if (hasReadablePath(request)) handler(request, response);
+    if (hasReadableUrl(request)) handler(request, response);
     else
-      sendFailure(response, new Failure("invalid_request", "The path is not URL-encoded UTF-8."));
+      sendFailure(
+        response,
+        new Failure("invalid_request", "The path or query is not URL-encoded UTF-8."),
+      );
   });
   await once(server.listen(port, host), "listening").catch((error) => {
     throw cannotListen(host, port, error);

@@ -93,6 +93,7 @@ export function CredentialFields({
           />
           <TextField
             label="Resource"
+            className="sm:col-span-2"
             optional
             hint="What the token is for. For an MCP server, its URL by default."
             value={auth.resource}

@@ -39,13 +39,7 @@ export type RouteHandler = (request: Request, segments: Segments) => Promise<Res
 
 /** A repeated name gives a list, and an empty value counts as not given. */
 function queryOf(request: Request): Record<string, unknown> {
-  const { search: written, searchParams: search } = new URL(request.url);
-  try {
-    // `searchParams` would read Müller and Möller in Latin-1 as one name.
-    written.replace(/(%[\da-f]{2})+/gi, decodeURIComponent);
-  } catch {
-    throw new Failure("invalid_request", "The query is not URL-encoded UTF-8.");
-  }
+  const search = new URL(request.url).searchParams;
   return Object.fromEntries(
     [...search.keys()].flatMap((name) => {
       const values = search.getAll(name).filter(Boolean);

@@ -112,7 +112,7 @@ describe("long numbers", () => {
     expect(await declare(id)).toMatchObject({ changed });
   });
 
-  test.each(["1e999", `0.${"1".repeat(1000)}`])(
+  test.each(["1e999", "1e-999999999", `0.${"1".repeat(1000)}`])(
     "a number past the limits is refused",
     async (page) => {
       expect((await call(`{"id":1,"page":${page}}`)).body.error.details.field).toBe(
@@ -167,15 +167,10 @@ describe("arguments as models send them", () => {
 describe("bytes and answers", () => {
   test("a request in Latin-1 is refused", async () => {
     const body = Buffer.from('{"principal":{"tenantId":"Müller","userId":"u"}}', "latin1");
-    for (const reply of [
-      await send("POST", "runs", body),
-      await send("GET", "runs?tenant=M%FCller"),
-    ]) {
-      expect(reply.body.error).toMatchObject({
-        code: "invalid_request",
-        message: expect.stringContaining("UTF-8"),
-      });
-    }
+    expect((await send("POST", "runs", body)).body.error).toMatchObject({
+      code: "invalid_request",
+      message: expect.stringContaining("UTF-8"),
+    });
   });
 
   test("an answer too deep to structure comes whole as text, and settles its key", async () => {

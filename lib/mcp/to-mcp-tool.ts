@@ -26,8 +26,8 @@ function objectSchemaOf(schema: JsonObject): ObjectSchema {
  */
 function promisedOutput({ outputSchema, binding }: ToolDefinition): ObjectSchema | undefined {
   if (binding.type === "openapi" || outputSchema?.type !== "object") return undefined;
-  // Their validators throw on a dialect older than draft-07.
-  if (/draft-0[0-6]/.test(String(outputSchema.$schema))) return undefined;
+  // Their validators throw on a dialect older than draft-06.
+  if (/draft-0[0-5]/.test(String(outputSchema.$schema))) return undefined;
   try {
     compileSchema(outputSchema);
     return objectSchemaOf(outputSchema);

@@ -1,5 +1,5 @@
 import { Failure } from "../errors";
-import { isContainer, isExactNumber, isJsonNumber } from "../json";
+import { decimalOf, isContainer, isExactNumber, isJsonNumber } from "../json";
 import { cutText } from "../text";
 
 export const MAX_DEPTH = 64;
@@ -29,7 +29,7 @@ export function checkValue(value: unknown, maxDepth: number = MAX_DEPTH): void {
     if (isJsonNumber(at) && !Number.isFinite(Number(at))) {
       throw invalid(path, "is too large a number");
     }
-    if (isExactNumber(at) && at.text.length > MAX_DIGITS) {
+    if (isExactNumber(at) && (at.text.length > MAX_DIGITS || decimalOf(at).e < -MAX_DIGITS)) {
       throw invalid(path, `is a number longer than the limit of ${MAX_DIGITS} digits`);
     }
     if (!isContainer(at)) return;
