@@ -35,60 +35,33 @@ function exactly(number: CelNumber): Big {
   return number instanceof Decimal ? number.value : decimalOf(number);
 }
 
-function nearest(number: CelNumber): number {
-  return number instanceof Decimal ? number.value.toNumber() : Number(number);
-}
-
-function isLong(number: CelNumber): boolean {
-  return typeof number === "bigint" && !Number.isSafeInteger(Number(number));
+/** Arithmetic on a JSON number is a double's, however long the number: it must never truncate. */
+function asOperand(value: unknown): unknown {
+  if (value instanceof Decimal) return value.value.toNumber();
+  const isLong = typeof value === "bigint" && !Number.isSafeInteger(Number(value));
+  return isLong ? Number(value) : value;
 }
 
 const COMPARISONS = { "<": "lt", "<=": "lte", ">": "gt", ">=": "gte" } as const;
-const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
-  "+": (a, b) => a + b,
-  "-": (a, b) => a - b,
-  "*": (a, b) => a * b,
-  "/": (a, b) => a / b,
-};
 
-/** Whatever a condition may do with a double, it may do with these. Arithmetic gives a double. */
 export function registerNumbers(environment: Environment): Environment {
-  function register<T>(
-    left: string,
-    operator: string,
-    right: string,
-    result: string,
-    apply: (a: CelNumber, b: CelNumber) => T,
-  ): void {
-    for (const operands of new Set([
-      `${left} ${operator} ${right}`,
-      `${right} ${operator} ${left}`,
-    ])) {
-      environment.registerOperator(`${operands}: ${result}`, apply);
-    }
-  }
   environment
     .registerType("decimal", Decimal)
     .registerOperator("decimal == decimal", (a: Decimal, b: Decimal) => a.value.eq(b.value))
     .registerOperator("-decimal", ({ value }: Decimal) => new Decimal(value.neg()))
     .registerFunction("string(decimal): string", ({ value }: Decimal) => value.toString())
-    .registerFunction("double(decimal): double", nearest)
+    .registerFunction("double(decimal): double", asOperand)
     .registerFunction("int(decimal): int", ({ value }: Decimal) =>
       BigInt(value.round(0, 0).toFixed()),
-    );
+    )
+    .registerFunction("asOperand(dyn): dyn", asOperand);
   for (const [operator, method] of Object.entries(COMPARISONS)) {
-    for (const other of ["decimal", "double", "int"]) {
-      register("decimal", operator, other, "bool", (a, b) => exactly(a)[method](exactly(b)));
+    const compare = (a: CelNumber, b: CelNumber): boolean => exactly(a)[method](exactly(b));
+    environment.registerOperator(`decimal ${operator} decimal: bool`, compare);
+    for (const other of ["double", "int"]) {
+      environment.registerOperator(`decimal ${operator} ${other}: bool`, compare);
+      environment.registerOperator(`${other} ${operator} decimal: bool`, compare);
     }
-  }
-  for (const [operator, apply] of Object.entries(ARITHMETIC)) {
-    const onDoubles = (a: CelNumber, b: CelNumber): number => apply(nearest(a), nearest(b));
-    register("decimal", operator, "decimal", "double", onDoubles);
-    register("decimal", operator, "double", "double", onDoubles);
-    register("int", operator, "double", "double", (a, b) => {
-      if (isLong(a) || isLong(b)) return onDoubles(a, b);
-      throw new Error(`no such overload: int ${operator} double`);
-    });
   }
   return environment;
 }

@@ -22,12 +22,13 @@ function matches(text: string, pattern: string): boolean {
 
 export const NOT_A_PATTERN = "the pattern is not a regular expression in RE2's syntax";
 
-/** Syntax of RE2's that JavaScript would read as plain letters. */
-const ONLY_RE2 = /\\[pPAzQ]|\[:/;
+/** Other dialects' syntax, such as `\pL` or `\Z`, that JavaScript would read as plain letters. */
+const NOT_JAVASCRIPT = /\\(?![bBcdDfknrsStuvwWx])[A-Za-z]|\[:/;
 
 /** Look-around and back-references are not CEL, but conditions that use them must keep working. */
 function backtrackingFor(pattern: string): Matcher | undefined {
-  return ONLY_RE2.test(pattern) ? undefined : backtrackingMatcher(pattern);
+  const misread = NOT_JAVASCRIPT.test(pattern.replaceAll("\\\\", ""));
+  return misread ? undefined : backtrackingMatcher(pattern);
 }
 
 export function newEnvironment(): Environment {
@@ -66,6 +67,20 @@ export function findBadPattern(expression: string): number | undefined {
   return undefined;
 }
 
+const ARITHMETIC = ["+", "-", "*", "/", "%"];
+
+/** Whether a long integer here is one that the condition's author asked for, and no JSON number. */
+function isOwnInteger(node: ASTNode): boolean {
+  if (node.op === "-_") return isOwnInteger(node.args);
+  if (node.op === "value") return typeof node.args !== "number";
+  return ARITHMETIC.includes(node.op) || (node.op === "call" && node.args[0] === "int");
+}
+
+function asOperand(node: ASTNode): ASTNode {
+  if (isOwnInteger(node)) return node;
+  return Object.assign(evaluator.parse("asOperand(0)").ast, { args: ["asOperand", [node]] });
+}
+
 /** Throws if the expression does not parse. */
 export function compileProgram(expression: string): Program {
   const program = evaluator.parse(expression);
@@ -76,6 +91,8 @@ export function compileProgram(expression: string): Program {
       const backtracks = foreign !== undefined && backtrackingFor(foreign.text) !== undefined;
       node.args[0] = backtracks ? "matchesBacktracking" : "matchesLinear";
       mayBacktrack ||= backtracks;
+    } else if (ARITHMETIC.includes(node.op)) {
+      Object.assign(node, { args: (node.args as ASTNode[]).map(asOperand) });
     } else if (node.op === "value" && typeof node.args === "number") {
       const number = readTypedNumber(expression.slice(node.start, node.end));
       if (isExactNumber(number)) Object.assign(node, { args: celNumberOf(number) });

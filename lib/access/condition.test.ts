@@ -26,10 +26,13 @@ describe("matches() is RE2", () => {
     expect(evaluate(`cel.bind(s, arguments.s, ${expression})`, { s })).toBe(expected);
   });
 
-  test.each(['"(a"', '"a**"', String.raw`"(?=a)\\pL"`])("%s is refused when saved", (pattern) => {
-    const { error } = callConditionSchema.safeParse(`arguments.s.matches(${pattern})`);
-    expect(error.issues).toMatchObject([{ params: { position: 20 }, message: /RE2/ }]);
-  });
+  test.each(['"(a"', String.raw`"^admin\\Z"`, String.raw`"\\h"`, '"a**"', String.raw`"(?=a)\\pL"`])(
+    "%s is refused when saved",
+    (pattern) => {
+      const { error } = callConditionSchema.safeParse(`arguments.s.matches(${pattern})`);
+      expect(error.issues).toMatchObject([{ params: { position: 20 }, message: /RE2/ }]);
+    },
+  );
 
   test("a pattern with look-around still works, for a limited time", () => {
     const notAdmin = 'arguments.s.matches("^(?!admin)([a-z]+)+$")';
@@ -59,6 +62,13 @@ describe("numbers are compared with all their digits", () => {
     ["n > 9007199254740992", "9007199254740993", true],
     ["n > 9007199254740992.0", "9007199254740993", true],
     ["n / 1e9 > 1700000000.0", "1767225600123456789", true],
+    ["n / 1e18 <= 1.0", "1900000000000000000", false],
+    ["n / context.id < 1.2", "1900000000000000000", false],
+    ["n + 1e18 > 9.5e18 && -n / 2e18 == -4.5", "9000000000000000000", true],
+    ["n < 1e17 * 1e17 && 1e18 / 3e18 > 0.3", "1", true],
+    ["[n].all(one, one / 2e18 > 0.5)", "1900000000000000000", true],
+    ["(int(n) + 1) % 10 == 0 && -9007199254740993 % 2 == -1", "1234567890123456789", true],
+    ['size([n] + [1]) + 1 == 3 && string(n) + "x" == "5x"', "5", true],
     ["n <= 100", "100.00000000000000001", false],
     ["n <= 100.0", "100.00000000000000001", false],
     ["100 < n && -n < -100.0", "100.00000000000000001", true],

@@ -3,6 +3,9 @@ import type { Json, JsonObject } from "@/lib/platform/json";
 export const SIDE_EFFECTS = ["read", "write", "destructive", "unknown"] as const;
 export type SideEffect = (typeof SIDE_EFFECTS)[number];
 
+/** How a binding's `accept` ends when it is only a preference. */
+export const OR_ANY_TYPE = ", */*;q=0.8";
+
 /** Where a call goes. It is digested and shown to operators, so it never holds a credential. */
 export type Binding = {
   type: "mcp" | "openapi" | "functions";

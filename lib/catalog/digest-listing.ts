@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf } from "@/lib/platform/errors";
 import { compileSchema } from "@/lib/platform/json-schema";
 import type { ListedTool, ToolDefinition } from "./definition";
-import { digestOf, roundedDigestOf } from "./digest";
+import { digestOf, formerDigestOf } from "./digest";
 import { modelName } from "./tool-name";
 
 export type Skipped = { name: string; reason: string };
@@ -19,7 +19,7 @@ export function isAsListed(
   listedDigest?: string | null,
 ): boolean {
   if (!listedDigest) return false;
-  return listedDigest === digest || listedDigest === roundedDigestOf(id, definition);
+  return listedDigest === digest || listedDigest === formerDigestOf(id, definition);
 }
 
 const MAX_NAME_LENGTH = 512;

@@ -1,5 +1,5 @@
-import { canonicalJson, holdsExact, mapExact, sha256 } from "@/lib/platform/json";
-import type { ToolDefinition } from "./definition";
+import { canonicalJson, mapExact, sha256 } from "@/lib/platform/json";
+import { OR_ANY_TYPE, type ToolDefinition } from "./definition";
 
 export function digestOf(toolId: string, definition: ToolDefinition): string {
   const { description, inputSchema, outputSchema, sideEffect, binding } = definition;
@@ -8,15 +8,18 @@ export function digestOf(toolId: string, definition: ToolDefinition): string {
 }
 
 /**
- * The digest that a definition had while numbers were read as doubles. A version stored then is
- * still this definition, unless rounding changed a value that an argument must equal.
+ * The digest that a definition had while numbers were read as doubles and no media type was
+ * preferred. A version stored then is still this definition, unless rounding changed a value that an
+ * argument must equal.
  */
-export function roundedDigestOf(toolId: string, definition: ToolDefinition): string | undefined {
-  if (!holdsExact(definition)) return undefined;
+export function formerDigestOf(toolId: string, definition: ToolDefinition): string | undefined {
+  const { accept, ...binding } = definition.binding;
+  const former = accept?.endsWith(OR_ANY_TYPE) ? { ...definition, binding } : definition;
   let namesValue = false;
-  const rounded = mapExact(definition, (number, key) => {
+  const rounded = mapExact(former, (number, key) => {
     namesValue ||= key === "enum" || key === "const";
     return Number(number);
   });
-  return namesValue ? undefined : digestOf(toolId, rounded as ToolDefinition);
+  if (namesValue || rounded === definition) return undefined;
+  return digestOf(toolId, rounded as ToolDefinition);
 }

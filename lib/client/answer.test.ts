@@ -21,6 +21,7 @@ describe("the note after the body", () => {
     [{ "x-ms-continuation": "abc" }, "x-ms-continuation: abc"],
     [{ "x-hasmore": "true" }, "x-hasmore: true"],
     [{ "x-page": "1", "x-total-pages": "2" }, "x-page: 1 | x-total-pages: 2"],
+    [{ "x-page": "1", "x-per-page": "30", "x-total-count": "50" }, "x-page: 1 | x-total-count: 50"],
     [{ "content-range": "items 0-24/100" }, "content-range: items 0-24/100"],
   ])("tells of more pages for %j", (headers, signs) => {
     expect(noteOf(headers)).toBe(`There are more pages. ${signs}`);
@@ -31,6 +32,7 @@ describe("the note after the body", () => {
     { link: '</a>; title="; rel=next"; rel="next-archive"' },
     { link: '</a>; rel="next"; results="false"' },
     { "x-next-page": "", "x-page": "2", "x-total-pages": "2" },
+    { "x-page": "2", "x-per-page": "30", "x-total-count": "50" },
     { "x-has-next-page": "false" },
     { "content-range": "75-99/100", etag: '"a"' },
   ])("is left out for %j", (headers) => {

@@ -72,6 +72,19 @@ describe("JSON that keeps every digit", () => {
       1234567890123456789n,
     ]);
     expect(new ExactNumber("0.50000000000000000001") + 1).toBe(1.5);
+    const path = "/posts/";
+    expect(path + id).toBe("/posts/1234567890123456789");
+    expect(() => id + 1).toThrow(TypeError);
+    expect([id + 1n, id / 1e18, new ExactNumber("999999999999999999") < id]).toEqual([
+      1234567890123456790n,
+      1.2345678901234567,
+      true,
+    ]);
+    const doubles = parseJson("[2.5e16,0.10000000000000001]");
+    expect([doubles[0] + 4, JSON.stringify(doubles)]).toEqual([
+      25000000000000004,
+      "[25000000000000000,0.1]",
+    ]);
     expect(() => new ExactNumber('1,"admin":true')).toThrow(TypeError);
   });
 

@@ -7,9 +7,11 @@ const INTEGER = /^-?\d+$/;
 
 /**
  * A JSON number that a JavaScript number would change, such as a 64-bit id. `String()` and
- * `stringifyJson` give its digits; arithmetic uses the nearest double.
+ * `stringifyJson` give its digits; `Number()` gives the nearest double.
  */
 export class ExactNumber extends Number {
+  // Errors quote it, and a bundler would shorten it.
+  static override readonly name = "ExactNumber";
   readonly text: string;
 
   constructor(text: string) {
@@ -22,15 +24,28 @@ export class ExactNumber extends Number {
     return this.text;
   }
 
-  /** `"/posts/" + id` and `BigInt(id)` must name the record, and `price + 1` must add. */
-  [Symbol.toPrimitive](hint: string): string | number {
-    return hint === "string" || INTEGER.test(this.text) ? this.text : this.valueOf();
+  /** No operator may turn an id into another, or an addition into joined digits. */
+  [Symbol.toPrimitive](hint: string): string | number | bigint {
+    if (hint === "string") return this.text;
+    if (!INTEGER.test(this.text)) return this.valueOf();
+    // `"/posts/" + id` has every digit, and `id + 1` throws unless a double can stand in.
+    if (hint === "default") return standsForDouble(this) ? this.valueOf() : BigInt(this.text);
+    // `BigInt(id)` reads text exactly, and padding makes `a < b` on two texts a numeric order.
+    return this.text.startsWith("-") ? this.text : this.text.padStart(64, "0");
   }
 
   /** `JSON.stringify` can keep the digits only as a string. */
-  toJSON(): string {
-    return this.text;
+  toJSON(): string | number {
+    return standsForDouble(this) ? this.valueOf() : this.text;
   }
+}
+
+/** Whether it is only a double as programs print one: `1e18` in full, or `0.1` to 17 digits. */
+function standsForDouble(number: ExactNumber): boolean {
+  const double = number.valueOf();
+  if (INTEGER.test(number.text)) return String(double) === number.text;
+  const printed = Number.isInteger(double) ? undefined : significantDigits(double.toPrecision(17));
+  return printed === significantDigits(number.text);
 }
 
 /** Not by class, of which each bundle has its own. */

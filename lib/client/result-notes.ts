@@ -34,7 +34,9 @@ function showsMore(name: string, value: string, headers: Header[]): boolean {
   if (HAS_MORE.test(name)) return /^(?:true|1)$/i.test(value);
   if (NEXT.test(name)) return !/^(?:|0|-1|null|none|false)$/i.test(value.trim());
   if (PAGE.test(name)) {
-    return headers.some(([other, count]) => PAGE_COUNT.test(other) && +value < +count);
+    const countIn = (names: RegExp): number =>
+      Number(headers.find(([other]) => names.test(other))?.[1]);
+    return +value < (countIn(PAGE_COUNT) || countIn(/total(?:-count)?$/) / countIn(/per-?page$/));
   }
   if (name === "x-pagination") return /"has_?(?:more|next)\w*":\s*true/i.test(value);
   const [, last, total] = /^\D*\d+-(\d+)\/(\d+)$/.exec(value) ?? [];

@@ -1,11 +1,11 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { JsonObject } from "@/lib/platform/json";
+import type { Json, JsonObject } from "@/lib/platform/json";
 import { MAX_ANSWER_BYTES } from "@/lib/sources/backend";
 
 /** How one JSON-RPC request ended. A `reason` is our own wording; a `message` is the backend's. */
 export type Reply =
   | { kind: "result"; result: JsonObject }
-  | { kind: "rpc_error"; code: number; message: string }
+  | { kind: "rpc_error"; code: number; message: string; data?: Json }
   | { kind: "http_error"; status: number; message?: string; retryAfter?: string }
   /** `garbled` has U+FFFD for the bytes that spell nothing, so no caller may be given it. */
   | { kind: "not_utf8"; garbled?: JsonObject }

@@ -128,3 +128,23 @@ test("a mirrored header keeps every digit", async () => {
   await call({ id: new ExactNumber(ID) }, { inputSchema });
   expect(server.onCall.mock.calls[0][0].headers["mcp-param-id"]).toBe(ID);
 });
+
+test.each([
+  ['"result":{"content":"hello"}', '{"content":[{"type":"text","text":"hello"}]}'],
+  [`"result":{"content":[${ID}]}`, `{"content":[{"type":"text","text":"${ID}"}]}`],
+  ['"result":{"toolResult":{"a":1}}', '{"content":[],"structuredContent":{"a":1}}'],
+  [
+    `"error":{"code":1,"message":"No.","data":{"id":${ID}}}`,
+    `{"content":[{"type":"text","text":"No."}],"structuredContent":{"data":{"id":${ID}}}}`,
+  ],
+])("nothing of the answer %s is dropped", async (member, result) => {
+  const { call, server } = await setUpRaw("modern-json");
+  server.onCall = ({ id, answer }) => answer(`{"jsonrpc":"2.0","id":${id},${member}}`);
+  expect(stringifyJson((await call()).result)).toBe(result);
+});
+
+test("a description that ends in half of a character costs no tool", async () => {
+  const { backend, server } = await setUpRaw("modern-json");
+  server.tools = '[{"name":"t","description":"Party \\ud83c","inputSchema":{}}]';
+  expect((await backend.list()).tools[0].description).toBe("Party \ufffd");
+});

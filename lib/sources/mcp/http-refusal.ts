@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { type Json, parseJson } from "@/lib/platform/json";
 import type { Reply } from "./attempt";
 
 export interface HttpRefusal {
@@ -11,7 +12,9 @@ export interface HttpRefusal {
   retryAfter?: string | undefined;
 }
 
-const errorBody = z.object({ error: z.object({ code: z.number(), message: z.string() }) });
+const errorBody = z.object({
+  error: z.object({ code: z.number(), message: z.string(), data: z.custom<Json>().optional() }),
+});
 
 // Method not found, invalid params and internal error: these come from past the session check.
 const HANDLER_CODES = new Set([-32601, -32602, -32603]);
@@ -51,9 +54,9 @@ export function whenToRetry(retryAfter: string): string {
   return `after ${retryAfter}${/^\d+$/.test(retryAfter) ? " s" : ""}`;
 }
 
-function parseError(body: string): { code: number; message: string } | undefined {
+function parseError(body: string): z.output<typeof errorBody>["error"] | undefined {
   try {
-    return errorBody.parse(JSON.parse(body)).error;
+    return errorBody.parse(parseJson(body)).error;
   } catch {
     return undefined;
   }

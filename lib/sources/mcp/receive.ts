@@ -68,7 +68,7 @@ function idOf(id: Json | undefined): number {
 function replyOf({ result, error }: JsonObject): Reply {
   if (isJsonObject(error) && typeof error.message === "string") {
     const code = typeof error.code === "number" ? error.code : 0;
-    return { kind: "rpc_error", code, message: error.message };
+    return { kind: "rpc_error", code, message: error.message, data: error.data };
   }
   if (isJsonObject(result) && !error) return { kind: "result", result };
   return { kind: "no_answer", reason: "its answer holds neither a result nor an error" };

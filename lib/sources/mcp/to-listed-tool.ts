@@ -1,3 +1,4 @@
+import { toUSVString } from "node:util";
 import { z } from "zod";
 import type { Binding, ListedTool, SideEffect } from "@/lib/catalog/definition";
 import type { Skipped } from "@/lib/catalog/digest-listing";
@@ -66,8 +67,10 @@ export function toListedTool(entry: Json, at: Pick<Binding, "type" | "url">): Li
   const current = needsUpgrade(inputSchema) ? upgraded : (schema: JsonObject) => schema;
   return {
     name,
-    description:
+    // A server that shortens its descriptions may cut a character in half, which has no digest.
+    description: toUSVString(
       description || title || (typeof annotations.title === "string" ? annotations.title : ""),
+    ),
     inputSchema: current(inputSchema),
     ...(outputSchema && { outputSchema: current(outputSchema) }),
     sideEffect: sideEffectOf(annotations),

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from "@/lib/platform/json";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/platform/json";
 import { cutText } from "@/lib/platform/text";
 import { type DispatchOutcome, MAX_ANSWER_BYTES } from "@/lib/sources/backend";
 import type { Reply } from "./attempt";
@@ -6,6 +6,7 @@ import { whenToRetry } from "./http-refusal";
 
 type Answered = Extract<DispatchOutcome, { kind: "answered" }>;
 
+const UNREADABLE_BLOCK = "A part of the answer is a list where a block belongs, and was left out.";
 const STALE_CODES = new Set([-32601, -32602]);
 
 // The official SDKs report an unknown tool or bad parameters as an error result in these words.
@@ -18,10 +19,7 @@ export function toOutcome(reply: Reply): DispatchOutcome {
     case "result":
       return fromResult(reply.result);
     case "rpc_error":
-      return toolError(
-        reply.message,
-        STALE_CODES.has(reply.code) || STALE_TEXT.test(reply.message),
-      );
+      return fromRpcError(reply);
     case "http_error":
       return fromHttpError(reply);
     case "not_utf8":
@@ -39,6 +37,22 @@ export function toOutcome(reply: Reply): DispatchOutcome {
   }
 }
 
+function fromRpcError({ code, message, data }: Extract<Reply, { kind: "rpc_error" }>): Answered {
+  const answer = toolError(message, STALE_CODES.has(code) || STALE_TEXT.test(message));
+  return data == null
+    ? answer
+    : { ...answer, result: { ...answer.result, structuredContent: { data } } };
+}
+
+/** Some servers give text, or one block, where a list of blocks belongs. */
+function blocksOf(content: Json | undefined): JsonObject[] {
+  return [content ?? []].flat().flatMap((item): JsonObject[] => {
+    if (isJsonObject(item)) return [item];
+    if (item === null) return [];
+    return [{ type: "text", text: Array.isArray(item) ? UNREADABLE_BLOCK : String(item) }];
+  });
+}
+
 function fromHttpError(reply: Extract<Reply, { kind: "http_error" }>): DispatchOutcome {
   const { status, message, retryAfter } = reply;
   const said = `The backend answered HTTP ${status}${message ? `: ${message}` : "."}`;
@@ -53,11 +67,12 @@ function fromHttpError(reply: Extract<Reply, { kind: "http_error" }>): DispatchO
 }
 
 function fromResult(result: JsonObject): DispatchOutcome {
-  const { content, structuredContent, resultType = "complete" } = result;
+  // `toolResult` is what servers answered with before 2024-11-05.
+  const { content, toolResult, structuredContent = toolResult, resultType = "complete" } = result;
   if (resultType !== "complete") {
     return toolError("The tool asked for more input or deferred its answer, which is not relayed.");
   }
-  const blocks = Array.isArray(content) ? content.filter(isJsonObject) : [];
+  const blocks = blocksOf(content);
   const isError = result.isError === true;
   const text = blocks[0]?.text;
   const stale = isError && typeof text === "string" && STALE_TEXT.test(cutText(text, 500));

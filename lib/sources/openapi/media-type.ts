@@ -8,7 +8,7 @@ export function isJsonType(mediaType: string): boolean {
 }
 
 export function isTextType(mediaType: string): boolean {
-  return /^text\/|[/+-](xml|ya?ml|json|jsonl|ndjson|javascript|graphql|csv|sql|toml|urlencoded)$/.test(
+  return /^text\/|[/+-](xml|ya?ml|json(-[\d.]+)?|jsonl|ndjson|javascript|graphql|csv|sql|toml|urlencoded)$/.test(
     essenceOf(mediaType),
   );
 }

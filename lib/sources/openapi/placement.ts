@@ -26,8 +26,8 @@ export type BodyPlacement = {
   /** `text` is sent as it is; `bytes` may also be a data URL; `sequence` is a JSON value a line. */
   format: "json" | "sequence" | "form" | "multipart" | "text" | "bytes";
   fields?: Record<string, FieldEncoding>;
-  /** Multipart fields with no type: a string in one is a file, and any other value is itself. */
-  untyped?: string[];
+  /** Multipart fields with no type, and which values of each are files. Any other is itself. */
+  untyped?: Record<string, "strings" | "dataUrls">;
 };
 
 /** One argument that is the whole query. */

@@ -242,14 +242,24 @@ describe("bodies", () => {
       files: { type: "array", items: { description: "Scans" } },
       any: {},
       link: { type: "string" },
+      notes: {},
+      title: { description: "The title" },
     };
-    const body = { file: PIXEL, files: ["text", PIXEL], any: RGB, link: PIXEL };
+    const body = {
+      notes: "text",
+      title: "Hello",
+      file: PIXEL,
+      files: ["text", PIXEL],
+      any: RGB,
+      link: PIXEL,
+    };
     const send = (openapi) =>
       formOf(withBody("multipart/form-data", { schema: { properties } }, body, openapi));
     const form = await send("3.1.0");
     expect(await bytesOf(form.get("file"))).toEqual([0, 255]);
     expect(await Promise.all(form.getAll("files").map((file) => file.size))).toEqual([4, 2]);
     expect([form.get("any"), form.get("link")]).toEqual([JSON.stringify(RGB), PIXEL]);
+    expect([form.get("notes").size, form.get("title")]).toEqual([4, "Hello"]);
     expect((await send("3.0.3")).getAll("files")[0]).toBe("text");
   });
 

@@ -71,18 +71,19 @@ export function formPairs(value: Json, form: Form): Pair[] {
   );
 }
 
-function fieldsOf(body: Json, { fields = {}, untyped = [] }: Form): Field[] {
+function fieldsOf(body: Json, { fields = {}, untyped = {} }: Form): Field[] {
   if (!isJsonObject(body)) throw new Unwritable("must be an object, since it is sent as a form");
   return Object.entries(body)
     .filter(([, value]) => value !== null)
     .map(([name, value]) => {
       const encoding = fields[name] ?? {};
-      const isFile = (item: Json): boolean =>
-        typeof item === "string" &&
-        (untyped.includes(name) ||
-          (isBinaryType(encoding.contentType ?? "") && DATA_URL.test(item)));
       const items = [value].flat();
-      const file = encoding.file || (items.length > 0 && items.every(isFile));
+      const texts = items.filter((item) => typeof item === "string");
+      const takesDataUrls =
+        untyped[name] === "dataUrls" || isBinaryType(encoding.contentType ?? "");
+      const areFiles =
+        untyped[name] === "strings" || (takesDataUrls && texts.some((text) => DATA_URL.test(text)));
+      const file = encoding.file || (areFiles && items.length > 0 && texts.length === items.length);
       return { name, value, encoding: { ...encoding, file } };
     });
 }

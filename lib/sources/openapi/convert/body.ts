@@ -40,13 +40,14 @@ export function bodyArgument(
   const placement: BodyPlacement = { in: "body", mediaType, format };
   if (format === "form" || format === "multipart")
     Object.assign(placement, formFields(spec, media));
-  const untyped = format === "multipart" ? untypedFields(spec, media) : [];
-  if (untyped.length > 0) placement.untyped = untyped;
+  const untyped = format === "multipart" ? untypedFields(spec, media) : {};
+  const mayBeFiles = Object.keys(untyped).join(" or ");
+  if (mayBeFiles) placement.untyped = untyped;
   return {
     name: "body",
     required,
     description: textAt(requestBody.description),
-    ...(untyped.length > 0 && { note: `A file in ${untyped.join(" or ")}: ${FILE_NOTE}` }),
+    ...(mayBeFiles && { note: `A file in ${mayBeFiles}: ${FILE_NOTE}` }),
     schema,
     placement,
   };

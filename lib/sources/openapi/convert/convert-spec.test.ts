@@ -4,6 +4,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import { describe, expect, it } from "vitest";
 import { stillRuns } from "@/lib/catalog/compatibility";
 import { digestOf } from "@/lib/catalog/digest";
+import { isAsListed } from "@/lib/catalog/digest-listing";
 import { sha256 } from "@/lib/platform/json";
 import { compileSchema } from "@/lib/platform/json-schema";
 import { buildRequest } from "../call/build-request";
@@ -205,7 +206,9 @@ describe("the Accept header", () => {
     [{ 200: offering(V1), 202: offering("application/hal+json") }, `${V1}, application/hal+json`],
     [{ default: offering(V1) }, V1],
     [{ 200: offering(V1, "application/json; charset=utf-8") }, undefined],
-    [{ 200: offering("application/pdf") }, undefined],
+    [{ 200: offering("text/csv", "application/pdf") }, "text/csv, application/pdf, */*;q=0.8"],
+    [{ 200: offering(V1, "*/*") }, `${V1}, */*;q=0.8`],
+    [{ 200: offering("*/*") }, undefined],
     [{ 204: {}, default: offering("application/problem+json") }, undefined],
   ])("for %j is %s", (responses, accept) => {
     expect(acceptOf(answering(responses))).toBe(accept);
@@ -220,6 +223,20 @@ describe("the Accept header", () => {
     };
     expect(acceptOf(spec)).toBe(V1);
     expect(acceptOf(spec, { headers: { Accept: "text/csv" } })).toBeUndefined();
+  });
+
+  it.each([
+    ["text/csv", true],
+    [V1, false],
+  ])("leaves a version that was stored without %s as it is: %s", (type, unchanged) => {
+    const [definition] = convert(answering({ 200: offering(type) })).tools;
+    const stored = digestOf("a.b", {
+      ...definition,
+      binding: { ...definition.binding, accept: undefined },
+    });
+    expect(isAsListed({ id: "a.b", digest: digestOf("a.b", definition), definition }, stored)).toBe(
+      unchanged,
+    );
   });
 
   it("keeps a version without one running, but not one that asks for another", () => {

@@ -27,24 +27,39 @@ export function formFields(spec: Spec, media: JsonObject): Pick<BodyPlacement, "
   return fields.size > 0 ? { fields: Object.fromEntries(fields) } : {};
 }
 
-/** Since 3.1, a multipart field is raw bytes if its schema, or that of its items, has no type. */
-export function untypedFields(spec: Spec, media: JsonObject): string[] {
-  if (spec.minor < 1) return [];
+/**
+ * Since 3.1, a multipart field is raw bytes if its schema, or that of its items, has no type. Where
+ * it has other keywords the type was as likely forgotten, so plain text stays a plain field.
+ */
+export function untypedFields(spec: Spec, media: JsonObject): Required<BodyPlacement>["untyped"] {
+  if (spec.minor < 1) return {};
   const { fields = {} } = formFields(spec, media);
   const properties = propertiesOf(spec, media.schema, 0);
   // One branch of an `allOf` may only describe a field to which another gives its type.
   const typed = properties.filter(([, schema]) => !isUntyped(spec, schema)).map(([name]) => name);
-  return [...new Set(properties.map(([name]) => name))].filter((name) => {
+  const untyped = properties.filter(([name]) => {
     const { file, serialization, contentType = "" } = fields[name] ?? {};
     const isValue = isJsonType(contentType) || essenceOf(contentType) === "text/plain";
     return !typed.includes(name) && !file && !serialization && !isValue;
   });
+  return Object.fromEntries(
+    untyped.map(([name, property]) => {
+      const schema = eachOf(spec, property);
+      const isBare = Object.keys(schema).length === 0 || "contentMediaType" in schema;
+      return [name, isBare ? "strings" : "dataUrls"];
+    }),
+  );
+}
+
+/** The schema of each part that a field is sent as. */
+function eachOf(spec: Spec, property: JsonObject): JsonObject {
+  const isList = [property.type].flat().includes("array") && !property.prefixItems;
+  return isList ? dereference(spec, property.items) : property;
 }
 
 function isUntyped(spec: Spec, property: JsonObject): boolean {
-  const isList = [property.type].flat().includes("array") && !property.prefixItems;
-  const schema = isList ? dereference(spec, property.items) : property;
-  return !flagAt(property.readOnly) && !Object.keys(schema).some((key) => TYPING.test(key));
+  const keywords = Object.keys(eachOf(spec, property));
+  return !flagAt(property.readOnly) && !keywords.some((key) => TYPING.test(key));
 }
 
 function propertiesOf(spec: Spec, value: Json | undefined, depth: number): [string, JsonObject][] {
