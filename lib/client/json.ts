@@ -10,9 +10,12 @@ const INTEGER = /^-?\d+$/;
  * `stringifyJson` give its digits; `Number()` gives the nearest double.
  */
 export class ExactNumber extends Number {
-  // Errors quote it, and a bundler would shorten it.
-  static override readonly name = "ExactNumber";
   readonly text: string;
+
+  /** Errors quote it, and a bundler would shorten it. */
+  static override get name(): string {
+    return "ExactNumber";
+  }
 
   constructor(text: string) {
     if (!NUMBER.test(text)) throw new TypeError("An ExactNumber takes the text of a JSON number.");
