@@ -25,7 +25,8 @@ const test = base.extend({
 });
 
 test("a missed search is mended by editing a card", async ({ page, api, shop }) => {
-  const query = `where has my ${unique("thingamajig")} got to`;
+  // Fixed words: a random suffix moves the query's vector, now and then far enough to find a tool.
+  const query = "has the pigeon landed";
   const run = await shop.startRun();
   const search = () => api("POST", `/api/v1/runs/${run.id}/search`, { query }, run.token);
   expect((await search()).status).toBe("no_relevant_tool");
