@@ -76,7 +76,7 @@ function isOwnInteger(node: ASTNode): boolean {
   return ARITHMETIC.includes(node.op) || (node.op === "call" && node.args[0] === "int");
 }
 
-function asOperand(node: ASTNode): ASTNode {
+function wrapOperand(node: ASTNode): ASTNode {
   if (isOwnInteger(node)) return node;
   return Object.assign(evaluator.parse("asOperand(0)").ast, { args: ["asOperand", [node]] });
 }
@@ -92,7 +92,7 @@ export function compileProgram(expression: string): Program {
       node.args[0] = backtracks ? "matchesBacktracking" : "matchesLinear";
       mayBacktrack ||= backtracks;
     } else if (ARITHMETIC.includes(node.op)) {
-      Object.assign(node, { args: (node.args as ASTNode[]).map(asOperand) });
+      Object.assign(node, { args: (node.args as ASTNode[]).map(wrapOperand) });
     } else if (node.op === "value" && typeof node.args === "number") {
       const number = readTypedNumber(expression.slice(node.start, node.end));
       if (isExactNumber(number)) Object.assign(node, { args: celNumberOf(number) });

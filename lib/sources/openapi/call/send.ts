@@ -1,4 +1,5 @@
 import type { Dispatcher } from "undici";
+import { OR_ANY_TYPE } from "@/lib/catalog/definition";
 import { messageOf } from "@/lib/platform/errors";
 import { USER_AGENT } from "@/lib/platform/user-agent";
 import type { OpenApiSource } from "@/lib/sources/config";
@@ -17,7 +18,7 @@ import { shownHeaders } from "./shown-headers";
 
 const MAX_REDIRECTS = 5;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
-const DEFAULT_HEADERS = { accept: "application/json, */*;q=0.8", "user-agent": USER_AGENT };
+const DEFAULT_HEADERS = { accept: `application/json${OR_ANY_TYPE}`, "user-agent": USER_AGENT };
 /** These describe the one request, so a configured header does not replace them. */
 const OWN_HEADERS = ["content-type", "toolcrib-context", "idempotency-key", "traceparent"];
 

@@ -40,7 +40,7 @@ export function bodyArgument(
   const placement: BodyPlacement = { in: "body", mediaType, format };
   if (format === "form" || format === "multipart")
     Object.assign(placement, formFields(spec, media));
-  const untyped = format === "multipart" ? untypedFields(spec, media) : {};
+  const untyped = format === "multipart" ? untypedFields(spec, media, placement) : {};
   const mayBeFiles = Object.keys(untyped).join(" or ");
   if (mayBeFiles) placement.untyped = untyped;
   return {

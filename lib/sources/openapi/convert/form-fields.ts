@@ -31,9 +31,12 @@ export function formFields(spec: Spec, media: JsonObject): Pick<BodyPlacement, "
  * Since 3.1, a multipart field is raw bytes if its schema, or that of its items, has no type. Where
  * it has other keywords the type was as likely forgotten, so plain text stays a plain field.
  */
-export function untypedFields(spec: Spec, media: JsonObject): Required<BodyPlacement>["untyped"] {
+export function untypedFields(
+  spec: Spec,
+  media: JsonObject,
+  { fields = {} }: BodyPlacement,
+): Required<BodyPlacement>["untyped"] {
   if (spec.minor < 1) return {};
-  const { fields = {} } = formFields(spec, media);
   const properties = propertiesOf(spec, media.schema, 0);
   // One branch of an `allOf` may only describe a field to which another gives its type.
   const typed = properties.filter(([, schema]) => !isUntyped(spec, schema)).map(([name]) => name);
