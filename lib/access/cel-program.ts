@@ -1,5 +1,5 @@
 import { type ASTNode, Environment } from "@marcbachmann/cel-js";
-import { LRUCache } from "lru-cache";
+import { boundedCache } from "@/lib/platform/cache";
 import { isExactNumber, readTypedNumber } from "@/lib/platform/json";
 import {
   backtrackingMatcher,
@@ -11,7 +11,7 @@ import { celNumberOf, registerNumbers } from "./cel-numbers";
 
 export type Program = (variables: object) => unknown;
 
-const linearMatchers = new LRUCache<string, Matcher>({ max: 1000 });
+const linearMatchers = boundedCache<string, Matcher>("condition_patterns", { max: 1000 });
 
 function matches(text: string, pattern: string): boolean {
   const matcher = linearMatchers.get(pattern) ?? linearMatcher(pattern, "re2");

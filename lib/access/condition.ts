@@ -1,7 +1,7 @@
 import type { Environment } from "@marcbachmann/cel-js";
-import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Principal } from "@/lib/identity/principal";
+import { boundedCache } from "@/lib/platform/cache";
 import type { JsonObject } from "@/lib/platform/json";
 import { withCelNumbers } from "./cel-numbers";
 import {
@@ -44,7 +44,7 @@ function checkerOf(variables: string[]): Environment {
   return variables.reduce((env, name) => env.registerVariable(name, "map"), typed);
 }
 
-const programs = new LRUCache<string, Program>({ max: 10_000 });
+const programs = boundedCache<string, Program>("conditions", { max: 10_000 });
 
 export function evaluateCondition(
   expression: string,

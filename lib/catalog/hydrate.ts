@@ -1,10 +1,10 @@
-import { LRUCache } from "lru-cache";
 import { parseJson } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
 import type { AgentTool } from "./agent-tool";
 import type { ToolDefinition } from "./definition";
 import { digestOf } from "./digest";
 import type { VersionRecord } from "./mirror";
+import { catalogState } from "./state";
 
 export interface HydratedVersion {
   version: VersionRecord;
@@ -17,8 +17,6 @@ export interface Hydration {
   /** Versions whose stored definition does not have their digest. They must not be used. */
   mismatched: VersionRecord[];
 }
-
-const CACHED_CHARACTERS = 16_000_000;
 
 export function parseDefinition(text: string): ToolDefinition {
   return parseJson(text) as ToolDefinition;
@@ -45,10 +43,7 @@ export async function readDefinitions(
 
 /** The exact definitions of these versions, each checked against its digest. */
 export async function hydrate(ctx: Platform, versions: VersionRecord[]): Promise<Hydration> {
-  const cache = ctx.shared(
-    "definitions",
-    () => new LRUCache<string, ToolDefinition>({ maxSize: CACHED_CHARACTERS }),
-  );
+  const cache = catalogState(ctx).definitions;
   const found = new Map(versions.map((version) => [version, cache.get(version.digest)]));
   const missing = versions.filter((version) => !found.get(version));
   for (const { version, text } of await readDefinitions(ctx, missing)) {

@@ -10,6 +10,7 @@ import {
   type VersionRow,
 } from "./read-changes";
 import { hasSlot, type SlotSet } from "./slot-set";
+import { catalogState } from "./state";
 import { modelName } from "./tool-name";
 
 export interface ToolRecord extends ToolRow {
@@ -115,7 +116,9 @@ function openMirror(ctx: Platform): { mirror: Mirror; catchUp: () => Promise<voi
 
 /** The mirror, at least as new as the request's epoch. */
 export async function currentMirror(ctx: RequestContext): Promise<Mirror> {
-  const { mirror, catchUp } = ctx.shared("mirror", () => openMirror(ctx));
+  const state = catalogState(ctx);
+  state.mirrored ??= openMirror(ctx);
+  const { mirror, catchUp } = state.mirrored;
   if (mirror.epoch < ctx.epoch) await catchUp();
   return mirror;
 }

@@ -2,13 +2,9 @@ import { asSystem, change } from "@/lib/platform/change";
 import { enqueue } from "@/lib/platform/jobs";
 import type { Platform } from "@/lib/platform/platform";
 import { raiseAlert, resolveAlerts } from "./alerts";
+import { catalogState } from "./state";
 
 const FAILURES_UNTIL_DOWN = 3;
-
-/** Failures in a row as this node saw them. No entry: it has not yet heard from the source. */
-function failuresOf(ctx: Platform): Map<string, number> {
-  return ctx.shared("source-failures", () => new Map<string, number>());
-}
 
 export function scheduleProbe(ctx: Platform, source: string, attempt: number): Promise<void> {
   const delayMs = Math.min(1000 * 1.5 ** attempt, 10_000);
@@ -17,8 +13,8 @@ export function scheduleProbe(ctx: Platform, source: string, attempt: number): P
 
 /** A transport failure or a timeout. `reason` holds no argument, result or secret. */
 export async function noteFailure(ctx: Platform, name: string, reason: string): Promise<void> {
-  const failures = (failuresOf(ctx).get(name) ?? 0) + 1;
-  failuresOf(ctx).set(name, failures % FAILURES_UNTIL_DOWN);
+  const failures = (catalogState(ctx).failures.get(name) ?? 0) + 1;
+  catalogState(ctx).failures.set(name, failures % FAILURES_UNTIL_DOWN);
   if (failures < FAILURES_UNTIL_DOWN) return;
   await change(asSystem(ctx), async (tx) => {
     const { count } = await tx.db.source.updateMany({
@@ -34,15 +30,15 @@ export async function noteFailure(ctx: Platform, name: string, reason: string): 
 
 /** A call was answered. That alone does not bring back a source that is down. */
 export async function noteAnswer(ctx: Platform, name: string): Promise<void> {
-  const first = !failuresOf(ctx).has(name);
-  failuresOf(ctx).set(name, 0);
+  const first = !catalogState(ctx).failures.has(name);
+  catalogState(ctx).failures.set(name, 0);
   if (!first) return;
   await ctx.db.source.updateMany({ where: { name, health: "unknown" }, data: { health: "up" } });
 }
 
 /** A harmless request of our own was answered. */
 export async function markUp(ctx: Platform, name: string): Promise<void> {
-  failuresOf(ctx).set(name, 0);
+  catalogState(ctx).failures.set(name, 0);
   await change(asSystem(ctx), async (tx) => {
     await tx.db.source.update({ where: { name }, data: { health: "up", healthReason: null } });
     await resolveAlerts(tx, ["source_down"], name);
@@ -51,7 +47,7 @@ export async function markUp(ctx: Platform, name: string): Promise<void> {
 
 /** What we knew of a source's health was about its old configuration. */
 export async function forgetHealth(ctx: Platform, name: string): Promise<void> {
-  failuresOf(ctx).delete(name);
+  catalogState(ctx).failures.delete(name);
   await ctx.db.source.update({ where: { name }, data: { health: "unknown", healthReason: null } });
   await resolveAlerts(ctx, ["source_down"], name);
 }

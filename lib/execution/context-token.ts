@@ -1,16 +1,20 @@
-import { createPublicKey, sign } from "node:crypto";
+import { createPublicKey, type KeyObject, sign } from "node:crypto";
 import { calculateJwkThumbprint, type JWK } from "jose";
 import type { VersionRecord } from "@/lib/catalog/mirror";
 import { publicUrl } from "@/lib/platform/config";
 import type { Platform } from "@/lib/platform/platform";
 import type { RunContext } from "@/lib/runs/run-context";
+import { executionState } from "./state";
+
+async function exportPublicKey(signing: KeyObject): Promise<JWK> {
+  const jwk = createPublicKey(signing).export({ format: "jwk" }) as JWK;
+  return { ...jwk, kid: await calculateJwkThumbprint(jwk), alg: "ES256", use: "sig" };
+}
 
 function publicKeyOf(ctx: Platform): Promise<JWK> {
-  const { signing } = ctx.keyring.privileged();
-  return ctx.shared("context-key", async () => {
-    const jwk = createPublicKey(signing).export({ format: "jwk" }) as JWK;
-    return { ...jwk, kid: await calculateJwkThumbprint(jwk), alg: "ES256", use: "sig" };
-  });
+  const state = executionState(ctx);
+  state.publicKey ??= exportPublicKey(ctx.keyring.privileged().signing);
+  return state.publicKey;
 }
 
 export async function publicKeys(ctx: Platform): Promise<{ keys: JWK[] }> {

@@ -1,6 +1,7 @@
 import { randomInt } from "node:crypto";
 import pg from "pg";
 import type { Platform } from "@/lib/platform/platform";
+import { executionState } from "./state";
 
 // A node holds an advisory lock for as long as it lives, and names it in each claim. Postgres frees
 // the lock when the connection ends, so others can tell at once that a claim was abandoned.
@@ -8,7 +9,7 @@ import type { Platform } from "@/lib/platform/platform";
 const LOCK_CLASS = 0x746f6f6c;
 
 type Held = { client: pg.Client; lock: number };
-type Holder = { held?: Promise<Held> };
+export type LockHolder = { held?: Promise<Held> };
 
 async function acquire(ctx: Platform, onLost: () => void): Promise<Held> {
   const connectionString = ctx.config.DATABASE_URL;
@@ -24,12 +25,17 @@ async function acquire(ctx: Platform, onLost: () => void): Promise<Held> {
   return { client, lock };
 }
 
+function holderOf(ctx: Platform): LockHolder {
+  const state = executionState(ctx);
+  if (state.nodeLock) return state.nodeLock;
+  const holder: LockHolder = {};
+  ctx.onClose(async () => (await holder.held)?.client.end());
+  state.nodeLock = holder;
+  return holder;
+}
+
 export async function ownNodeLock(ctx: Platform): Promise<number> {
-  const holder = ctx.shared<Holder>(
-    "node-lock",
-    () => ({}),
-    async ({ held }) => (await held)?.client.end(),
-  );
+  const holder = holderOf(ctx);
   if (!holder.held) {
     const forget = (): void => {
       if (holder.held === held) holder.held = undefined;

@@ -1,4 +1,3 @@
-import { LRUCache } from "lru-cache";
 import type { ToolDefinition } from "@/lib/catalog/definition";
 import type { HydratedVersion } from "@/lib/catalog/hydrate";
 import { Failure, messageOf } from "@/lib/platform/errors";
@@ -7,13 +6,14 @@ import { compileSchema, type Validator } from "@/lib/platform/json-schema";
 import type { Platform } from "@/lib/platform/platform";
 import { type Repaired, repairStrings } from "@/lib/platform/repair-strings";
 import { cutText } from "@/lib/platform/text";
+import { executionState } from "./state";
 
 type ReadArguments = Repaired<JsonObject> & { problems: ReturnType<Validator> };
 
 const REPORTED = 20;
 
 function validatorOf(ctx: Platform, { version, definition }: HydratedVersion): Validator {
-  const cache = ctx.shared("validators", () => new LRUCache<string, Validator>({ max: 1000 }));
+  const cache = executionState(ctx).validators;
   let validator = cache.get(version.digest);
   if (!validator) {
     try {

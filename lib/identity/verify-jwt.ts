@@ -13,6 +13,7 @@ import { isJsonNumber, isJsonObject, parseJson } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
 import { decodeText } from "@/lib/platform/text";
 import { type Principal, principalSchema } from "./principal";
+import { identityState } from "./state";
 
 const DEFAULT_CLAIMS: Record<keyof Principal, string> = {
   userId: "sub",
@@ -67,11 +68,11 @@ async function discoverKeysUrl(issuer: string): Promise<string> {
 }
 
 async function issuerKeys(ctx: Platform, issuer: string): Promise<JWTVerifyGetKey> {
-  const known = ctx.shared<{ keys?: JWTVerifyGetKey }>("issuer-keys", () => ({}));
-  known.keys ??= createRemoteJWKSet(
+  const state = identityState(ctx);
+  state.issuerKeys ??= createRemoteJWKSet(
     new URL(ctx.config.TOOLCRIB_JWT_JWKS_URL ?? (await discoverKeysUrl(issuer))),
   );
-  return known.keys;
+  return state.issuerKeys;
 }
 
 /** A client that is told its token is bad throws it away, so an issuer's outage must not say so. */

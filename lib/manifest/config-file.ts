@@ -15,6 +15,7 @@ import { CLEARED_TOOL, sourceOf, type ToolEntry } from "./manifest";
 import { type Reading, readFiles } from "./read/read-files";
 import { type Listed, matchesNothing, referencesOf, unmatched } from "./references";
 import { setTool } from "./set-tool";
+import { manifestState } from "./state";
 import { readListed } from "./stored";
 
 function refusal(mistakes: Mistake[]): Failure {
@@ -57,13 +58,9 @@ async function requireSources(tx: Change, { manifest, locate }: Reading): Promis
   if (orphans.length > 0) throw refusal(orphans.map((one) => locate(matchesNothing(one, listed))));
 }
 
-function fileOf(ctx: Platform): { reading?: Reading } {
-  return ctx.shared("config file", () => ({}));
-}
-
 /** The rest of that check, once a source has been synced. It is too late to refuse, so it logs. */
 export async function warnOfUnmatched(ctx: Platform, source: string): Promise<void> {
-  const { reading } = fileOf(ctx);
+  const { reading } = manifestState(ctx);
   if (!reading) return;
   const listed = await readListed(ctx, [source]);
   const own = referencesOf(reading.manifest).filter(({ pattern }) => sourceOf(pattern) === source);
@@ -117,7 +114,7 @@ async function followAgent(tx: Change, { name, after }: Edit<Agent>): Promise<vo
  * A tool's setting or an agent follows the file when it changes there, so console edits last till then.
  */
 export function applyConfigFile(ctx: Platform, reading: Reading): Promise<void> {
-  fileOf(ctx).reading = reading;
+  manifestState(ctx).reading = reading;
   return change({ ...ctx, actor: "config file" }, async (tx) => {
     await putSources(tx, reading);
     await requireSources(tx, reading);

@@ -6,12 +6,13 @@ import { Failure, loggable } from "./errors";
 import { type Prisma, PrismaClient } from "./generated/client";
 import { type Keyring, openKeyring } from "./keyring";
 import { migrate } from "./migrate";
+import type { HasRooms } from "./rooms";
 import { openLog } from "./telemetry/log";
 
 export type Database = Prisma.TransactionClient;
 
 /** What every verb is given: one node's connections, keys and memory. */
-export interface Platform {
+export interface Platform extends HasRooms {
   config: Config;
   /** Inside `change`, this is the transaction. */
   db: Database;
@@ -22,8 +23,8 @@ export interface Platform {
   keyring: Keyring;
   /** Unique to the database. */
   installation: string;
-  /** This node's one `key`, made on first use and closed, newest first, when the node stops. */
-  shared<T>(key: string, make: () => T, close?: (value: T) => unknown): T;
+  /** Runs `closer` when the node stops, the newest first. */
+  onClose(closer: () => unknown): void;
   close(): Promise<void>;
 }
 
@@ -52,7 +53,6 @@ export async function openPlatform(
   const pool = openPool(config, log, 8);
   const prismaPool = openPool(config, log, 10);
   const db = new PrismaClient({ adapter: new PrismaPg(prismaPool), errorFormat: "minimal" });
-  const values = new Map<string, unknown>();
   const closers: (() => unknown)[] = [];
 
   async function close(): Promise<void> {
@@ -67,22 +67,14 @@ export async function openPlatform(
     await Promise.all([pool.end(), prismaPool.end()]);
   }
 
-  function shared<T>(key: string, make: () => T, closeValue?: (value: T) => unknown): T {
-    if (!values.has(key)) {
-      const value = make();
-      values.set(key, value);
-      if (closeValue) closers.push(() => closeValue(value));
-    }
-    return values.get(key) as T;
-  }
-
   try {
     await migrate(pool, log);
     const keyring = await openKeyring(db, config);
     const { installation } = await db.policyState.findFirstOrThrow();
     const transaction: Platform["transaction"] = (work) =>
       db.$transaction(work, { maxWait: 60_000, timeout: 15 * 60_000 });
-    return { config, db, pool, transaction, log, keyring, installation, shared, close };
+    const onClose: Platform["onClose"] = (closer) => closers.push(closer);
+    return { config, db, pool, transaction, log, keyring, installation, rooms: {}, onClose, close };
   } catch (error) {
     await close();
     throw error;

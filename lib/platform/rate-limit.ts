@@ -1,6 +1,7 @@
 import { RateLimiterPostgres, type RateLimiterRes } from "rate-limiter-flexible";
 import { Failure } from "./errors";
 import type { Platform } from "./platform";
+import { platformState } from "./state";
 
 export interface RateLimit {
   /** What is limited, as the caller is told: "calls by this user". */
@@ -10,20 +11,21 @@ export interface RateLimit {
 }
 
 function limiterFor(ctx: Platform, limit: RateLimit): RateLimiterPostgres {
-  return ctx.shared(
-    `rate-limit:${limit.name}`,
-    () =>
-      new RateLimiterPostgres({
-        storeClient: ctx.pool,
-        storeType: "pool",
-        tableName: "rate_limits",
-        tableCreated: true,
-        clearExpiredByTimeout: false,
-        keyPrefix: limit.name,
-        points: limit.points,
-        duration: limit.seconds,
-      }),
-  );
+  const { limiters } = platformState(ctx);
+  const limiter =
+    limiters.get(limit.name) ??
+    new RateLimiterPostgres({
+      storeClient: ctx.pool,
+      storeType: "pool",
+      tableName: "rate_limits",
+      tableCreated: true,
+      clearExpiredByTimeout: false,
+      keyPrefix: limit.name,
+      points: limit.points,
+      duration: limit.seconds,
+    });
+  limiters.set(limit.name, limiter);
+  return limiter;
 }
 
 /** Counts one attempt by `subject`, across all nodes, and throws `rate_limited` past the limit. */

@@ -1,8 +1,8 @@
-import { LRUCache } from "lru-cache";
 import { coalesce } from "./coalesce";
 import { Failure } from "./errors";
 import { newId } from "./ids";
 import type { Platform } from "./platform";
+import { platformState } from "./state";
 
 /** What a request's line in the log says of its stages. */
 export interface RequestNotes {
@@ -41,7 +41,9 @@ export async function beginRequest<Base extends Platform>(
   ctx: Base,
   requestId: string = newId("req"),
 ): Promise<Base & RequestContext> {
-  const epoch = await ctx.shared("epoch", () => coalesce(() => readEpoch(ctx)))();
+  const state = platformState(ctx);
+  state.readEpoch ??= coalesce(() => readEpoch(ctx));
+  const epoch = await state.readEpoch();
   return { ...ctx, requestId, epoch };
 }
 
@@ -51,10 +53,7 @@ export async function cachedForEpoch<T>(
   key: string,
   load: () => Promise<T>,
 ): Promise<T> {
-  const cache = ctx.shared(
-    "epoch-cache",
-    () => new LRUCache<string, { epoch: number; value: unknown }>({ max: 20_000 }),
-  );
+  const cache = platformState(ctx).forEpoch;
   const hit = cache.get(key);
   if (hit && hit.epoch >= ctx.epoch) return hit.value as T;
   const value = await load();

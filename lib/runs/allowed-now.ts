@@ -1,9 +1,9 @@
-import { LRUCache } from "lru-cache";
 import { type Judge, judgeOf, passedRuleIds, ruleExclusions } from "@/lib/access/eligibility";
 import { hasEnded, type VersionRecord, versionsIn } from "@/lib/catalog/mirror";
 import { stateNow } from "@/lib/catalog/revisions";
 import { type SlotSet, slotSetOf } from "@/lib/catalog/slot-set";
 import type { RunContext } from "./run-context";
+import { runsState } from "./state";
 
 /** What decided which of a snapshot's tools were left, kept small enough for a trace. */
 export type Narrowing = { revision: number; passedRules: string[]; down: string[] };
@@ -18,11 +18,11 @@ export interface Searchable {
   narrowing?: Narrowing;
 }
 
-type Scope = Pick<RunContext, "shared" | "mirror" | "membership" | "subject"> & {
+type Scope = Pick<RunContext, "rooms" | "mirror" | "membership" | "subject"> & {
   run: Pick<RunContext["run"], "snapshot">;
 };
 
-type Cached = Searchable & { toolsEpoch: number; until: number };
+export type CachedSearchable = Searchable & { toolsEpoch: number; until: number };
 
 function usableTest(judge: Judge, now: number): (version: VersionRecord) => boolean {
   return (version) =>
@@ -36,7 +36,12 @@ function narrowingOf(mirror: Scope["mirror"], judge: Judge): Narrowing {
   return { revision: mirror.revision, passedRules: passedRuleIds(mirror, judge), down };
 }
 
-function derive({ mirror, membership }: Scope, judge: Judge, now: number, last?: Cached): Cached {
+function derive(
+  { mirror, membership }: Scope,
+  judge: Judge,
+  now: number,
+  last?: CachedSearchable,
+): CachedSearchable {
   const usable = usableTest(judge, now);
   const direct = new Set(membership.direct);
   const members = versionsIn(mirror, membership.eligible).filter(
@@ -64,7 +69,7 @@ function derive({ mirror, membership }: Scope, judge: Judge, now: number, last?:
  * disabled, ruled out or gone down.
  */
 export function searchableNow(ctx: Scope): Searchable {
-  const cache = ctx.shared("searchable", () => new LRUCache<string, Cached>({ max: 4000 }));
+  const cache = runsState(ctx).searchable;
   const judge = judgeOf(ctx.mirror.rules, ctx.subject);
   const key = `${ctx.run.snapshot.id} ${passedRuleIds(ctx.mirror, judge).join()}`;
   const now = Date.now();

@@ -4,6 +4,7 @@ import type { RequestContext } from "@/lib/platform/request";
 import { enterRun, type RunContext } from "./run-context";
 import { getRun, type Run } from "./run-store";
 import { startRun } from "./start-run";
+import { runsState } from "./state";
 
 /** Someone who brings a personal key or a JWT, and so has no backend to start runs for them. */
 export interface RunHolder {
@@ -56,7 +57,7 @@ async function startAndClaim(ctx: RequestContext, holder: RunHolder, key: string
 
 /** Requests that arrive together share one start. */
 function startOnce(ctx: RequestContext, holder: RunHolder, key: string): Promise<Run> {
-  const starting = ctx.shared("implicit-run-starts", () => new Map<string, Promise<Run>>());
+  const { starting } = runsState(ctx);
   const start =
     starting.get(key) ?? startAndClaim(ctx, holder, key).finally(() => starting.delete(key));
   starting.set(key, start);

@@ -1,4 +1,3 @@
-import { LRUCache } from "lru-cache";
 import type { Subject } from "@/lib/access/condition";
 import type { Selection } from "@/lib/access/selection";
 import type { Principal } from "@/lib/identity/principal";
@@ -7,6 +6,7 @@ import type { Prisma, RunKind, Run as RunRow } from "@/lib/platform/generated/cl
 import { sha256 } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
 import type { Snapshot } from "./snapshot";
+import { runsState } from "./state";
 
 /** Nothing in it changes after the start, so nodes may remember it. */
 export interface Run {
@@ -37,13 +37,8 @@ const INSERT = `
     sealed_inputs, created_at, expires_at)
   VALUES ($1, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)`;
 
-/** By id and by token hash, and bounded by size because `context` can be large. */
-function cacheOf(ctx: Platform): LRUCache<string, Run> {
-  return ctx.shared("runs", () => new LRUCache<string, Run>({ maxSize: 8_000_000 }));
-}
-
 function remember(ctx: Platform, key: string, run: Run): void {
-  cacheOf(ctx).set(key, run, { size: JSON.stringify(run).length });
+  runsState(ctx).runs.set(key, run, { size: JSON.stringify(run).length });
 }
 
 export async function storeRun(
@@ -102,7 +97,7 @@ async function findRun(
   key: string,
   where: Prisma.RunWhereUniqueInput,
 ): Promise<Run | undefined> {
-  const known = cacheOf(ctx).get(key);
+  const known = runsState(ctx).runs.get(key);
   // An expired run is read again, since retention may have erased part or all of it.
   if (known && known.expiresAt.getTime() > Date.now()) return known;
   const run = await readRun(ctx, where);

@@ -1,4 +1,3 @@
-import { LRUCache } from "lru-cache";
 import type { Agent } from "@/lib/access/agent";
 import type { Subject } from "@/lib/access/condition";
 import { frozenJudge, judgeOf, passedRuleIds } from "@/lib/access/eligibility";
@@ -9,6 +8,7 @@ import { statesAt } from "@/lib/catalog/revisions";
 import { type SlotSet, slotSetOf } from "@/lib/catalog/slot-set";
 import { byId } from "@/lib/platform/page";
 import type { Platform } from "@/lib/platform/platform";
+import { runsState } from "./state";
 
 /** Small at any catalog size. Its members follow from it, and never change. */
 export interface Snapshot {
@@ -74,10 +74,7 @@ export async function membershipOf(
   mirror: Mirror,
   snapshot: Snapshot,
 ): Promise<Membership> {
-  const cache = ctx.shared(
-    "memberships",
-    () => new LRUCache<string, Promise<Membership>>({ max: 4000 }),
-  );
+  const cache = runsState(ctx).memberships;
   let membership = cache.get(snapshot.id);
   if (!membership) {
     membership = deriveMembership(ctx, mirror, snapshot);

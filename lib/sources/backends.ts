@@ -8,20 +8,22 @@ import { openFunctionsBackend } from "./functions/backend";
 import { openMcpBackend } from "./mcp/backend";
 import { openOpenApiBackend } from "./openapi/backend";
 import { syncSoon } from "./schedule-sync";
+import { sourcesState } from "./state";
 import { loadSourceConfig } from "./stored-config";
 
-type OpenBackend = { configEpoch: number; backend: Promise<Backend> };
+export type OpenBackend = { configEpoch: number; backend: Promise<Backend> };
 
 async function closeBackend(open: OpenBackend | undefined): Promise<void> {
   await open?.backend.then((backend) => backend.close()).catch(() => undefined);
 }
 
 function backendsOf(ctx: Platform): Map<string, OpenBackend> {
-  return ctx.shared(
-    "backends",
-    () => new Map<string, OpenBackend>(),
-    (backends) => Promise.all([...backends.values()].map(closeBackend)),
-  );
+  const state = sourcesState(ctx);
+  if (state.backends) return state.backends;
+  const backends = new Map<string, OpenBackend>();
+  ctx.onClose(() => Promise.all([...backends.values()].map(closeBackend)));
+  state.backends = backends;
+  return backends;
 }
 
 export function openBackend(config: SourceConfig, hooks: BackendHooks): Backend {

@@ -2,6 +2,7 @@ import { coalesce } from "@/lib/platform/coalesce";
 import { loggable } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import { metricsOf } from "@/lib/platform/telemetry/metrics";
+import { tracesState } from "./state";
 
 /** A row of `trace_events`, with `sealed_query` in base64. */
 export interface EventRow {
@@ -18,10 +19,9 @@ export interface EventRow {
   sealed_query?: string;
 }
 
-interface TraceBuffer {
+export interface TraceBuffer {
   rows: EventRow[];
   flush(): Promise<void>;
-  timer: NodeJS.Timeout;
 }
 
 const FLUSH_MS = 250;
@@ -59,18 +59,18 @@ function openBuffer(ctx: Platform): TraceBuffer {
       for (const row of waiting.slice(-MAX_WAITING)) rows.push(row);
     }
   });
-  return { rows, flush, timer: setInterval(flush, FLUSH_MS).unref() };
+  const timer = setInterval(flush, FLUSH_MS).unref();
+  ctx.onClose(() => {
+    clearInterval(timer);
+    return flush();
+  });
+  return { rows, flush };
 }
 
 function bufferOf(ctx: Platform): TraceBuffer {
-  return ctx.shared(
-    "trace-buffer",
-    () => openBuffer(ctx),
-    (buffer) => {
-      clearInterval(buffer.timer);
-      return buffer.flush();
-    },
-  );
+  const state = tracesState(ctx);
+  state.buffer ??= openBuffer(ctx);
+  return state.buffer;
 }
 
 export function bufferEvent(ctx: Platform, row: EventRow): void {

@@ -6,6 +6,7 @@ import type { Platform } from "@/lib/platform/platform";
 import manifest from "@/package.json";
 import type { Contract } from "../contract";
 import { contracts } from "../contracts";
+import { apiState } from "../state";
 import { namedSchemas } from "./named-schemas";
 import { operationOf, SECURITY_SCHEMES } from "./operation";
 
@@ -65,5 +66,7 @@ function describeApi(url: string): JsonObject {
 
 /** The OpenAPI 3.1 document of every route that has a contract. */
 export function openApiDocument(ctx: Platform): JsonObject {
-  return ctx.shared("openapi document", () => describeApi(publicUrl(ctx.config)));
+  const state = apiState(ctx);
+  state.openApiDocument ??= describeApi(publicUrl(ctx.config));
+  return state.openApiDocument;
 }

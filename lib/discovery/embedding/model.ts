@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { LRUCache } from "lru-cache";
+import type { LRUCache } from "lru-cache";
+import { boundedCache } from "@/lib/platform/cache";
 import type { Config } from "@/lib/platform/config";
 import { messageOf } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
@@ -80,7 +81,7 @@ export function openModel(
       embedder = openEmbedder(config, name);
       const { scale, dimensions } = await calibrate(embedder);
       const key = `${config.TOOLCRIB_EMBEDDING_URL ? "endpoint" : "local"}:${name}:${dimensions}`;
-      const recent = new LRUCache<string, Vector>({ max: RECENT_TEXTS });
+      const recent = boundedCache<string, Vector>("query_vectors", { max: RECENT_TEXTS });
       model.state = { status: "ready", embedder, scale, key, recent };
       onReady();
     } catch (error) {

@@ -1,7 +1,7 @@
-import { LRUCache } from "lru-cache";
 import type { Card } from "@/lib/catalog/card";
 import type { VersionRecord } from "@/lib/catalog/mirror";
 import type { SlotSet } from "@/lib/catalog/slot-set";
+import { boundedCache, type Cache } from "@/lib/platform/cache";
 import { coalesce } from "@/lib/platform/coalesce";
 import { loggable } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
@@ -9,6 +9,7 @@ import { type Model, openModel } from "../embedding/model";
 import type { Passages } from "../ranking/document";
 import type { Members } from "../ranking/members";
 import { createToolIndex, type IndexedTool, type ToolIndex } from "../ranking/tool-index";
+import { discoveryState } from "../state";
 import { embedPending } from "./embed-pending";
 
 /** A version as it is indexed now. */
@@ -29,7 +30,7 @@ export interface LiveIndex {
   /** The `toolsEpoch` at which each set was last known to be indexed in full. */
   indexedAt: WeakMap<SlotSet, number>;
   /** Cleared whenever an entry changes. */
-  members: LRUCache<SlotSet, Members>;
+  members: Cache<SlotSet, Members>;
   /** The end of the queue in which batches are indexed, one at a time. */
   indexing: Promise<unknown>;
   isClosed: boolean;
@@ -40,15 +41,15 @@ export interface LiveIndex {
 
 const CACHED_MEMBER_BYTES = 64_000_000;
 
-function openLiveIndex(ctx: Platform): LiveIndex & { close(): Promise<void> } {
+function openLiveIndex(ctx: Platform): LiveIndex {
   const model = openModel(ctx, () => live.embedInBackground());
-  const live: LiveIndex & { close(): Promise<void> } = {
+  const live: LiveIndex = {
     index: createToolIndex(),
     model,
     entries: [],
     pending: new Map(),
     indexedAt: new WeakMap(),
-    members: new LRUCache({
+    members: boundedCache("search_members", {
       max: 2000,
       maxSize: CACHED_MEMBER_BYTES,
       sizeCalculation: ({ slots, mask }) => 1 + slots.byteLength + mask.byteLength,
@@ -61,19 +62,17 @@ function openLiveIndex(ctx: Platform): LiveIndex & { close(): Promise<void> } {
         ctx.log.warn(loggable(error), "embeddings could not be read or stored");
       });
     },
-    async close() {
-      live.isClosed = true;
-      await model.close();
-      await Promise.allSettled([live.indexing, live.embedPending()]);
-    },
   };
+  ctx.onClose(async () => {
+    live.isClosed = true;
+    await model.close();
+    await Promise.allSettled([live.indexing, live.embedPending()]);
+  });
   return live;
 }
 
 export function liveIndex(ctx: Platform): LiveIndex {
-  return ctx.shared(
-    "search-index",
-    () => openLiveIndex(ctx),
-    (live) => live.close(),
-  );
+  const state = discoveryState(ctx);
+  state.live ??= openLiveIndex(ctx);
+  return state.live;
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { currentMirror, type Mirror } from "@/lib/catalog/mirror";
 import type { RequestContext } from "@/lib/platform/request";
+import { discoveryState } from "../state";
 import { type Connection, connect } from "./connection";
 import { readMark } from "./mark";
 import type { IndexState } from "./tool-search";
@@ -10,6 +11,11 @@ const PATIENCE_MS = 300;
 
 /** The epoch that the index has reached, or why it has none. */
 type Reading = number | "building" | "unreachable";
+
+export interface IndexProbe {
+  last: Reading;
+  asking?: Promise<void>;
+}
 
 function read(connection: Connection): Promise<Reading> {
   return readMark(connection).then(
@@ -31,9 +37,7 @@ function stateAt(reading: Reading, mirror: Mirror): IndexState {
 export async function indexState(ctx: RequestContext, patient = false): Promise<IndexState> {
   const connection = connect(ctx, "typing");
   if (!connection) return "absent";
-  const probe = ctx.shared<{ last: Reading; asking?: Promise<void> }>("index-probe", () => ({
-    last: "building",
-  }));
+  const probe = discoveryState(ctx).indexProbe;
   probe.asking ??= read(connection).then((reading) => {
     probe.last = reading;
     probe.asking = undefined;

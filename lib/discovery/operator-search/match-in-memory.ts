@@ -2,6 +2,7 @@ import type { Mirror, ToolRecord } from "@/lib/catalog/mirror";
 import { byId } from "@/lib/platform/page";
 import type { RequestContext } from "@/lib/platform/request";
 import { rankTools } from "../rank-tools";
+import { discoveryState } from "../state";
 import { byFacet, type Matches, narrowingOf, type Slice, VALUES_OF } from "./facets";
 import { FACETS, type ToolFilter } from "./tool-search";
 
@@ -11,9 +12,10 @@ const CLOSE_ENOUGH = 0.6;
 
 /** Tools are never removed from the mirror, so its size tells when to sort again. */
 function sortedTools(ctx: RequestContext, mirror: Mirror): ToolRecord[] {
-  const kept = ctx.shared<{ tools: ToolRecord[] }>("sorted-tools", () => ({ tools: [] }));
-  if (kept.tools.length !== mirror.tools.size) kept.tools = [...mirror.tools.values()].sort(byId);
-  return kept.tools;
+  const state = discoveryState(ctx);
+  if (state.sortedTools.length !== mirror.tools.size)
+    state.sortedTools = [...mirror.tools.values()].sort(byId);
+  return state.sortedTools;
 }
 
 /** The ranker knows only active tools and whole words, so ids that hold the text are added. */

@@ -1,8 +1,8 @@
-import { LRUCache } from "lru-cache";
 import { parseDefinition, readDefinitions } from "@/lib/catalog/hydrate";
 import type { VersionRecord } from "@/lib/catalog/mirror";
 import type { Platform } from "@/lib/platform/platform";
 import { cutText } from "@/lib/platform/text";
+import { discoveryState } from "../state";
 
 const LENGTH = 300;
 
@@ -17,7 +17,7 @@ export async function readOpenings(
   ctx: Platform,
   versions: VersionRecord[],
 ): Promise<Map<VersionRecord, string | undefined>> {
-  const cache = ctx.shared("openings", () => new LRUCache<string, string>({ max: 12_000 }));
+  const cache = discoveryState(ctx).openings;
   const openings = new Map(versions.map((version) => [version, cache.get(version.digest)]));
   const unread = versions.filter((version) => openings.get(version) === undefined);
   for (const { version, text } of await readDefinitions(ctx, unread)) {

@@ -6,6 +6,7 @@ import { enqueue } from "@/lib/platform/jobs";
 import type { Platform } from "@/lib/platform/platform";
 import { beginRequest } from "@/lib/platform/request";
 import { withClient } from "@/lib/platform/with-client";
+import { discoveryState } from "../state";
 import { type Connection, codeOf, completed, connect, isMeilisearchError } from "./connection";
 import { type IndexRecord, LAYOUT, recordsOf, SETTINGS } from "./index-record";
 import { MARK_KEY, type Mark, readMark } from "./mark";
@@ -89,7 +90,10 @@ async function update(ctx: Platform, connection: Connection): Promise<void> {
  */
 export async function updateIndex(ctx: Platform): Promise<void> {
   const connection = connect(ctx, "work");
-  if (connection) await ctx.shared("index-update", () => coalesce(() => update(ctx, connection)))();
+  if (!connection) return;
+  const state = discoveryState(ctx);
+  state.updateIndex ??= coalesce(() => update(ctx, connection));
+  await state.updateIndex();
 }
 
 export function requestUpdate(ctx: Platform): Promise<void> {

@@ -1,8 +1,9 @@
-import { Agent, RetryAgent, request } from "undici";
+import { Agent, type Dispatcher, RetryAgent, request } from "undici";
 import { z } from "zod";
 import { messageOf } from "@/lib/platform/errors";
 import { stringifyJson } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
+import { evalsState } from "../state";
 import { clipped } from "./mismatch";
 
 export interface Question {
@@ -32,13 +33,22 @@ const choiceSchema = z.object({
 });
 const completionSchema = z.object({ choices: z.tuple([choiceSchema], z.unknown()) });
 
+function dispatcherOf(ctx: Platform): Dispatcher {
+  const state = evalsState(ctx);
+  if (state.modelDispatcher) return state.modelDispatcher;
+  const agent = new RetryAgent(new Agent(), {
+    methods: ["POST"],
+    maxRetries: 2,
+    throwOnError: false,
+  });
+  ctx.onClose(() => agent.destroy());
+  state.modelDispatcher = agent;
+  return agent;
+}
+
 async function complete(ctx: Platform, url: string, body: object): Promise<ModelAnswer> {
   const key = ctx.config.TOOLCRIB_EVAL_MODEL_KEY;
-  const dispatcher = ctx.shared(
-    "eval-model",
-    () => new RetryAgent(new Agent(), { methods: ["POST"], maxRetries: 2, throwOnError: false }),
-    (agent) => agent.destroy(),
-  );
+  const dispatcher = dispatcherOf(ctx);
   const response = await request(`${url.replace(/\/+$/, "")}/chat/completions`, {
     method: "POST",
     headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },

@@ -3,6 +3,7 @@ import { Prisma } from "@/lib/platform/generated/client";
 import { decodeCursor, type PageQuery, pageOf } from "@/lib/platform/page";
 import type { Platform } from "@/lib/platform/platform";
 import { unsealQuery } from "@/lib/traces/sealed-query";
+import { evalsState } from "../state";
 import { fillInbox, oldestShown } from "./fill-inbox";
 import type { Inbox, InboxItem, InboxKind } from "./inbox";
 
@@ -93,7 +94,9 @@ export async function listInbox(
   ctx: Platform,
   { kind, limit, cursor }: PageQuery & { kind: InboxKind },
 ): Promise<Inbox> {
-  const caughtUp = await ctx.shared("inbox", () => coalesce(() => fillInbox(ctx, CATCH_UP_MS)))();
+  const state = evalsState(ctx);
+  state.fillInbox ??= coalesce(() => fillInbox(ctx, CATCH_UP_MS));
+  const caughtUp = await state.fillInbox();
   const offset = Number(/^\d{1,9}$/.exec(decodeCursor(cursor) ?? "") ?? 0);
   const ranked = await rankItems(ctx, kind, offset, limit + 1);
   const counts = { missed: 0, phrase: 0, confusion: 0, ...ranked.counts };

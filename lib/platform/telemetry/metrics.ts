@@ -1,5 +1,6 @@
 import { Counter, Histogram, Registry } from "prom-client";
 import type { Platform } from "../platform";
+import { platformState } from "../state";
 
 /**
  * Every label takes its values from our own code, never from a request or the catalog. None is
@@ -49,5 +50,7 @@ function openMetrics(): Metrics {
 }
 
 export function metricsOf(ctx: Platform): Metrics {
-  return ctx.shared("metrics", openMetrics);
+  const state = platformState(ctx);
+  state.metrics ??= openMetrics();
+  return state.metrics;
 }

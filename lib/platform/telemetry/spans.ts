@@ -1,4 +1,5 @@
 import type { Platform } from "../platform";
+import { platformState } from "../state";
 
 export type SpanAttributes = Record<string, string | number | undefined>;
 
@@ -38,10 +39,11 @@ export function traceIdOf(traceparent: string): string {
 
 /** For a node's start, before any span. */
 export function exportSpansTo(ctx: Platform, exporter: SpanExporter): void {
-  ctx.shared("span-exporter", () => exporter, exporter.close);
+  platformState(ctx).spanExporter = exporter;
+  ctx.onClose(() => exporter.close());
 }
 
 /** Undefined, at no cost, on a node that exports no spans. */
 export function startSpan(ctx: Platform, span: SpanStart): Span | undefined {
-  return ctx.shared<SpanExporter | undefined>("span-exporter", () => undefined)?.start(span);
+  return platformState(ctx).spanExporter?.start(span);
 }

@@ -1,0 +1,23 @@
+import { boundedCache, type Cache } from "@/lib/platform/cache";
+import { roomState } from "@/lib/platform/rooms";
+import type { ToolDefinition } from "./definition";
+import type { Mirror } from "./mirror";
+
+interface CatalogState {
+  mirrored?: { mirror: Mirror; catchUp(): Promise<void> };
+  /** By digest, and bounded by their characters. */
+  definitions: Cache<string, ToolDefinition>;
+  /** Failures in a row, by source. No entry: this node has not yet heard from it. */
+  failures: Map<string, number>;
+}
+
+declare module "@/lib/platform/rooms" {
+  interface Rooms {
+    catalog: CatalogState;
+  }
+}
+
+export const catalogState = roomState("catalog", () => ({
+  definitions: boundedCache("definitions", { maxSize: 16_000_000 }),
+  failures: new Map(),
+}));

@@ -1,0 +1,23 @@
+import type { JWK } from "jose";
+import { boundedCache, type Cache } from "@/lib/platform/cache";
+import type { Validator } from "@/lib/platform/json-schema";
+import { roomState } from "@/lib/platform/rooms";
+import type { LockHolder } from "./node-lock";
+
+interface ExecutionState {
+  /** By digest. */
+  validators: Cache<string, Validator>;
+  /** What verifies a `Toolcrib-Context`. */
+  publicKey?: Promise<JWK>;
+  nodeLock?: LockHolder;
+}
+
+declare module "@/lib/platform/rooms" {
+  interface Rooms {
+    execution: ExecutionState;
+  }
+}
+
+export const executionState = roomState("execution", () => ({
+  validators: boundedCache("validators", { max: 1000 }),
+}));

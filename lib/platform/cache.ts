@@ -1,0 +1,46 @@
+import { LRUCache } from "lru-cache";
+
+export type Cache<Key extends {}, Value extends {}> = LRUCache<Key, Value>;
+
+export interface CacheSize {
+  name: string;
+  entries: number;
+  /** From 0 to 1, by whichever of its bounds is nearer. */
+  fill: number;
+}
+
+type Measured = Pick<Cache<string, object>, "size" | "max" | "calculatedSize" | "maxSize">;
+
+// Route handlers are bundled apart from the code that starts the node; only globalThis joins them.
+const holder = globalThis as { toolcribCaches?: Map<WeakRef<Measured>, string> };
+holder.toolcribCaches ??= new Map();
+const caches = holder.toolcribCaches;
+
+/** The only way to make a cache, so that each has a bound and shows in the metrics. */
+export function boundedCache<Key extends {}, Value extends {}>(
+  name: string,
+  bounds:
+    | LRUCache.OptionsMaxLimit<Key, Value, unknown>
+    | LRUCache.OptionsSizeLimit<Key, Value, unknown>,
+): Cache<Key, Value> {
+  const cache = new LRUCache<Key, Value>(bounds);
+  caches.set(new WeakRef(cache), name);
+  return cache;
+}
+
+/** This process's caches. Copies of one name count together. */
+export function cacheSizes(): CacheSize[] {
+  const sizes = new Map<string, CacheSize>();
+  for (const [reference, name] of caches) {
+    const cache = reference.deref();
+    if (!cache) {
+      caches.delete(reference);
+      continue;
+    }
+    const { size, max, calculatedSize, maxSize } = cache;
+    const { entries = 0, fill = 0 } = sizes.get(name) ?? {};
+    const fullest = Math.max(fill, max && size / max, maxSize && calculatedSize / maxSize);
+    sizes.set(name, { name, entries: entries + size, fill: fullest });
+  }
+  return [...sizes.values()];
+}
