@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Command, InvalidArgumentError } from "commander";
-import type { Report } from "@/lib/evals/report";
+import type { Report } from "@/lib/gate/report";
 import { messageOf } from "@/lib/platform/errors";
 import { stringifyJson } from "@/lib/platform/json";
 import { CommandError, EXIT } from "../exit";

@@ -1,6 +1,6 @@
 import { create, type XMLElement } from "xmlbuilder";
-import type { Report, Result, StageReport } from "@/lib/evals/report";
-import { measuredOf } from "@/lib/evals/stages";
+import type { Report, Result, StageReport } from "@/lib/gate/report";
+import { measuredOf } from "@/lib/gate/stages";
 
 type TestCase = Pick<Result, "title" | "status" | "reason">;
 

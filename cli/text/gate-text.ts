@@ -1,5 +1,5 @@
-import type { Report, Result, StageReport, Status } from "@/lib/evals/report";
-import { formatMetric, measuredOf, metricLabel } from "@/lib/evals/stages";
+import type { Report, Result, StageReport, Status } from "@/lib/gate/report";
+import { formatMetric, measuredOf, metricLabel } from "@/lib/gate/stages";
 import { counted, oneLine, table } from "../output";
 
 const MARKS: Record<Status, string> = { passed: "✓", failed: "✗", skipped: "-" };

@@ -10,7 +10,7 @@ import { ListInput } from "@/components/ui/list-input";
 import { TextField } from "@/components/ui/text-field";
 import { Checkbox } from "@/components/ui/toggles";
 import { parseJson, stringifyJson } from "@/lib/client/json";
-import type { EvalCase } from "@/lib/evals/case";
+import type { EvalCase } from "@/lib/gate/case";
 
 interface CaseDialogProps {
   dataset: string;

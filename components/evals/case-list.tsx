@@ -14,7 +14,7 @@ import { ConfirmDialog, Dialog } from "@/components/ui/dialog";
 import { SearchInput } from "@/components/ui/input";
 import { MenuItem, RowMenu } from "@/components/ui/menu";
 import { EmptyState } from "@/components/ui/states";
-import type { EvalCase } from "@/lib/evals/case";
+import type { EvalCase } from "@/lib/gate/case";
 import { CaseDialog } from "./case-dialog";
 import { usePages } from "./use-pages";
 

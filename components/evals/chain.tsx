@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { cn } from "@/components/ui/class-names";
 import { formatNumber } from "@/components/ui/format";
-import type { Result, StageReport } from "@/lib/evals/report";
-import { formatMetric, type GateStage, metricLabel } from "@/lib/evals/stages";
+import type { Result, StageReport } from "@/lib/gate/report";
+import { formatMetric, type GateStage, metricLabel } from "@/lib/gate/stages";
 import { STATUSES, StatusIcon } from "./status";
 
 export function changeOf({ status, was }: Result): "broken" | "fixed" | undefined {

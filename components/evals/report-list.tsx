@@ -7,7 +7,7 @@ import { type Column, QueryTable } from "@/components/ui/data-table";
 import { formatNumber } from "@/components/ui/format";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { EmptyState } from "@/components/ui/states";
-import type { ReportSummary } from "@/lib/evals/report";
+import type { ReportSummary } from "@/lib/gate/report";
 import { reportHref } from "./links";
 import { isRunning, ReportBadge, SmallChain } from "./status";
 

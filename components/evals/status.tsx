@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/class-names";
 import { formatNumber } from "@/components/ui/format";
-import type { Link, ReportSummary, Status } from "@/lib/evals/report";
+import type { Link, ReportSummary, Status } from "@/lib/gate/report";
 
 export const STATUSES = {
   passed: { label: "Passed", icon: CircleCheck, color: "text-ok" },

@@ -5,8 +5,8 @@ import { useApiMutation } from "@/components/api/hooks";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/text-field";
 import { Checkbox } from "@/components/ui/toggles";
-import { DEFAULT_THRESHOLDS, GATE_STAGES } from "@/lib/evals/stages";
-import type { Thresholds } from "@/lib/evals/thresholds";
+import { DEFAULT_THRESHOLDS, GATE_STAGES } from "@/lib/gate/stages";
+import type { Thresholds } from "@/lib/gate/thresholds";
 
 const LIMITS = [
   ["recall", "Least recall", 1],

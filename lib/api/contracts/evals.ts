@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { caseSchema, toolIdsSchema } from "@/lib/evals/case";
-import { datasetNameSchema, evalRequestSchema, givenCasesSchema } from "@/lib/evals/dataset";
-import { reportSchema, reportSummarySchema } from "@/lib/evals/report";
-import { thresholdsSchema } from "@/lib/evals/thresholds";
+import { datasetNameSchema, evalRequestSchema, givenCasesSchema } from "@/lib/datasets/dataset";
+import { caseSchema, toolIdsSchema } from "@/lib/gate/case";
+import { reportSchema, reportSummarySchema } from "@/lib/gate/report";
+import { thresholdsSchema } from "@/lib/gate/thresholds";
 import { pageQuerySchema, pageSchema } from "@/lib/platform/page";
 import { timestampSchema } from "@/lib/platform/schemas";
 import { contract } from "../contract";

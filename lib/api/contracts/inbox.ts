@@ -4,7 +4,7 @@ import {
   inboxKindSchema,
   inboxSchema,
   itemIdsSchema,
-} from "@/lib/evals/learning/inbox";
+} from "@/lib/inbox/inbox";
 import { pageQuerySchema } from "@/lib/platform/page";
 import { contract } from "../contract";
 

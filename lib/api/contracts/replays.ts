@@ -1,4 +1,4 @@
-import { draftSchema, replaySchema } from "@/lib/evals/replay/replay";
+import { draftSchema, replaySchema } from "@/lib/replay/replay";
 import { contract } from "../contract";
 
 export const replayDraft = contract({

@@ -1,7 +1,7 @@
 import { contracts } from "@/lib/api/contracts";
 import { route } from "@/lib/api/route";
-import { deleteDataset, putDataset } from "@/lib/evals/change-dataset";
-import { viewDataset } from "@/lib/evals/datasets";
+import { deleteDataset, putDataset } from "@/lib/datasets/change-dataset";
+import { viewDataset } from "@/lib/datasets/datasets";
 
 export const GET = route(contracts.getDataset, ({ ctx, params }) => viewDataset(ctx, params.name));
 

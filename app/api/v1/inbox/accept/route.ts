@@ -1,5 +1,5 @@
 import { contracts } from "@/lib/api/contracts";
 import { route } from "@/lib/api/route";
-import { acceptLessons } from "@/lib/evals/learning/accept-lessons";
+import { acceptLessons } from "@/lib/inbox/accept-lessons";
 
 export const POST = route(contracts.acceptLessons, ({ ctx, body }) => acceptLessons(ctx, body));

@@ -1,6 +1,6 @@
 import { contracts } from "@/lib/api/contracts";
 import { route } from "@/lib/api/route";
-import { replaceCase } from "@/lib/evals/change-dataset";
+import { replaceCase } from "@/lib/datasets/change-dataset";
 
 export const PUT = route(contracts.replaceCase, ({ ctx, params, body }) =>
   replaceCase(ctx, params, body),

@@ -1,16 +1,14 @@
-import type { Dispatcher } from "undici";
 import { roomState } from "@/lib/platform/rooms";
 
-interface EvalsState {
-  modelDispatcher?: Dispatcher;
+interface InboxState {
   /** Resolves to whether the inbox has caught up with the traces. */
   fillInbox?: () => Promise<boolean>;
 }
 
 declare module "@/lib/platform/rooms" {
   interface Rooms {
-    evals: EvalsState;
+    inbox: InboxState;
   }
 }
 
-export const evalsState = roomState("evals", () => ({}));
+export const inboxState = roomState("inbox", () => ({}));

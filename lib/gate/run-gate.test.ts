@@ -1,12 +1,12 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { queueEval } from "@/lib/evals/queue-eval";
-import { runEval } from "@/lib/evals/run-eval";
+import { queueEval } from "@/lib/datasets/queue-eval";
 import { asSystem } from "@/lib/platform/change";
 import { beginRequest } from "@/lib/platform/request";
 import { EVENTUALLY, outcomeOf } from "@/test/support/api";
 import { failuresOf, GATE_TOOLS, gateCase, runGate } from "@/test/support/gate";
 import { startMcpBackend } from "@/test/support/mcp-backend";
 import { startTestNode } from "@/test/support/test-node";
+import { runEval } from "./run-eval";
 
 let node;
 let backend;

@@ -8,7 +8,7 @@ import { type Failure, isFailure } from "@/lib/platform/errors";
 import { parseJson, stringifyJson } from "@/lib/platform/json";
 import type { RunContext } from "@/lib/runs/run-context";
 import { inStage } from "@/lib/traces/record";
-import type { EvalCase, FixedCall } from "../case";
+import type { EvalCase, FixedCall } from "./case";
 import { type Verdict, verdictOf } from "./conclude";
 import { mismatch, shown } from "./mismatch";
 import { whyOut, wordExclusions, wordStatus } from "./why-out";

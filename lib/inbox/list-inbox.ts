@@ -3,9 +3,9 @@ import { Prisma } from "@/lib/platform/generated/client";
 import { decodeCursor, type PageQuery, pageOf } from "@/lib/platform/page";
 import type { Platform } from "@/lib/platform/platform";
 import { unsealQuery } from "@/lib/traces/sealed-query";
-import { evalsState } from "../state";
 import { fillInbox, oldestShown } from "./fill-inbox";
 import type { Inbox, InboxItem, InboxKind } from "./inbox";
+import { inboxState } from "./state";
 
 const CATCH_UP_MS = 1500;
 const EXAMPLES = 5;
@@ -94,7 +94,7 @@ export async function listInbox(
   ctx: Platform,
   { kind, limit, cursor }: PageQuery & { kind: InboxKind },
 ): Promise<Inbox> {
-  const state = evalsState(ctx);
+  const state = inboxState(ctx);
   state.fillInbox ??= coalesce(() => fillInbox(ctx, CATCH_UP_MS));
   const caughtUp = await state.fillInbox();
   const offset = Number(/^\d{1,9}$/.exec(decodeCursor(cursor) ?? "") ?? 0);

@@ -1,12 +1,12 @@
 import { currentMirror } from "@/lib/catalog/mirror";
+import { type EvalCase, MAX_CASES, runRequestOf } from "@/lib/gate/case";
+import { unknownNamesFinder } from "@/lib/gate/unknown-names";
 import { type ActorContext, audit, change } from "@/lib/platform/change";
 import { Failure } from "@/lib/platform/errors";
 import type { RequestContext } from "@/lib/platform/request";
-import { type EvalCase, MAX_CASES, runRequestOf } from "./case";
 import { type GivenCases, TOO_MANY_CASES } from "./dataset";
 import { type Dataset, type DatasetSummary, findDataset, keyOf, readDataset } from "./datasets";
 import { readGiven } from "./files/read-given";
-import { unknownNamesFinder } from "./unknown-names";
 
 type Context = RequestContext & ActorContext;
 type Content = Omit<Dataset, "name">;

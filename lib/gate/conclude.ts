@@ -1,5 +1,5 @@
-import type { Check, Metrics, Result, StageReport } from "../report";
-import { formatBound, formatMetric, type GateStage, type Metric, metricLabel } from "../stages";
+import type { Check, Metrics, Result, StageReport } from "./report";
+import { formatBound, formatMetric, type GateStage, type Metric, metricLabel } from "./stages";
 
 /** What a stage makes of one case. */
 export type Verdict = Pick<Result, "status" | "reason">;

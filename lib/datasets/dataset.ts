@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { caseSchema, MAX_CASES } from "./case";
-import { thresholdsSchema } from "./thresholds";
+import { caseSchema, MAX_CASES } from "@/lib/gate/case";
+import { thresholdsSchema } from "@/lib/gate/thresholds";
 
 export const datasetNameSchema = z
   .string()

@@ -1,9 +1,9 @@
 import { loggable } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import { flushTraces } from "@/lib/traces/buffer";
-import { type Plan, runGate } from "./gate/run-gate";
 import type { CompareListing } from "./integrity/sources";
 import { finishReport, LONGEST_QUEUED_MS } from "./reports";
+import { type Plan, runGate } from "./run-gate";
 
 const PROGRESS_MS = 1000;
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { MAX_CASES } from "@/lib/gate/case";
 import { stringifyJson } from "@/lib/platform/json";
-import { MAX_CASES } from "../case";
 import { readDatasetFile } from "./read-dataset-file";
 
 const REFUND = {

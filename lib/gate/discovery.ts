@@ -2,11 +2,11 @@ import { estimateTokens } from "@/lib/catalog/agent-tool";
 import { searchSnapshot } from "@/lib/discovery/search-snapshot";
 import { isFailure } from "@/lib/platform/errors";
 import type { RunContext } from "@/lib/runs/run-context";
-import { type EvalCase, searchRequestOf } from "../case";
-import type { Result, StageReport } from "../report";
-import { type CaseScore, offered, scoreCase } from "../score-case";
-import type { Thresholds } from "../thresholds";
+import { type EvalCase, searchRequestOf } from "./case";
 import { conclude, type Limit, mean, tally, type Verdict, verdictOf } from "./conclude";
+import type { Result, StageReport } from "./report";
+import { type CaseScore, offered, scoreCase } from "./score-case";
+import type { Thresholds } from "./thresholds";
 import { whyOut } from "./why-out";
 
 export interface Searched {

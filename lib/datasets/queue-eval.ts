@@ -1,3 +1,4 @@
+import type { Plan } from "@/lib/gate/run-gate";
 import type { ActorContext } from "@/lib/platform/change";
 import { Failure } from "@/lib/platform/errors";
 import { newId } from "@/lib/platform/ids";
@@ -5,7 +6,6 @@ import type { RequestContext } from "@/lib/platform/request";
 import type { EvalRequest } from "./dataset";
 import { readDataset } from "./datasets";
 import { readGiven } from "./files/read-given";
-import type { Plan } from "./gate/run-gate";
 
 /** Stores what is to be run, so that a later edit of the dataset cannot change this report. */
 export async function queueEval(

@@ -3,8 +3,8 @@ import { z } from "zod";
 import { messageOf } from "@/lib/platform/errors";
 import { stringifyJson } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
-import { evalsState } from "../state";
 import { clipped } from "./mismatch";
+import { gateState } from "./state";
 
 export interface Question {
   system: string;
@@ -34,7 +34,7 @@ const choiceSchema = z.object({
 const completionSchema = z.object({ choices: z.tuple([choiceSchema], z.unknown()) });
 
 function dispatcherOf(ctx: Platform): Dispatcher {
-  const state = evalsState(ctx);
+  const state = gateState(ctx);
   if (state.modelDispatcher) return state.modelDispatcher;
   const agent = new RetryAgent(new Agent(), {
     methods: ["POST"],

@@ -1,9 +1,9 @@
+import type { EvalCase } from "@/lib/gate/case";
 import { Failure } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import { getRun } from "@/lib/runs/run-store";
 import type { TraceEvent, VersionRef } from "@/lib/traces/event";
 import { readEvents } from "@/lib/traces/read-events";
-import type { EvalCase } from "./case";
 
 export interface TracedSearch {
   runId: string;

@@ -5,18 +5,18 @@ import { makeSearchable } from "@/lib/discovery/make-searchable";
 import type { Platform } from "@/lib/platform/platform";
 import { beginRequest } from "@/lib/platform/request";
 import { cutText } from "@/lib/platform/text";
-import { type EvalCase, runRequestOf } from "../case";
-import { checkIntegrity } from "../integrity/check-integrity";
-import type { CompareListing } from "../integrity/sources";
-import type { Result, StageReport } from "../report";
-import { DEFAULT_THRESHOLDS } from "../stages";
-import type { Thresholds } from "../thresholds";
-import { unknownNamesFinder } from "../unknown-names";
 import { type Model, openModel } from "./ask-model";
+import { type EvalCase, runRequestOf } from "./case";
 import { chooseCase, needsModel } from "./choice";
 import { conclude, mean, tally, type Verdict } from "./conclude";
 import { discoveryStage } from "./discovery";
+import { checkIntegrity } from "./integrity/check-integrity";
+import type { CompareListing } from "./integrity/sources";
+import type { Result, StageReport } from "./report";
 import { type CaseRun, invalidCase, runCase } from "./run-case";
+import { DEFAULT_THRESHOLDS } from "./stages";
+import type { Thresholds } from "./thresholds";
+import { unknownNamesFinder } from "./unknown-names";
 
 export interface Plan {
   cases: EvalCase[];

@@ -4,7 +4,7 @@ import { beginRequest } from "@/lib/platform/request";
 import { enterRun, type RunContext } from "@/lib/runs/run-context";
 import { getRun } from "@/lib/runs/run-store";
 import { startRun } from "@/lib/runs/start-run";
-import { type EvalCase, runRequestOf } from "../case";
+import { type EvalCase, runRequestOf } from "./case";
 import { type Chosen, needsModel, notChosen } from "./choice";
 import { verdictOf } from "./conclude";
 import { isSearched, type Searched, searchCase } from "./discovery";

@@ -1,9 +1,9 @@
 import { currentMirror } from "@/lib/catalog/mirror";
+import { unknownNamesFinder } from "@/lib/gate/unknown-names";
 import { Failure } from "@/lib/platform/errors";
 import { formatMistake } from "@/lib/platform/reading/document";
 import type { RequestContext } from "@/lib/platform/request";
 import type { GivenCases } from "../dataset";
-import { unknownNamesFinder } from "../unknown-names";
 import { type DatasetFile, readDatasetFile } from "./read-dataset-file";
 
 const REPORTED = 20;

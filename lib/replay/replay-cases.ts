@@ -1,8 +1,8 @@
+import { readAllDatasets } from "@/lib/datasets/datasets";
+import { type EvalCase, runRequestOf, searchRequestOf } from "@/lib/gate/case";
+import { offered, scoreCase } from "@/lib/gate/score-case";
 import type { RequestContext } from "@/lib/platform/request";
 import { subjectOf } from "@/lib/runs/start-run";
-import { type EvalCase, runRequestOf, searchRequestOf } from "../case";
-import { readAllDatasets } from "../datasets";
-import { offered, scoreCase } from "../score-case";
 import { type CaseChange, REPLAY_LIMITS, type Replay } from "./replay";
 import { answersIn, type Side, type View, type ViewOf } from "./views";
 import { withinTime } from "./within-time";

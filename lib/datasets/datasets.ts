@@ -1,12 +1,12 @@
 import { activeVersionOf, currentMirror, type Mirror } from "@/lib/catalog/mirror";
+import type { EvalCase } from "@/lib/gate/case";
+import type { ReportSummary } from "@/lib/gate/report";
+import { listReports } from "@/lib/gate/reports";
+import type { Thresholds } from "@/lib/gate/thresholds";
 import { Failure } from "@/lib/platform/errors";
 import type { EvalDataset } from "@/lib/platform/generated/client";
 import type { Platform } from "@/lib/platform/platform";
 import type { RequestContext } from "@/lib/platform/request";
-import type { EvalCase } from "./case";
-import type { ReportSummary } from "./report";
-import { listReports } from "./reports";
-import type { Thresholds } from "./thresholds";
 
 export interface Dataset {
   name: string;

@@ -1,11 +1,11 @@
 import path from "node:path";
 import type { z } from "zod";
+import { caseSchema, type EvalCase, MAX_CASES } from "@/lib/gate/case";
+import { type Thresholds, thresholdsSchema } from "@/lib/gate/thresholds";
 import { isJsonObject } from "@/lib/platform/json";
 import { check, type Problem } from "@/lib/platform/reading/check";
 import { findGarbled, type Mistake } from "@/lib/platform/reading/document";
-import { caseSchema, type EvalCase, MAX_CASES } from "../case";
 import { TOO_MANY_CASES } from "../dataset";
-import { type Thresholds, thresholdsSchema } from "../thresholds";
 import { readCsvDataset } from "./read-csv";
 import { readJsonLinesDataset, readYamlDataset } from "./read-documents";
 import type { Written, WrittenDataset } from "./written";

@@ -4,7 +4,7 @@ import { loggable } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import { beginRequest, type RequestContext } from "@/lib/platform/request";
 import type { EvalCase } from "../case";
-import { conclude } from "../gate/conclude";
+import { conclude } from "../conclude";
 import type { Result, StageReport } from "../report";
 import { checkAgentIndex } from "./agent-index";
 import { checkDeprecations, checkDigests, liveVersions } from "./catalog";

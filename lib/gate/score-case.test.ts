@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { mismatch } from "./gate/mismatch";
+import { mismatch } from "./mismatch";
 import { scoreCase } from "./score-case";
 
 test.each([

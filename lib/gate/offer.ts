@@ -3,8 +3,8 @@ import { activeVersionOf, type VersionRecord } from "@/lib/catalog/mirror";
 import { modelName } from "@/lib/catalog/tool-name";
 import { type ProviderSchema, toProviderSchema } from "@/lib/client/provider-schema";
 import type { RunContext } from "@/lib/runs/run-context";
-import type { Candidate, EvalCase } from "../case";
-import { candidatesOf } from "../unknown-names";
+import type { Candidate, EvalCase } from "./case";
+import { candidatesOf } from "./unknown-names";
 
 /** A candidate as a model sees it. */
 export interface Offer extends HydratedVersion, ProviderSchema {
