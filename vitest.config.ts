@@ -1,8 +1,10 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
+const here = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
+
 export default defineConfig({
-  resolve: { alias: { "@": fileURLToPath(new URL(".", import.meta.url)) } },
+  resolve: { alias: { "@": here("."), "./password-cost": here("test/support/password-cost.ts") } },
   test: {
     include: ["{app,lib,cli,components,examples,bench,test}/**/*.test.ts"],
     globalSetup: "test/global-setup.ts",

@@ -5,6 +5,7 @@ import { findMeilisearch, startMeilisearch } from "@/lib/platform/embedded/meili
 import { startPostgres } from "@/lib/platform/embedded/postgres";
 import { withClient } from "@/lib/platform/with-client";
 import { build } from "../scripts/build.js";
+import { provideTemplate } from "./support/template-database";
 
 const say = console.error;
 
@@ -33,7 +34,7 @@ async function provideMeilisearch(dataDir) {
   return meilisearch;
 }
 
-/** Gives every test TEST_DATABASE_URL and TEST_MEILISEARCH_URL, and the built entries and client. */
+/** Gives every test the two servers, a migrated database to copy, and the built entries and client. */
 export default async function setup() {
   // In UTC, a time that loses its zone goes unnoticed.
   process.env.TZ = "America/St_Johns";
@@ -44,6 +45,7 @@ export default async function setup() {
   });
   const dataDir = mkdtempSync(path.join(tmpdir(), "toolcrib-test-"));
   const servers = await Promise.all([provideDatabase(dataDir), provideMeilisearch(dataDir)]);
+  process.env.TEST_DATABASE_TEMPLATE = await provideTemplate();
   return async () => {
     await Promise.all(servers.map((server) => server?.stop()));
     rmSync(dataDir, { recursive: true, force: true });

@@ -1,7 +1,5 @@
 import { randomBytes, scrypt, timingSafeEqual } from "node:crypto";
-
-// OWASP's scrypt setting for 32 MiB. A stored hash names its own, so these can rise later.
-const COST = { N: 2 ** 15, r: 8, p: 3 };
+import { COST } from "./password-cost";
 
 function derive(password: string, salt: string, cost: typeof COST): Promise<Buffer> {
   return new Promise((resolve, reject) => {

@@ -2,11 +2,11 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterEach, beforeEach, expect, test } from "vitest";
-import { createDatabase } from "@/test/support/database";
+import { createMigratedDatabase } from "@/test/support/database";
 import { startTestNode, type TestNode } from "@/test/support/test-node";
 
 let folder: string;
-let database: Awaited<ReturnType<typeof createDatabase>>;
+let database: Awaited<ReturnType<typeof createMigratedDatabase>>;
 let node: TestNode | undefined;
 
 const operation = (operationId: string) => ({ post: { operationId, responses: {} } });
@@ -22,7 +22,7 @@ const SOURCES = `sources:
 beforeEach(async () => {
   folder = mkdtempSync(path.join(tmpdir(), "toolcrib-config-"));
   writeFileSync(path.join(folder, "spec.json"), JSON.stringify(SPEC));
-  database = await createDatabase();
+  database = await createMigratedDatabase();
 });
 
 afterEach(async () => {

@@ -33,6 +33,13 @@ async function addOrders(name) {
   return backend;
 }
 
+test("a built node hashes passwords at full cost, whatever vitest does in its own process", async () => {
+  const { rows } = await withClient(servers.env.DATABASE_URL, (client) =>
+    client.query("SELECT password_hash FROM operators"),
+  );
+  expect(rows).toEqual([{ password_hash: expect.stringMatching(/^scrypt\$32768\$8\$3\$/) }]);
+});
+
 test("a run started on one node works on the other, and a revocation holds on both at once", async () => {
   await addOrders("shop");
   const here = await first.admin.startRun();

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import canonicalize from "canonicalize";
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { createDatabase } from "@/test/support/database";
+import { createMigratedDatabase } from "@/test/support/database";
 import { startTestNode, type TestNode } from "@/test/support/test-node";
 import { type Scenario, scenario } from "./arbitraries";
 import { openWorld, type World } from "./world";
@@ -11,7 +11,7 @@ let database;
 let node: TestNode;
 
 beforeAll(async () => {
-  database = await createDatabase();
+  database = await createMigratedDatabase();
   node = await startTestNode({ DATABASE_URL: database.url });
 });
 afterAll(() => node.stop().then(database.drop));

@@ -1,12 +1,12 @@
 import { expect, onTestFinished, test } from "vitest";
 import { EVENTUALLY, outcomeOf } from "@/test/support/api";
-import { createDatabase } from "@/test/support/database";
+import { createMigratedDatabase } from "@/test/support/database";
 import { ordersSource, startHttpBackend } from "@/test/support/http-backend";
 import { startMcpBackend } from "@/test/support/mcp-backend";
 import { startTestNode } from "@/test/support/test-node";
 
 async function restartable() {
-  const database = await createDatabase();
+  const database = await createMigratedDatabase();
   const start = () => startTestNode({ DATABASE_URL: database.url });
   const held = {
     node: await start(),

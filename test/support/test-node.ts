@@ -8,7 +8,7 @@ import { contracts } from "@/lib/api/contracts";
 import { readConfig } from "@/lib/platform/config";
 import { startNode } from "@/lib/worker/start-node";
 import { apiAt } from "./api";
-import { createDatabase } from "./database";
+import { createMigratedDatabase } from "./database";
 
 type Env = Record<string, string | undefined>;
 
@@ -76,7 +76,7 @@ export async function startTestNode(given: Env | ((url: string) => Promise<Env>)
   const { port } = http.address() as AddressInfo;
   const url = `http://127.0.0.1:${port}`;
   const env = typeof given === "function" ? await given(url) : given;
-  const database = env.DATABASE_URL ? undefined : await createDatabase();
+  const database = env.DATABASE_URL ? undefined : await createMigratedDatabase();
   const logs: string[] = [];
   const log = pino(
     { level: "debug" },

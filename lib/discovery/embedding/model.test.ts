@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
 import { EVENTUALLY, outcomeOf } from "@/test/support/api";
-import { createDatabase } from "@/test/support/database";
+import { createMigratedDatabase } from "@/test/support/database";
 import { startEmbeddingEndpoint } from "@/test/support/embedding-endpoint";
 import { startMcpBackend } from "@/test/support/mcp-backend";
 import { idsOf, SHOP_TOOLS, searchEvent } from "@/test/support/shop-tools";
@@ -36,7 +36,7 @@ async function search(query) {
 }
 
 beforeAll(async () => {
-  database = await createDatabase();
+  database = await createMigratedDatabase();
   backend = await startMcpBackend(SHOP_TOOLS);
   endpoint = await startEmbeddingEndpoint();
 });
