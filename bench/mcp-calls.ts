@@ -36,6 +36,8 @@ async function compare(
       const outcome = await backend.call({
         definition,
         arguments: CALL.arguments,
+        principal: { userId: "user", tenantId: "tenant" },
+        runId: "run",
         callId: "call",
         context: "token",
       });

@@ -48,6 +48,7 @@ const OUTCOMES: Record<string, [label: string, meaning: string]> = {
     "Rate limited",
     "A limit on calls by this user, by this tenant or to this tool was used up. Nothing was sent.",
   ],
+  cancelled: ["Cancelled", "The caller stopped waiting, so this read was dropped."],
   approval_required: [
     "Approval required",
     "The call needed an operator's approval. Nothing is sent until it has one and the agent repeats it.",

@@ -20,6 +20,7 @@ export const HTTP_STATUS: Record<ErrorCode, number> = {
   invalid_arguments: 422,
   invalid_source: 422,
   rate_limited: 429,
+  cancelled: 499,
   internal: 500,
   outcome_unknown: 502,
   backend_unavailable: 503,

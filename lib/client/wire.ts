@@ -127,6 +127,7 @@ export type ServerErrorCode =
   | "invalid_arguments"
   | "invalid_source"
   | "rate_limited"
+  | "cancelled"
   | "internal"
   | "outcome_unknown"
   | "backend_unavailable"

@@ -34,7 +34,15 @@ async function keepLedger(
   }
 }
 
+/**
+ * A call in the ledger is seen through though its caller has gone, so that a retry finds its answer.
+ */
+function signalFor(ctx: RunContext, claim: Claim): AbortSignal | undefined {
+  return claim.recorded ? undefined : ctx.signal;
+}
+
 async function send(ctx: RunContext, call: SelectedCall, claim: Claim): Promise<DispatchOutcome> {
+  const { onProgress } = ctx;
   let handedOver = false;
   try {
     const backend = await backendFor(ctx, call.version.tool.source);
@@ -43,11 +51,15 @@ async function send(ctx: RunContext, call: SelectedCall, claim: Claim): Promise<
     return await backend.call({
       definition: call.definition,
       arguments: call.arguments,
+      principal: ctx.subject.principal,
+      runId: ctx.run.id,
       context,
       callId: claim.callId,
       // Scoped, or two tenants who chose the same key would collide at the backend.
       idempotencyKey: call.keyHash,
       traceparent: ctx.traceparent,
+      signal: signalFor(ctx, claim),
+      onEvent: onProgress && ((event) => onProgress(event.progress)),
     });
   } catch (error) {
     if (handedOver && !isFailure(error, "invalid_arguments")) {
@@ -84,6 +96,10 @@ export function dispatchOnce(ctx: RunContext, call: SelectedCall, claim: Claim):
     };
     const outcome = await send({ ...ctx, traceparent }, call, claim);
     event.detail = { callId, source: tool.source.name, dispatched: outcome.kind !== "not_sent" };
+    // That says nothing of the source's health.
+    if (outcome.kind !== "answered" && signalFor(ctx, claim)?.aborted) {
+      throw new Failure("cancelled", "The call was cancelled by its caller.");
+    }
     await learnFrom(ctx, tool.source.name, outcome);
 
     if (outcome.kind === "answered") {

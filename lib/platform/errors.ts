@@ -29,6 +29,7 @@ export const ERROR_CODES = [
   "invalid_arguments",
   "invalid_source",
   "rate_limited",
+  "cancelled",
   "internal",
   "outcome_unknown",
   "backend_unavailable",

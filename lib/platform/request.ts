@@ -1,6 +1,7 @@
 import { coalesce } from "./coalesce";
 import { Failure } from "./errors";
 import { newId } from "./ids";
+import type { ExactNumber } from "./json";
 import type { Platform } from "./platform";
 import { platformState } from "./state";
 
@@ -15,6 +16,13 @@ export interface RequestNotes {
   tool?: string;
 }
 
+/** How far a backend says that a call has come. `message` is its own text, and is never traced. */
+export interface Progress {
+  progress: number | ExactNumber;
+  total?: number | ExactNumber;
+  message?: string;
+}
+
 export interface RequestContext extends Platform {
   requestId: string;
   /** Read when the request began, so it covers every change acknowledged before then. */
@@ -24,6 +32,10 @@ export interface RequestContext extends Platform {
   notes?: RequestNotes;
   /** Pointers to the fields of the request that a model wrote as text, for the trace. */
   repairedFields?: string[];
+  /** Fires when the caller no longer waits for the answer. */
+  signal?: AbortSignal;
+  /** Set when the caller can be told of a call's progress. */
+  onProgress?(progress: Progress): void;
 }
 
 async function readEpoch(ctx: Platform): Promise<number> {

@@ -1,7 +1,9 @@
 import type { Logger } from "pino";
 import type { ListedTool, ToolDefinition } from "@/lib/catalog/definition";
 import type { Skipped } from "@/lib/catalog/digest-listing";
+import type { Principal } from "@/lib/identity/principal";
 import type { Json, JsonObject } from "@/lib/platform/json";
+import type { Progress } from "@/lib/platform/request";
 
 export interface Listing {
   tools: ListedTool[];
@@ -9,15 +11,24 @@ export interface Listing {
   server?: { name: string; version: string };
 }
 
+/** What a backend says about a call before it answers. */
+export type DispatchEvent = { type: "progress"; progress: Progress };
+
 export interface Dispatch {
   definition: ToolDefinition;
   arguments: JsonObject;
+  /** Whom the call is for, under today's directory. */
+  principal: Principal;
+  runId: string;
   /** The signed `Toolcrib-Context`. */
   context: string;
   /** Ours, and never the same for two dispatches that may both have had an effect. */
   callId: string;
   idempotencyKey?: string;
   traceparent?: string;
+  /** Ends the wait and tells the backend: `not_sent` if nothing was written yet, else `no_answer`. */
+  signal?: AbortSignal;
+  onEvent?(event: DispatchEvent): void;
 }
 
 /** An MCP tool result, whatever the source speaks. */
@@ -40,7 +51,7 @@ export type DispatchOutcome =
     }
   /** Provably never reached the backend's handler. */
   | { kind: "not_sent"; reason: string }
-  /** May have reached it: a timeout, a lost connection, HTTP 502 or 504. */
+  /** May have reached it: a timeout, a cancellation, a lost connection, HTTP 502 or 504. */
   | { kind: "no_answer"; reason: string };
 
 /** One source's connection. Opening one contacts nobody; every method honours `timeoutMs`. */

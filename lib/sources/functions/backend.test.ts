@@ -1,7 +1,6 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { UnsecuredJWT } from "jose";
 import { pino } from "pino";
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { parseJson, stringifyJson } from "@/lib/platform/json";
@@ -33,14 +32,6 @@ write(
   export function spin() { for (;;); }`,
 );
 
-const context = new UnsecuredJWT({
-  sub: "u1",
-  tenant: "acme",
-  scopes: ["a"],
-  run: "r1",
-  call: "c1",
-}).encode();
-
 function open(name, config = {}) {
   const location = path.join(folder, name);
   const backend = openFunctionsBackend(
@@ -55,7 +46,10 @@ function open(name, config = {}) {
         binding: { type: "functions", url: path.basename(location), operation },
       },
       arguments: args,
-      context,
+      principal: { userId: "u1", tenantId: "acme", scopes: ["a"] },
+      runId: "r1",
+      callId: "c1",
+      context: "signed",
       idempotencyKey: "k1",
     });
   return { backend, call };

@@ -43,8 +43,13 @@ export function openFunctionsBackend(config: FunctionsSource, hooks: BackendHook
       return allowedOnly(known.listing, config.tools);
     },
     call(dispatch) {
-      const { definition, arguments: values } = dispatch;
-      const sent: HostArguments = { values, bigints: bigintPaths(definition.inputSchema, values) };
+      const { definition, arguments: values, principal, runId, callId } = dispatch;
+      const { userId, tenantId, scopes = [] } = principal;
+      const sent: HostArguments = {
+        values,
+        bigints: bigintPaths(definition.inputSchema, values),
+        caller: { userId, tenantId, scopes, runId, callId },
+      };
       return host.call({ ...dispatch, arguments: sent });
     },
     probe: () => host.probe(undefined),

@@ -10,7 +10,6 @@ import {
   type ServerContext,
   type Transport,
 } from "@modelcontextprotocol/server";
-import { decodeJwt } from "jose/jwt/decode";
 import split from "split2";
 import { register as registerCommonJs } from "tsx/cjs/api";
 import { register as registerEsm } from "tsx/esm/api";
@@ -26,7 +25,7 @@ import {
 import { findModules } from "./modules";
 
 /** What the host is sent in place of a tool's arguments. */
-export type HostArguments = { values: JsonObject; bigints: string[][] };
+export type HostArguments = { values: JsonObject; bigints: string[][]; caller: JsonObject };
 
 type ToolFunction = (args: unknown, caller: object) => unknown;
 
@@ -52,20 +51,16 @@ async function load(name: string): Promise<ToolFunction | undefined> {
   return found;
 }
 
-// The token is not verified: it came down a pipe that only the server that signed it holds.
-function callerOf(meta: Record<string, unknown>, request: ServerContext["mcpReq"]): object {
+function callerOf(
+  who: JsonObject,
+  meta: Record<string, unknown>,
+  request: ServerContext["mcpReq"],
+): object {
   let reports = 0;
-  const token = String(meta["toolcrib/context"]);
-  const { sub, tenant, scopes, run, call } = decodeJwt(token);
-  const idempotencyKey = meta["toolcrib/idempotency-key"];
   return {
-    userId: sub,
-    tenantId: tenant,
-    scopes,
-    runId: run,
-    callId: call,
-    idempotencyKey,
-    token,
+    ...who,
+    idempotencyKey: meta["toolcrib/idempotency-key"],
+    token: meta["toolcrib/context"],
     signal: request.signal,
     progress(): void {
       const params = { progressToken: Number(meta.progressToken), progress: ++reports };
@@ -115,8 +110,10 @@ server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
   const run = loaded.get(params.name) ?? (await load(params.name));
   if (!run) throw new ProtocolError(INVALID_PARAMS, `Unknown tool: ${params.name}`);
   try {
-    const { values, bigints } = params.arguments as HostArguments;
-    return toResult(await run(withBigints(values, bigints), callerOf(params._meta ?? {}, mcpReq)));
+    const { values, bigints, caller } = params.arguments as HostArguments;
+    return toResult(
+      await run(withBigints(values, bigints), callerOf(caller, params._meta ?? {}, mcpReq)),
+    );
   } catch (error) {
     return toErrorResult(error);
   }

@@ -1,6 +1,9 @@
 import { isFailure } from "@/lib/platform/errors";
 import { FORBIDDEN_ADDRESS } from "./address-guard";
 
+export const TIMED_OUT = "it did not answer in time";
+export const CANCELLED = "its caller cancelled it";
+
 const WORDING: Record<string, string> = {
   [FORBIDDEN_ADDRESS]: "its address is link-local or a cloud metadata service, which is refused",
   ECONNREFUSED: "the connection was refused",
@@ -15,7 +18,7 @@ const WORDING: Record<string, string> = {
 /** Why a request failed, in our own words: a library's message may quote a URL with a key in it. */
 export function describeNetworkError(error: unknown): string {
   for (let at = error; at instanceof Error; at = at.cause) {
-    if (at.name === "TimeoutError") return "it did not answer in time";
+    if (at.name === "TimeoutError") return TIMED_OUT;
     const { code } = at as NodeJS.ErrnoException;
     if (typeof code === "string") return WORDING[code] ?? `the request failed (${code})`;
   }

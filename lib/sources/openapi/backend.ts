@@ -9,9 +9,9 @@ import {
 import type { OpenApiSource } from "@/lib/sources/config";
 import { guardedAgent } from "@/lib/sources/http/address-guard";
 import { contextHeaders } from "@/lib/sources/http/context-headers";
+import { exchange } from "@/lib/sources/http/exchange";
 import { openBaseUrlCheck } from "./base-url-check";
 import { buildRequest } from "./call/build-request";
-import { exchange } from "./call/exchange";
 import { readAnswer } from "./call/read-answer";
 import { openSender } from "./call/send";
 import { isGatewayError } from "./call/status";
@@ -59,7 +59,11 @@ export function openOpenApiBackend(config: OpenApiSource, hooks: BackendHooks): 
     const request = buildRequest(binding, dispatch.arguments, baseQuery);
     const idempotencyKey = dispatch.idempotencyKey ?? ownKey(request.method, dispatch.callId);
     Object.assign(request.headers, contextHeaders({ ...dispatch, idempotencyKey }));
-    const reply = await send(request, { maxBytes: MAX_ANSWER_BYTES, withCredentials: true });
+    const reply = await send(request, {
+      maxBytes: MAX_ANSWER_BYTES,
+      withCredentials: true,
+      signal: dispatch.signal,
+    });
     const outcome = readAnswer(reply, request, sideEffect);
     const stale = reply.kind === "reply" && suggestsChangedSpec(reply.status);
     return stale && outcome.kind === "answered" ? { ...outcome, stale } : outcome;

@@ -1,9 +1,9 @@
 import type { Binding } from "@/lib/catalog/definition";
 import { type Json, type JsonObject, stringifyJson } from "@/lib/platform/json";
+import type { HttpRequest } from "@/lib/sources/http/exchange";
 import type { ParameterPlacement, Placement, QueryStringPlacement } from "../placement";
 import { isToken } from "../token";
 import { encodeBody, formPairs } from "./encode-body";
-import type { HttpRequest } from "./exchange";
 import {
   encodeName,
   escapeFor,

@@ -1,6 +1,6 @@
 import { promisify } from "node:util";
 import { brotliDecompress, unzip } from "node:zlib";
-import { type Exchange, headerOf, type Reply } from "./exchange";
+import { type Exchange, headerOf, type Reply } from "@/lib/sources/http/exchange";
 
 const DECODERS = new Map([
   ["gzip", promisify(unzip)],

@@ -2,7 +2,7 @@ import { STATUS_CODES } from "node:http";
 import type { SideEffect } from "@/lib/catalog/definition";
 import { cutText } from "@/lib/platform/text";
 import { type DispatchOutcome, MAX_ANSWER_BYTES, type ToolResult } from "@/lib/sources/backend";
-import type { HttpRequest, Reply, Unanswered } from "./exchange";
+import type { HttpRequest, Reply, Unanswered } from "@/lib/sources/http/exchange";
 import { bytesBlock, readBody, textOf } from "./read-body";
 import type { Answer } from "./send";
 import { isGatewayError, wasTooBusy, wasTurnedAway } from "./status";

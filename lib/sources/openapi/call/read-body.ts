@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { isJsonObject, type JsonObject, parseJson } from "@/lib/platform/json";
 import { decodeText } from "@/lib/platform/text";
 import type { ToolResult } from "@/lib/sources/backend";
+import { headerOf, type Reply } from "@/lib/sources/http/exchange";
 import {
   charsetOf,
   essenceOf,
@@ -10,7 +11,6 @@ import {
   isJsonType,
   isTextType,
 } from "../media-type";
-import { headerOf, type Reply } from "./exchange";
 
 /** The types that models take as images. */
 const IMAGE_TYPES = new Set(["image/png", "image/jpeg", "image/gif", "image/webp"]);

@@ -4,7 +4,6 @@ import { messageOf } from "@/lib/platform/errors";
 import { USER_AGENT } from "@/lib/platform/user-agent";
 import type { OpenApiSource } from "@/lib/sources/config";
 import { openCredentials } from "@/lib/sources/http/credentials";
-import { decompress } from "./decompress";
 import {
   exchange,
   type HttpRequest,
@@ -12,7 +11,9 @@ import {
   type Reply,
   type TooLarge,
   type Unanswered,
-} from "./exchange";
+} from "@/lib/sources/http/exchange";
+import { TIMED_OUT } from "@/lib/sources/http/network-error";
+import { decompress } from "./decompress";
 import { secretsOf } from "./secrets";
 import { shownHeaders } from "./shown-headers";
 
@@ -37,6 +38,7 @@ export interface SendOptions {
   withCredentials: boolean;
   /** A redirect to another origin is the answer. */
   staysHome?: boolean;
+  signal?: AbortSignal;
 }
 
 export type Send = (request: HttpRequest, options: SendOptions) => Promise<Answer | Unanswered>;
@@ -59,7 +61,7 @@ export function openSender(agent: Dispatcher, config: OpenApiSource): Send {
     if (refused === latestAuthorization) credentials.invalidate();
   }
 
-  return async (request, { maxBytes, withCredentials, staysHome }) => {
+  return async (request, { maxBytes, withCredentials, staysHome, signal }) => {
     const deadline = performance.now() + config.timeoutMs;
     const follows = (request.method === "GET" || request.method === "HEAD") && !request.body;
     let { url } = request;
@@ -87,10 +89,10 @@ export function openSender(agent: Dispatcher, config: OpenApiSource): Send {
         const own = request.headers[name];
         if (own && atHome) headers[name] = own;
       }
-      if (performance.now() >= deadline) return failed("it did not answer in time");
+      if (performance.now() >= deadline) return failed(TIMED_OUT);
 
       const outgoing = { ...request, url: target, headers };
-      const reply = await exchange(agent, outgoing, { maxBytes, deadline });
+      const reply = await exchange(agent, outgoing, { maxBytes, deadline, signal });
       if (!("status" in reply)) return reply.kind === "not_sent" ? failed(reply.reason) : reply;
       if (reply.status === 401 && authorized && config.auth?.type === "oauth2") {
         discardToken(headers.authorization);

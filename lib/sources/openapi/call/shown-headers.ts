@@ -1,5 +1,5 @@
 import { decodeText } from "@/lib/platform/text";
-import type { Head } from "./exchange";
+import type { Head } from "@/lib/sources/http/exchange";
 import type { Secrets } from "./secrets";
 
 // No standard names these, so they are known by their words: `X-Total-Count`, `x-ms-continuation`,

@@ -1,4 +1,4 @@
-import { type Head, headerOf } from "./exchange";
+import { type Head, headerOf } from "@/lib/sources/http/exchange";
 
 /** Whether the answer comes from a gateway that lost the API's own. */
 export function isGatewayError(status: number): boolean {

@@ -1,7 +1,7 @@
 import { Failure } from "@/lib/platform/errors";
 import { cutText } from "@/lib/platform/text";
 import type { OpenApiSource } from "@/lib/sources/config";
-import { headerOf, type Reply, type Unanswered } from "../call/exchange";
+import { headerOf, type Reply, type Unanswered } from "@/lib/sources/http/exchange";
 import type { Answer, Send } from "../call/send";
 import { wasTooBusy } from "../call/status";
 import { charsetOf } from "../media-type";

@@ -1,5 +1,5 @@
 import type { Dispatcher } from "undici";
-import { describeNetworkError } from "@/lib/sources/http/network-error";
+import { CANCELLED, describeNetworkError, TIMED_OUT } from "./network-error";
 
 export interface HttpRequest {
   method: string;
@@ -15,6 +15,13 @@ export type TooLarge = Head & { kind: "too_large" };
 export type Unanswered = { kind: "not_sent" | "no_answer"; reason: string };
 export type Exchange = Reply | TooLarge | Unanswered;
 
+export interface ExchangeOptions {
+  maxBytes: number;
+  /** A moment of `performance.now()`. */
+  deadline?: number;
+  signal?: AbortSignal;
+}
+
 export function headerOf(head: Head, name: string): string {
   const value = head.headers[name];
   return (Array.isArray(value) ? value[0] : value) ?? "";
@@ -27,7 +34,7 @@ export function headerOf(head: Head, name: string): string {
 export function exchange(
   agent: Dispatcher,
   { method, url, headers, body }: HttpRequest,
-  { maxBytes, deadline }: { maxBytes: number; deadline: number },
+  { maxBytes, deadline, signal }: ExchangeOptions,
 ): Promise<Exchange> {
   return new Promise((resolve) => {
     let inFlight: Dispatcher.DispatchController | undefined;
@@ -36,16 +43,17 @@ export function exchange(
     let size = 0;
     const chunks: Buffer[] = [];
 
-    const timer = setTimeout(() => {
-      abandon(
-        inFlight
-          ? { kind: "no_answer", reason: "it did not answer in time" }
-          : { kind: "not_sent", reason: "connecting timed out" },
-      );
-    }, deadline - performance.now());
+    const unanswered = (reason: string): Unanswered => ({
+      kind: inFlight ? "no_answer" : "not_sent",
+      reason,
+    });
+    const cancel = (): void => abandon(unanswered(CANCELLED));
+    const expire = (): void => abandon(unanswered(inFlight ? TIMED_OUT : "connecting timed out"));
+    const timer = deadline && setTimeout(expire, deadline - performance.now());
 
     function finish(outcome: Exchange): void {
       clearTimeout(timer);
+      signal?.removeEventListener("abort", cancel);
       resolve(outcome);
     }
 
@@ -55,6 +63,8 @@ export function exchange(
       inFlight?.abort(new Error("abandoned"));
     }
 
+    if (signal?.aborted) return cancel();
+    signal?.addEventListener("abort", cancel);
     agent.dispatch(
       // Never idempotent, or undici might send it again on a new connection.
       {
@@ -84,10 +94,7 @@ export function exchange(
           finish({ kind: "reply", ...head, body: Buffer.concat(chunks) });
         },
         onResponseError(_, error) {
-          finish({
-            kind: inFlight ? "no_answer" : "not_sent",
-            reason: describeNetworkError(error),
-          });
+          finish(unanswered(describeNetworkError(error)));
         },
       },
     );
