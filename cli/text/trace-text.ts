@@ -1,6 +1,6 @@
 import type { Exclusion } from "@/lib/access/eligibility";
 import type { Trace } from "@/lib/runs/trace";
-import type { TraceEvent, VersionRef } from "@/lib/traces/event";
+import type { AnyDetail, TraceEvent, VersionRef } from "@/lib/traces/event";
 import { counted, oneLine, table } from "../output";
 
 const WIDTH = 90;
@@ -21,8 +21,8 @@ function exclusionText({ reason, conditions = [] }: Exclusion): string {
 function subjectOf({ query, toolId, version, failed, detail }: TraceEvent): string {
   if (query !== undefined) return JSON.stringify(oneLine(query, WIDTH));
   const tool = [toolId, version && `v${version}`].filter(Boolean).join(" ");
-  const exclusions = (detail.exclusions ?? []) as Exclusion[];
-  const why = failed ? exclusions.map(exclusionText).join("; ") || detail.reason : undefined;
+  const { exclusions = [], reason }: AnyDetail = detail;
+  const why = failed ? exclusions.map(exclusionText).join("; ") || reason : undefined;
   return why ? `${tool}  ${why}` : tool;
 }
 

@@ -12,7 +12,6 @@ import { runHref } from "@/components/shell/navigation";
 import { useIsAdmin } from "@/components/shell/operator";
 import { Candidates } from "@/components/trace/candidates";
 import { outcomeOf } from "@/components/trace/outcomes";
-import type { Detail } from "@/components/trace/requests";
 import { searchSummary } from "@/components/trace/search-detail";
 import { Button } from "@/components/ui/button";
 import { Callout, FormError } from "@/components/ui/callout";
@@ -32,7 +31,7 @@ type Run = Reply<"POST /api/v1/runs">;
 interface Found {
   runId: string;
   tools: AgentTool[];
-  event: TraceEvent | undefined;
+  event: TraceEvent<"search"> | undefined;
 }
 
 /** The reply is what an agent gets, which has no scores. Those are in the trace. */
@@ -43,7 +42,7 @@ async function searchIn({ id }: Run, query: string, limit: number): Promise<Foun
     body: { query, limit },
   });
   const { events } = await apiRequest("GET /api/v1/runs/{id}/trace", { params });
-  return { runId: id, tools, event: events.findLast(({ stage }) => stage === "search") };
+  return { runId: id, tools, event: events.findLast((event) => event.stage === "search") };
 }
 
 /** Starts a run when first needed, and another once it has expired or the snapshot has changed. */
@@ -180,7 +179,7 @@ function Results(props: {
   onOpen: (tool: AgentTool) => void;
 }): ReactNode {
   const { runId, tools, event } = props.found;
-  const detail: Detail = event?.detail ?? {};
+  const detail = event?.detail ?? {};
   const outcome = event && outcomeOf(event);
   const candidates = detail.nearest ?? detail.candidates ?? tools;
   return (

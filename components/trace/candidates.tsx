@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { cn } from "@/components/ui/class-names";
 import { SIGNALS } from "@/lib/discovery/signals";
-import type { Candidate } from "./requests";
+import type { Candidate } from "@/lib/traces/event";
 
 const MEANINGS: Record<string, string> = SIGNALS;
 

@@ -1,6 +1,6 @@
 import type { Tone } from "@/components/ui/badge";
 import type { Stage } from "@/lib/platform/errors";
-import type { TraceEvent } from "@/lib/traces/event";
+import type { StageOutcome, TraceEvent } from "@/lib/traces/event";
 
 export const STAGE_QUESTIONS: Record<Stage, string> = {
   identify: "Who is asking, for which tenant?",
@@ -13,7 +13,7 @@ export const STAGE_QUESTIONS: Record<Stage, string> = {
 };
 
 /** For each outcome that needs explaining: a label, and what it meant for the agent. */
-const OUTCOMES: Record<string, [label: string, meaning: string]> = {
+const OUTCOMES: Partial<Record<StageOutcome, [label: string, meaning: string]>> = {
   no_relevant_tool: [
     "Nothing relevant",
     "No tool that this run may search fitted the request well enough, so the agent was given none.",
@@ -91,8 +91,8 @@ export interface Outcome {
   meaning?: string;
 }
 
-export function outcomeOf({ outcome, failed, detail }: TraceEvent): Outcome {
-  if (detail.suspended) {
+export function outcomeOf({ stage, outcome, failed, detail }: TraceEvent): Outcome {
+  if (stage === "identify" && detail.suspended) {
     return {
       label: "User suspended",
       tone: "danger",

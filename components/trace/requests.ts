@@ -1,47 +1,5 @@
-import type { Exclusion } from "@/lib/access/eligibility";
 import type { Trace } from "@/lib/runs/trace";
-import type { TraceEvent, VersionRef } from "@/lib/traces/event";
-
-export interface Candidate extends VersionRef {
-  /** A fallback tool was not ranked, and has neither. */
-  score?: number;
-  signals?: Record<string, number>;
-}
-
-/** What the stages write in an event's `detail`. Each writes only its own few. */
-export interface Detail {
-  eligibleCount?: number;
-  eligibleTokens?: number;
-  upfrontTokens?: number;
-  direct?: string[];
-  searched?: number;
-  limit?: number;
-  filtered?: boolean;
-  ranker?: string;
-  relevance?: number;
-  tokens?: number;
-  candidates?: Candidate[];
-  nearest?: Candidate[];
-  overBudget?: Candidate[];
-  narrowing?: { down: string[] };
-  mismatched?: VersionRef[];
-  requested?: string;
-  requestedVersion?: number | null;
-  digest?: string;
-  sideEffect?: string;
-  argumentNames?: string[];
-  repaired?: string[];
-  repairedFields?: string[];
-  paths?: string[];
-  status?: string;
-  replacement?: string | null;
-  exclusions?: Exclusion[];
-  suspended?: boolean;
-  approvalId?: string;
-  callId?: string;
-  source?: string;
-  reason?: string;
-}
+import type { AnyDetail, TraceEvent } from "@/lib/traces/event";
 
 /** A run's start, one search or one call. */
 export interface TracedRequest {
@@ -52,7 +10,7 @@ export interface TracedRequest {
   /** The event that says how it ended. */
   last: TraceEvent;
   events: TraceEvent[];
-  detail: Detail;
+  detail: AnyDetail;
   failed: boolean;
   durationMs: number;
 }
@@ -99,7 +57,9 @@ export function groupRequests(events: readonly TraceEvent[]): TracedRequest[] {
 export function mostTelling(requests: readonly TracedRequest[]): TracedRequest | undefined {
   return (
     requests.find(({ failed }) => failed) ??
-    requests.find(({ last }) => ["no_relevant_tool", "approval_required"].includes(last.outcome)) ??
+    requests.find(
+      ({ last }) => last.outcome === "no_relevant_tool" || last.outcome === "approval_required",
+    ) ??
     requests.find(({ kind }) => kind !== "start") ??
     requests[0]
   );

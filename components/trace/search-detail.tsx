@@ -7,9 +7,10 @@ import { Badge } from "@/components/ui/badge";
 import { Fact, Facts } from "@/components/ui/card";
 import { Id } from "@/components/ui/code";
 import { formatCount } from "@/components/ui/format";
+import type { Candidate, Detail } from "@/lib/traces/event";
 import { Candidates } from "./candidates";
 import { Values } from "./conditions";
-import type { Candidate, Detail, DetailProps } from "./requests";
+import type { DetailProps } from "./requests";
 
 const RANKERS: Record<string, string> = {
   hybrid: "by words and meaning",
@@ -20,10 +21,10 @@ const RANKERS: Record<string, string> = {
 export function searchSummary({
   candidates = [],
   searched = 0,
-  ranker = "",
+  ranker = "none",
   filtered,
   tokens,
-}: Detail): string {
+}: Detail<"search">): string {
   return [
     `${candidates.length} of ${formatCount(searched, "tool")}${RANKERS[ranker] ? `, ranked ${RANKERS[ranker]}` : ""}`,
     filtered && "one domain only",

@@ -2,7 +2,7 @@ import type { EvalCase } from "@/lib/gate/case";
 import { Failure } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import { getRun } from "@/lib/runs/run-store";
-import type { TraceEvent, VersionRef } from "@/lib/traces/event";
+import type { TraceEvent } from "@/lib/traces/event";
 import { readEvents } from "@/lib/traces/read-events";
 
 export interface TracedSearch {
@@ -30,7 +30,8 @@ export async function caseFromTrace(ctx: Platform, traced: TracedSearch): Promis
   const events = await readEvents(ctx, runId, { withQueries: true });
   const at = events.findIndex((event) => event.requestId === requestId && event.stage === "search");
   const search = events[at];
-  if (!search) throw new Failure("not_found", `${runId} has no search ${requestId}.`);
+  if (search?.stage !== "search")
+    throw new Failure("not_found", `${runId} has no search ${requestId}.`);
   const { query, detail } = search;
   if (query === undefined) {
     throw new Failure("not_found", "This search's text has expired, so it cannot become a case.");
@@ -38,7 +39,7 @@ export async function caseFromTrace(ctx: Platform, traced: TracedSearch): Promis
   const called = toolThenCalled(events.slice(at + 1));
   const acceptable = traced.acceptable ?? (called && [called]);
   if (!acceptable) {
-    const found = (detail.nearest ?? detail.candidates ?? []) as VersionRef[];
+    const found = detail.nearest ?? detail.candidates ?? [];
     const message = "No call followed this search. Give the acceptable tools, or [] for none.";
     throw new Failure("conflict", message, {
       details: { query, candidates: found.map(({ id }) => id) },
@@ -50,7 +51,7 @@ export async function caseFromTrace(ctx: Platform, traced: TracedSearch): Promis
     agent,
     context: unlessEmpty(subject.context),
     input: unlessEmpty(subject.input),
-    limit: typeof detail.limit === "number" ? detail.limit : undefined,
+    limit: detail.limit,
     acceptable,
     noTool: acceptable.length === 0 || undefined,
   };

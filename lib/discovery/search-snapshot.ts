@@ -7,7 +7,7 @@ import { cutText } from "@/lib/platform/text";
 import { searchableNow } from "@/lib/runs/allowed-now";
 import type { RunContext } from "@/lib/runs/run-context";
 import type { Snapshot } from "@/lib/runs/snapshot";
-import type { VersionRef } from "@/lib/traces/event";
+import type { Candidate, VersionRef } from "@/lib/traces/event";
 import { type EventDraft, inStage } from "@/lib/traces/record";
 import { rankTools } from "./rank-tools";
 import { LONGEST_REQUEST } from "./ranking/query";
@@ -45,7 +45,11 @@ function unavailable(cause?: unknown): Failure {
   return new Failure("discovery_unavailable", message, { cause });
 }
 
-async function find(ctx: RunContext, request: SearchRequest, event: EventDraft): Promise<Found> {
+async function find(
+  ctx: RunContext,
+  request: SearchRequest,
+  event: EventDraft<"search">,
+): Promise<Found> {
   const { slots, count, fallback, narrowing } = searchableNow(ctx);
   const { query, limit, maxTokens, domain, state } = withAgentLimits(ctx.run.snapshot, request);
   event.query = cutText(query, LONGEST_REQUEST);
@@ -54,12 +58,14 @@ async function find(ctx: RunContext, request: SearchRequest, event: EventDraft):
   try {
     const ranking = await rankTools(ctx, { slots, query, limit, domain, state });
     const { ranker, relevance, parts, terms } = ranking;
-    const candidates = ranking.candidates.map(({ version, score, signals }) => ({
-      ...refOf(version),
-      score,
-      signals,
-    }));
-    Object.assign(event.detail, { ranker, relevance, parts, tokens: 0 });
+    const candidates = ranking.candidates.map(
+      ({ version, score, signals }): Candidate => ({
+        ...refOf(version),
+        score,
+        signals,
+      }),
+    );
+    event.detail = { ...event.detail, ranker, relevance, parts, tokens: 0 };
     if (!ranking.isRelevant) {
       event.outcome = "no_relevant_tool";
       event.detail.nearest = candidates;
@@ -77,8 +83,10 @@ async function find(ctx: RunContext, request: SearchRequest, event: EventDraft):
     event.detail.ranker = "none";
     if (fallback.length === 0) throw unavailable(error);
     const versions = withinBudget(fallback, maxTokens);
-    Object.assign(event, { outcome: "fallback", failed: true });
-    Object.assign(event.detail, { candidates: versions.map(refOf), tokens: tokensOf(versions) });
+    event.outcome = "fallback";
+    event.failed = true;
+    event.detail.candidates = versions.map(refOf);
+    event.detail.tokens = tokensOf(versions);
     return { status: "fallback", versions };
   }
 }
@@ -92,7 +100,8 @@ function hydrateFound(ctx: RunContext, versions: VersionRecord[]): Promise<Agent
     });
     event.detail.verified = verified.length;
     if (mismatched.length > 0) {
-      Object.assign(event, { outcome: "digest_mismatch", failed: true });
+      event.outcome = "digest_mismatch";
+      event.failed = true;
       event.detail.mismatched = mismatched.map(refOf);
       for (const version of mismatched) await alertOfMismatch(ctx, version);
     }

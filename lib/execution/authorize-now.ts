@@ -3,14 +3,13 @@ import { type Exclusion, judgeOf, ruleExclusions, withoutValues } from "@/lib/ac
 import { failedExpression } from "@/lib/access/rule";
 import { stateNow } from "@/lib/catalog/revisions";
 import { Failure } from "@/lib/platform/errors";
-import type { JsonObject } from "@/lib/platform/json";
 import type { RunContext } from "@/lib/runs/run-context";
 import { askProduct } from "./ask-product";
 import type { SelectedCall } from "./select-call";
 
 /** The caller learns what to do next; the failing conditions go to the trace alone. */
 function refusal(message: string, exclusions: Exclusion[]): Failure {
-  const explanation = { exclusions: withoutValues(exclusions) } as JsonObject;
+  const explanation = { exclusions: withoutValues(exclusions) };
   return new Failure("not_authorized", message, { stage: "authorize", explanation });
 }
 

@@ -1,5 +1,5 @@
 import type { RunContext } from "@/lib/runs/run-context";
-import { inStage } from "@/lib/traces/record";
+import { type EventDraft, inStage } from "@/lib/traces/record";
 import { admit } from "./admit";
 import { authorizeNow } from "./authorize-now";
 import type { CallOutcome, CallRequest } from "./call-request";
@@ -8,10 +8,7 @@ import type { Claim } from "./ledger";
 import { limitRate } from "./limit-rate";
 import { selectCall } from "./select-call";
 
-function traceOf(admitted: CallOutcome | Claim): {
-  outcome: string;
-  detail: Record<string, unknown>;
-} {
+function traceOf(admitted: CallOutcome | Claim): EventDraft<"authorize"> {
   const { callId } = admitted;
   if (!("status" in admitted)) {
     return { outcome: "allowed", detail: { callId, approvalId: admitted.approval?.id } };
@@ -25,7 +22,8 @@ export async function callTool(ctx: RunContext, request: CallRequest): Promise<C
   const call = await selectCall(ctx, request);
   const { tool, number } = call.version;
   const admitted = await inStage(ctx, "authorize", async (event) => {
-    Object.assign(event, { toolId: tool.id, version: number });
+    event.toolId = tool.id;
+    event.version = number;
     await authorizeNow(ctx, call);
     await limitRate(ctx, tool.id);
     const next = await admit(ctx, call);

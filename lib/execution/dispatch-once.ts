@@ -87,7 +87,8 @@ export function dispatchOnce(ctx: RunContext, call: SelectedCall, claim: Claim):
   const { tool, number, sideEffect } = call.version;
   const { callId } = claim;
   return inStage(ctx, "execute", async (event, traceparent) => {
-    Object.assign(event, { toolId: tool.id, version: number });
+    event.toolId = tool.id;
+    event.version = number;
     event.attributes = {
       "gen_ai.operation.name": "execute_tool",
       "gen_ai.tool.name": tool.name,
@@ -113,7 +114,8 @@ export function dispatchOnce(ctx: RunContext, call: SelectedCall, claim: Claim):
       await keepLedger(ctx, claim, () =>
         outcome.turnedAway ? release(ctx, claim) : settle(ctx, call, claim, answer),
       );
-      Object.assign(event, { outcome: status, failed: outcome.isError });
+      event.outcome = status;
+      event.failed = outcome.isError;
       return answer;
     }
     const { kind, reason } = outcome;

@@ -27,7 +27,7 @@ export interface SelectedCall extends HydratedVersion {
 function resolveInSnapshot(
   ctx: RunContext,
   request: CallRequest,
-  event: EventDraft,
+  event: EventDraft<"select">,
 ): VersionRecord {
   const tool = ctx.mirror.tools.get(request.tool) ?? ctx.mirror.toolsByName.get(request.tool);
   const version = tool?.versions.find(({ slot }) => hasSlot(ctx.membership.eligible, slot));
@@ -89,15 +89,16 @@ export function selectCall(ctx: RunContext, request: CallRequest): Promise<Selec
       sideEffect: version.sideEffect,
       argumentNames: namesOf(Object.keys(sent)),
       argumentsHash: sentHash,
-      ...(ctx.repairedFields?.length && { repairedFields: ctx.repairedFields }),
     };
+    if (ctx.repairedFields?.length) event.detail.repairedFields = ctx.repairedFields;
 
     refuseIfEnded(ctx, version);
     const hydrated = await hydrateOne(ctx, version);
     const read = readArguments(ctx, hydrated, sent);
     const wasRepaired = read.paths.length > 0;
     const argumentsHash = wasRepaired ? ctx.keyring.hash(read.value) : sentHash;
-    if (wasRepaired) Object.assign(event.detail, { argumentsHash, repaired: namesOf(read.paths) });
+    if (wasRepaired)
+      event.detail = { ...event.detail, argumentsHash, repaired: namesOf(read.paths) };
     refuseIfInvalid(read);
     const { tenantId, userId } = ctx.subject.principal;
     const keyHash = key && ctx.keyring.hash([tenantId, userId, version.tool.id, key]);

@@ -1,4 +1,3 @@
-import type { Exclusion } from "@/lib/access/eligibility";
 import { admit } from "@/lib/execution/admit";
 import { authorizeNow, needsApproval } from "@/lib/execution/authorize-now";
 import type { Answer } from "@/lib/execution/call-request";
@@ -29,7 +28,7 @@ export interface Called {
 }
 
 function whyRefused(run: RunContext, call: FixedCall, failure: Failure): string {
-  const exclusions = failure.explanation?.exclusions as Exclusion[] | undefined;
+  const exclusions = failure.explanation?.exclusions;
   if (exclusions) return `${call.tool} is refused: ${wordExclusions(exclusions)}.`;
   const tool = run.mirror.tools.get(call.tool);
   if (!tool || failure.code !== "tool_not_found") return failure.message;
@@ -43,7 +42,8 @@ async function decide(run: RunContext, call: FixedCall, args: Arguments): Promis
   try {
     const selected = await selectCall(run, { ...call, arguments: args });
     return await inStage(run, "authorize", async (event) => {
-      Object.assign(event, { toolId: call.tool, version: selected.version.number });
+      event.toolId = call.tool;
+      event.version = selected.version.number;
       await authorizeNow(run, selected);
       const gated = needsApproval(run, selected);
       event.outcome = gated ? "approval_required" : "allowed";

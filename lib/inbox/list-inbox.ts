@@ -2,7 +2,7 @@ import { coalesce } from "@/lib/platform/coalesce";
 import { Prisma } from "@/lib/platform/generated/client";
 import { decodeCursor, type PageQuery, pageOf } from "@/lib/platform/page";
 import type { Platform } from "@/lib/platform/platform";
-import { unsealQuery } from "@/lib/traces/sealed-query";
+import { unsealQuery } from "@/lib/traces/read-events";
 import { fillInbox, oldestShown } from "./fill-inbox";
 import type { Inbox, InboxItem, InboxKind } from "./inbox";
 import { inboxState } from "./state";

@@ -1,7 +1,8 @@
 import { LONGEST_LINE } from "@/lib/catalog/card";
 import type { Mirror } from "@/lib/catalog/mirror";
 import type { Platform } from "@/lib/platform/platform";
-import { unsealQuery } from "@/lib/traces/sealed-query";
+import type { Candidate, Detail } from "@/lib/traces/event";
+import { unsealQuery } from "@/lib/traces/read-events";
 import { type Call, followSearches, type Search, type Sequel } from "./follow-searches";
 import type { InboxKind } from "./inbox";
 import { confusionId, missedId, phraseId, plainForm, wordingHashOf } from "./wording";
@@ -35,12 +36,15 @@ interface TracedRun {
 /** How long a model may take to make its call before its search counts as having led to none. */
 const GRACE_MS = 60_000;
 
+const CANDIDATES: keyof Detail<"search"> = "candidates";
+const ID: keyof Candidate = "id";
+
 // A fallback answer says nothing about wording, and neither does a call of a tool that the run lacks.
 const STEPS = `
   SELECT r.id, r.tenant_id AS "tenantId", json_agg(CASE WHEN e.stage = 'search'
     THEN json_build_object('at', extract(epoch FROM e.at) * 1000, 'eventId', e.id::text,
       'sealedQuery', encode(e.sealed_query, 'hex'),
-      'candidates', jsonb_path_query_array(e.detail, '$.candidates[*].id'))
+      'candidates', jsonb_path_query_array(e.detail, '$.${CANDIDATES}[*].${ID}'))
     ELSE json_build_object('at', extract(epoch FROM e.at) * 1000, 'toolId', e.tool_id,
       'succeeded', e.stage = 'execute')
     END ORDER BY e.at, e.id) AS steps

@@ -38,12 +38,16 @@ export const ERROR_CODES = [
 ] as const;
 export type ErrorCode = (typeof ERROR_CODES)[number];
 
+/** Its fields are those of a trace event, and are declared with them in `lib/traces/event.ts`. */
+// biome-ignore lint/suspicious/noEmptyInterface: traces add to it
+export interface FailureExplanation {}
+
 interface FailureOptions {
   stage?: Stage;
   /** Sent to the caller. */
   details?: JsonObject;
   /** Recorded in the trace for operators and never sent to the caller. Holds no argument value. */
-  explanation?: JsonObject;
+  explanation?: FailureExplanation;
   cause?: unknown;
 }
 
@@ -53,7 +57,7 @@ export class Failure extends Error {
   readonly code: ErrorCode;
   stage: Stage | undefined;
   readonly details: JsonObject | undefined;
-  readonly explanation: JsonObject | undefined;
+  readonly explanation: FailureExplanation | undefined;
 
   constructor(code: ErrorCode, message: string, options: FailureOptions = {}) {
     super(message, { cause: options.cause });

@@ -1,6 +1,6 @@
 import { searchRequestSchema } from "@/lib/discovery/search-request";
 import type { RequestContext } from "@/lib/platform/request";
-import { unsealQuery } from "@/lib/traces/sealed-query";
+import { eventOf } from "@/lib/traces/read-events";
 import { REPLAY_LIMITS, type Replay, type SearchChange } from "./replay";
 import type { ReplayedRun } from "./replay-runs";
 import { answersIn } from "./views";
@@ -27,17 +27,17 @@ export async function replaySearches(
 
   const changes: SearchChange[] = [];
   let replayed = 0;
-  await withinTime(events.slice(0, REPLAY_LIMITS.searches), async (event) => {
-    const { runId, requestId, at, sealedQuery, detail } = event;
+  await withinTime(events.slice(0, REPLAY_LIMITS.searches), async (row) => {
+    const { runId } = row;
+    const { stage, requestId, at, query, detail } = eventOf(ctx, row, { withQueries: true });
     const run = touched.get(runId);
-    if (!run || !sealedQuery) return;
-    const query = unsealQuery(ctx, sealedQuery);
-    const { limit } = detail as { limit?: number };
+    if (!run || stage !== "search" || query === undefined) return;
+    const { limit } = detail;
     const answers = await answersIn(ctx, run.view, searchRequestSchema.parse({ query, limit }));
     replayed++;
     if (answers.before.join() === answers.after.join()) return;
     const { tenantId, userId } = run.row;
-    changes.push({ query, runId, requestId, at: at.toISOString(), tenantId, userId, ...answers });
+    changes.push({ query, runId, requestId, at, tenantId, userId, ...answers });
   });
   return {
     replayed,

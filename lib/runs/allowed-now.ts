@@ -2,11 +2,9 @@ import { type Judge, judgeOf, passedRuleIds, ruleExclusions } from "@/lib/access
 import { hasEnded, type VersionRecord, versionsIn } from "@/lib/catalog/mirror";
 import { stateNow } from "@/lib/catalog/revisions";
 import { type SlotSet, slotSetOf } from "@/lib/catalog/slot-set";
+import type { Narrowing } from "@/lib/traces/event";
 import type { RunContext } from "./run-context";
 import { runsState } from "./state";
-
-/** What decided which of a snapshot's tools were left, kept small enough for a trace. */
-export type Narrowing = { revision: number; passedRules: string[]; down: string[] };
 
 export interface Searchable {
   /** The same object for as long as its members are the same, so it can key a WeakMap. */

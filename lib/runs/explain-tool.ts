@@ -10,9 +10,8 @@ import { deciderOf, type Verdict } from "@/lib/access/verdict";
 import { currentMirror, type Mirror, type VersionRecord } from "@/lib/catalog/mirror";
 import { statesAt } from "@/lib/catalog/revisions";
 import type { RequestContext } from "@/lib/platform/request";
-import type { TraceEvent, VersionRef } from "@/lib/traces/event";
+import type { Narrowing, TraceEvent, VersionRef } from "@/lib/traces/event";
 import { readEvents } from "@/lib/traces/read-events";
-import type { Narrowing } from "./allowed-now";
 import type { Explanation, SearchFate } from "./explanation";
 import { getRun } from "./run-store";
 
@@ -31,17 +30,17 @@ function judgeThen(mirror: Mirror, passedRules: string[], subject: Subject): Jud
     frozen(ruleId).length > 0 && again(ruleId).length > 0 ? again(ruleId) : frozen(ruleId);
 }
 
-/** From 1; 0 if the event's list does not have the tool. */
-function placeIn({ detail }: TraceEvent, list: string, toolId: string): number {
-  return ((detail[list] ?? []) as VersionRef[]).findIndex(({ id }) => id === toolId) + 1;
+/** From 1; 0 if the list does not have the tool. */
+function placeIn(list: VersionRef[] | undefined, toolId: string): number {
+  return (list ?? []).findIndex(({ id }) => id === toolId) + 1;
 }
 
-function rankedFate(search: TraceEvent, toolId: string, returned: number): Fate {
+function rankedFate(search: TraceEvent<"search">, toolId: string, returned: number): Fate {
   if (search.failed) return { fate: "search_failed" };
   if (search.outcome === "no_relevant_tool") {
-    return { fate: "nothing_relevant", rank: placeIn(search, "nearest", toolId) || undefined };
+    return { fate: "nothing_relevant", rank: placeIn(search.detail.nearest, toolId) || undefined };
   }
-  const dropped = placeIn(search, "overBudget", toolId);
+  const dropped = placeIn(search.detail.overBudget, toolId);
   return dropped ? { fate: "over_budget", rank: returned + dropped } : { fate: "below_cut" };
 }
 
@@ -51,7 +50,7 @@ async function lossOf(
   mirror: Mirror,
   subject: Subject,
   { tool, number }: VersionRecord,
-): Promise<(search: TraceEvent) => Promise<Fate | undefined>> {
+): Promise<(search: TraceEvent<"search">) => Promise<Fate | undefined>> {
   const { status, statusAt, sunsetAt } = await ctx.db.toolVersion.findUniqueOrThrow({
     where: { toolId_number: { toolId: tool.id, number } },
   });
@@ -61,7 +60,7 @@ async function lossOf(
     return state ? ruleExclusions(state, judgeThen(mirror, passedRules, subject)) : [];
   }
   return async (search) => {
-    const narrowing = search.detail.narrowing as Narrowing | undefined;
+    const { narrowing } = search.detail;
     if (!narrowing) return undefined;
     if (ends.some((end) => end && end <= new Date(search.at))) return { fate: "withdrawn" };
     const exclusions = await exclusionsAt(narrowing);
@@ -92,12 +91,14 @@ export async function explainTool(
   const verdict = state ? decide(state) : absent(tool);
 
   const events = await readEvents(ctx, runId, { withQueries: true });
-  const searches = events.filter(({ stage }) => stage === "search");
+  const searches = events.filter((one) => one.stage === "search");
   const withheldIn = new Set(
-    events.filter((one) => placeIn(one, "mismatched", verdict.id)).map((one) => one.requestId),
+    events
+      .filter((one) => one.stage === "hydrate" && placeIn(one.detail.mismatched, verdict.id))
+      .map((one) => one.requestId),
   );
   const offers = searches.filter(
-    (one) => placeIn(one, "candidates", verdict.id) && !withheldIn.has(one.requestId),
+    (one) => placeIn(one.detail.candidates, verdict.id) && !withheldIn.has(one.requestId),
   );
   const counts = { searchCount: searches.length, offeredCount: offers.length };
   if (!state?.version || !verdict.eligible || verdict.direct) {
@@ -109,8 +110,8 @@ export async function explainTool(
   const fates: SearchFate[] = [];
   for (const search of asked.slice(-EXPLAINED_SEARCHES)) {
     const { requestId, at, query, detail } = search;
-    const returned = ((detail.candidates ?? []) as VersionRef[]).length;
-    const rank = placeIn(search, "candidates", verdict.id);
+    const returned = detail.candidates?.length ?? 0;
+    const rank = placeIn(search.detail.candidates, verdict.id);
     const fate: Fate = rank
       ? { fate: withheldIn.has(requestId) ? "digest_mismatch" : "offered", rank }
       : ((await lossBy(search)) ?? rankedFate(search, verdict.id, returned));

@@ -3,6 +3,7 @@ import { Prisma } from "@/lib/platform/generated/client";
 import { decodeCursor, type Page, type PageQuery, pageOf } from "@/lib/platform/page";
 import type { Platform } from "@/lib/platform/platform";
 import { flushTraces } from "@/lib/traces/buffer";
+import type { StageOutcome } from "@/lib/traces/event";
 import type { RunSummary, RunsQuery } from "./run-listing";
 
 const { sql } = Prisma;
@@ -10,6 +11,7 @@ const { sql } = Prisma;
 /** Counting every match would cost more than the page, and grow with the table. */
 const MOST_COUNTED = 1000;
 const FEW_EVENTS = 1000;
+const FOUND_NOTHING: StageOutcome<"search"> = "no_relevant_tool";
 
 type Row = Omit<RunSummary, "createdAt"> & { createdAt: Date };
 
@@ -58,7 +60,7 @@ function pageQuery(filter: Prisma.Sql, query: PageQuery): Prisma.Sql {
       ORDER BY r.created_at DESC, r.id DESC LIMIT ${query.limit + 1}
     ) r, LATERAL (
       SELECT count(*) FILTER (WHERE e.stage = 'search')::int AS searches,
-        count(*) FILTER (WHERE e.outcome = 'no_relevant_tool')::int AS "emptySearches",
+        count(*) FILTER (WHERE e.outcome = ${FOUND_NOTHING})::int AS "emptySearches",
         count(*) FILTER (WHERE e.stage = 'select' OR e.stage = 'hydrate' AND e.tool_id IS NOT NULL
           )::int AS calls,
         count(*) FILTER (WHERE e.failed)::int AS refusals,

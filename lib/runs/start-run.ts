@@ -10,6 +10,7 @@ import type { Principal } from "@/lib/identity/principal";
 import type { RunKind } from "@/lib/platform/generated/client";
 import { newId, newSecret } from "@/lib/platform/ids";
 import type { RequestContext } from "@/lib/platform/request";
+import type { Detail } from "@/lib/traces/event";
 import { record } from "@/lib/traces/record";
 import { EXECUTE_TOOL, type MetaTool, SEARCH_TOOLS } from "./meta-tools";
 import type { RunRequest } from "./run-request";
@@ -60,23 +61,26 @@ export async function startRun(
   const id = newId("run");
   const run: Run = { id, kind, subject, agent: request.agent, snapshot, createdAt, expiresAt };
   const token = newSecret(RUN_TOKEN_PREFIX);
-  const figures = {
-    eligibleCount: membership.count,
-    eligibleTokens: membership.tokens,
-    upfrontTokens: estimateTokens(tools),
-  };
-  await storeRun(ctx, run, token, figures);
+  const { count: eligibleCount, tokens: eligibleTokens } = membership;
+  const upfrontTokens = estimateTokens(tools);
+  await storeRun(ctx, run, token, { eligibleCount, eligibleTokens, upfrontTokens });
 
   const traced = { ...ctx, run };
   const { tenantId, userId } = subject.principal;
   record(traced, "identify", { outcome: "ok", detail: { tenantId, userId } }, identified - began);
-  const detail = { snapshotId: snapshot.id, ...figures, direct: direct.map((tool) => tool.id) };
+  const detail: Detail<"snapshot"> = {
+    snapshotId: snapshot.id,
+    eligibleCount,
+    eligibleTokens,
+    upfrontTokens,
+    direct: direct.map((tool) => tool.id),
+  };
   record(traced, "snapshot", { outcome: "ok", detail }, performance.now() - identified);
   return {
     id,
     token,
     snapshotId: snapshot.id,
-    eligibleCount: membership.count,
+    eligibleCount,
     expiresAt,
     tools,
     systemPrompt: agent?.system_prompt,

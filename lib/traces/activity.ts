@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { STAGES } from "@/lib/platform/errors";
+import { STAGES, type Stage } from "@/lib/platform/errors";
 import { timestampSchema } from "@/lib/platform/schemas";
+import type { StageOutcome } from "./event";
 
 export const MINUTES_GRAIN = 120;
 export const HOUR_GRAIN = 3600;
@@ -49,8 +50,8 @@ export type Activity = z.output<typeof activitySchema>;
 
 /** Alike events, summed. */
 export interface Count {
-  stage: string;
-  outcome: string;
+  stage: Stage;
+  outcome: StageOutcome;
   failed: boolean;
   band: number;
   events: number;
@@ -77,7 +78,7 @@ function latencyOf(counts: Count[]): Figures["searchMs"] {
 }
 
 export function figuresOf(counts: Count[]): Figures {
-  const at = (stage: string): Count[] => counts.filter((count) => count.stage === stage);
+  const at = (stage: Stage): Count[] => counts.filter((count) => count.stage === stage);
   const denials = STAGES.map((stage) => [stage, sum(at(stage).filter(({ failed }) => failed))]);
   return {
     runs: sum(at("snapshot").filter(({ failed }) => !failed)),

@@ -1,7 +1,8 @@
 import { coalesce } from "@/lib/platform/coalesce";
-import { loggable } from "@/lib/platform/errors";
+import { loggable, type Stage } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import { metricsOf } from "@/lib/platform/telemetry/metrics";
+import type { Detail, StageOutcome } from "./event";
 import { tracesState } from "./state";
 
 /** A row of `trace_events`, with `sealed_query` in base64. */
@@ -9,13 +10,13 @@ export interface EventRow {
   run_id: string;
   request_id: string;
   at: string;
-  stage: string;
-  outcome: string;
+  stage: Stage;
+  outcome: StageOutcome;
   failed: boolean;
   tool_id?: string;
   version?: number;
   duration_ms: number;
-  detail: object;
+  detail: Detail<Stage>;
   sealed_query?: string;
 }
 

@@ -1,9 +1,11 @@
 import { Prisma } from "@/lib/platform/generated/client";
 import type { Platform } from "@/lib/platform/platform";
 import { BAND_RATIO, HOUR_GRAIN, MINUTES_GRAIN, RANGES } from "./activity";
+import type { Detail } from "./event";
 
 /** Ids are drawn before their batch commits, so a lower id can appear this long after a higher. */
 const SETTLE_MS = 30_000;
+const TOKENS: keyof Detail<"search"> = "tokens";
 
 /** Sums the events of agents' runs that `where` picks, in the columns of `activity_counts`. */
 export function summedEvents(seconds: number, where: Prisma.Sql): Prisma.Sql {
@@ -17,7 +19,7 @@ export function summedEvents(seconds: number, where: Prisma.Sql): Prisma.Sql {
       sum(CASE WHEN e.stage = 'snapshot' AND NOT e.failed THEN r.eligible_tokens ELSE 0
       END)::float8 AS tokens_in_all,
       sum(CASE WHEN e.stage = 'snapshot' AND NOT e.failed THEN r.upfront_tokens
-        WHEN e.stage = 'search' THEN coalesce((e.detail->>'tokens')::int, 0) ELSE 0
+        WHEN e.stage = 'search' THEN coalesce((e.detail->>${TOKENS}::text)::int, 0) ELSE 0
       END)::float8 AS tokens_sent
     FROM trace_events e JOIN runs r ON r.id = e.run_id AND r.kind = 'agent'
     WHERE ${where}

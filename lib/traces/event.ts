@@ -1,22 +1,145 @@
+// Events are stored as they are written and read back unparsed, so a field here may be added to,
+// but one that is renamed or retyped no longer reads what earlier releases stored.
 import { z } from "zod";
-import { STAGES } from "@/lib/platform/errors";
-import { jsonObjectSchema, timestampSchema } from "@/lib/platform/schemas";
-
-export const traceEventSchema = z.object({
-  /** Shared by the events of one run start, search or call. */
-  requestId: z.string(),
-  at: timestampSchema,
-  stage: z.enum(STAGES),
-  outcome: z.string(),
-  failed: z.boolean(),
-  toolId: z.string().nullable(),
-  version: z.int().nullable(),
-  durationMs: z.number(),
-  detail: jsonObjectSchema,
-  /** For operators, until it expires. */
-  query: z.string().optional(),
-});
-export type TraceEvent = z.output<typeof traceEventSchema>;
+import { exclusionSchema } from "@/lib/access/eligibility";
+import { SIDE_EFFECTS } from "@/lib/catalog/definition";
+import { versionStatusSchema } from "@/lib/catalog/tool-summary";
+import { ERROR_CODES, type Stage } from "@/lib/platform/errors";
+import { timestampSchema } from "@/lib/platform/schemas";
 
 export const versionRefSchema = z.object({ id: z.string(), version: z.int() });
 export type VersionRef = z.output<typeof versionRefSchema>;
+
+export const candidateSchema = versionRefSchema.extend({
+  score: z.number().optional().describe("Unset for a fallback tool, which was not ranked"),
+  signals: z.record(z.string(), z.number()).optional().describe("What the score is the sum of"),
+});
+export type Candidate = z.output<typeof candidateSchema>;
+
+const names = z.array(z.string());
+
+const narrowingSchema = z.object({
+  revision: z.int(),
+  passedRules: names,
+  down: names.describe("The sources that were down"),
+});
+/** What decided which of a snapshot's tools were left, kept small enough for a trace. */
+export type Narrowing = z.output<typeof narrowingSchema>;
+
+const repairedFields = names.describe("Fields of the request itself that were read from text");
+
+/** What is known of a call once its tool is found. */
+const selection = {
+  digest: z.string(),
+  sideEffect: z.enum(SIDE_EFFECTS),
+  argumentNames: names,
+  argumentsHash: z.string().describe("Keyed, so it tells only whether two calls were alike"),
+  repaired: names.describe("The paths of arguments that were repaired"),
+  repairedFields,
+};
+
+/** What a failure may say of itself. It joins the detail of the stage that it stopped. */
+const explanation = {
+  suspended: z.boolean(),
+  requested: z.string().describe("What a call named, if the run has no such tool"),
+  requestedVersion: z.int().nullable(),
+  paths: names.describe("Where the arguments were invalid"),
+  status: versionStatusSchema.describe("Of a version that a call found withdrawn"),
+  replacement: z.string().nullable(),
+  exclusions: z.array(exclusionSchema),
+  approvalId: z.string(),
+  reason: z.string().describe("Why no answer came"),
+};
+
+declare module "@/lib/platform/errors" {
+  interface FailureExplanation extends Partial<z.output<z.ZodObject<typeof explanation>>> {}
+}
+
+/** A stage that fails has written only what it knew by then, so all of its detail is optional. */
+function eventAt<const S extends Stage, const Outcome extends string, Shape extends z.ZodRawShape>(
+  stage: S,
+  outcomes: Outcome[],
+  detail: Shape,
+) {
+  return z.object({
+    requestId: z.string().describe("Shared by the events of one run start, search or call"),
+    at: timestampSchema,
+    stage: z.literal(stage),
+    outcome: z.enum(["ok", ...outcomes, ...ERROR_CODES]),
+    failed: z.boolean(),
+    toolId: z.string().nullable(),
+    version: z.int().nullable(),
+    durationMs: z.number(),
+    detail: z.object(detail).partial(),
+    query: z.string().optional().describe("A search's text, for operators, until it expires"),
+  });
+}
+
+export const traceEventSchema = z.discriminatedUnion("stage", [
+  eventAt("identify", [], {
+    tenantId: z.string(),
+    userId: z.string(),
+    suspended: explanation.suspended,
+  }),
+  eventAt("snapshot", [], {
+    snapshotId: z.string(),
+    eligibleCount: z.int(),
+    eligibleTokens: z.int(),
+    upfrontTokens: z.int(),
+    direct: names.describe("The ids of the tools that were given upfront"),
+  }),
+  eventAt("search", ["no_relevant_tool", "fallback"], {
+    searched: z.int().describe("How many tools were ranked"),
+    limit: z.int(),
+    filtered: z.boolean().describe("Whether it was limited to a domain"),
+    narrowing: narrowingSchema.describe("Set if the run had lost any tool since it started"),
+    repairedFields,
+    ranker: z.enum(["hybrid", "lexical", "none"]),
+    relevance: z.number().describe("How well the best tool fitted; 1 is just enough"),
+    parts: z.int().describe("How many parts the request was read as"),
+    tokens: z.int().describe("About how many the returned definitions take"),
+    candidates: z.array(candidateSchema),
+    overBudget: z.array(candidateSchema).describe("Dropped to fit the token budget"),
+    nearest: z.array(candidateSchema).describe("The nearest misses, if nothing was relevant"),
+  }),
+  // After a search, or in place of `select` for a call whose version can no longer be used.
+  eventAt("hydrate", ["digest_mismatch"], {
+    verified: z.int(),
+    mismatched: z.array(versionRefSchema).describe("Withheld for not matching their digests"),
+    ...selection,
+    status: explanation.status,
+    replacement: explanation.replacement,
+  }),
+  eventAt("select", [], {
+    ...selection,
+    requested: explanation.requested,
+    requestedVersion: explanation.requestedVersion,
+    paths: explanation.paths,
+  }),
+  eventAt("authorize", ["allowed", "approval_required", "replayed"], {
+    callId: z.string(),
+    approvalId: explanation.approvalId,
+    exclusions: explanation.exclusions,
+  }),
+  eventAt("execute", ["tool_error"], {
+    callId: z.string(),
+    source: z.string(),
+    dispatched: z.boolean().describe("Whether the call may have reached the backend"),
+    reason: explanation.reason,
+  }),
+]);
+
+export type TraceEvent<S extends Stage = Stage> = {
+  [Event in z.output<typeof traceEventSchema> as Event["stage"]]: Event;
+}[S];
+export type Detail<S extends Stage> = TraceEvent<S>["detail"];
+export type StageOutcome<S extends Stage = Stage> = TraceEvent<S>["outcome"];
+
+/** The details of several events laid over each other, or of one whose stage does not matter. */
+export type AnyDetail = Detail<"identify"> &
+  Detail<"snapshot"> &
+  Detail<"search"> &
+  Detail<"hydrate"> &
+  Detail<"select"> &
+  Detail<"authorize"> &
+  Detail<"execute">;

@@ -1,9 +1,8 @@
-import type { Stage } from "@/lib/platform/errors";
-import type { JsonObject } from "@/lib/platform/json";
+import { toUSVString } from "node:util";
+import type { TraceEvent as StoredEvent } from "@/lib/platform/generated/client";
 import type { Platform } from "@/lib/platform/platform";
 import { flushTraces } from "./buffer";
 import type { TraceEvent, VersionRef } from "./event";
-import { unsealQuery } from "./sealed-query";
 
 export interface Funnel {
   /** Returned by a search. */
@@ -14,23 +13,32 @@ export interface Funnel {
   executed: VersionRef[];
 }
 
+/** A stored query may end in half of a character, which nothing could hash or store again. */
+export function unsealQuery(ctx: Platform, sealed: Uint8Array): string {
+  return toUSVString(ctx.keyring.data.unseal<string>(sealed));
+}
+
+/** Only `record` writes rows, so this is the one place that takes their shape on trust. */
+export function eventOf(
+  ctx: Platform,
+  { id: _, runId: _run, sealedQuery, ...row }: StoredEvent,
+  { withQueries }: { withQueries: boolean },
+): TraceEvent {
+  const query = withQueries && sealedQuery ? unsealQuery(ctx, sealedQuery) : undefined;
+  return { ...row, at: row.at.toISOString(), query } as TraceEvent;
+}
+
 export async function readEvents(
   ctx: Platform,
   runId: string,
-  { withQueries }: { withQueries: boolean },
+  shown: { withQueries: boolean },
 ): Promise<TraceEvent[]> {
   await flushTraces(ctx);
   const rows = await ctx.db.traceEvent.findMany({ where: { runId }, orderBy: { id: "asc" } });
   // Nodes store their batches in any order, so requests go by when they began.
   const began = new Map(rows.toReversed().map((row) => [row.requestId, row.at.getTime()]));
   rows.sort((a, b) => (began.get(a.requestId) ?? 0) - (began.get(b.requestId) ?? 0));
-  return rows.map(({ id: _, runId: _run, sealedQuery, ...row }) => ({
-    ...row,
-    at: row.at.toISOString(),
-    stage: row.stage as Stage,
-    detail: row.detail as JsonObject,
-    query: withQueries && sealedQuery ? unsealQuery(ctx, sealedQuery) : undefined,
-  }));
+  return rows.map((row) => eventOf(ctx, row, shown));
 }
 
 function distinct(refs: VersionRef[]): VersionRef[] {
@@ -43,11 +51,10 @@ function toolOf({ toolId, version }: TraceEvent): VersionRef[] {
 
 export function funnelOf(events: TraceEvent[]): Funnel {
   const searches = events.filter((event) => event.stage === "search");
+  const sent = events.filter((event) => event.stage === "execute" && event.detail.dispatched);
   return {
-    candidates: distinct(
-      searches.flatMap((event) => (event.detail.candidates ?? []) as VersionRef[]),
-    ),
+    candidates: distinct(searches.flatMap((event) => event.detail.candidates ?? [])),
     selected: distinct(events.flatMap(toolOf)),
-    executed: distinct(events.filter((event) => event.detail.dispatched).flatMap(toolOf)),
+    executed: distinct(sent.flatMap(toolOf)),
   };
 }

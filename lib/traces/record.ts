@@ -3,18 +3,19 @@ import type { RequestContext } from "@/lib/platform/request";
 import { metricsOf } from "@/lib/platform/telemetry/metrics";
 import { type Span, type SpanAttributes, startSpan } from "@/lib/platform/telemetry/spans";
 import { bufferEvent } from "./buffer";
+import type { Detail, StageOutcome } from "./event";
 
 export type TracedContext = RequestContext & { run: { id: string } };
 
 /** What a stage says of itself. Nothing in it but `query` may be a value that a user supplied. */
-export interface EventDraft {
-  outcome: string;
+export interface EventDraft<S extends Stage = Stage> {
+  outcome: StageOutcome<S>;
   /** Set for a failure that is answered rather than thrown. */
   failed?: boolean;
   toolId?: string;
   /** Set once the tool is known to be in the snapshot. */
   version?: number;
-  detail: Record<string, unknown>;
+  detail: Detail<S>;
   /** For its span alone. */
   attributes?: SpanAttributes;
   /** Sealed before it is stored. */
@@ -51,10 +52,10 @@ function report(
   );
 }
 
-export function record(
+export function record<S extends Stage>(
   ctx: TracedContext,
-  stage: Stage,
-  event: EventDraft,
+  stage: S,
+  event: EventDraft<NoInfer<S>>,
   durationMs = 0,
   span = spanOf(ctx, stage, durationMs),
 ): void {
@@ -79,12 +80,12 @@ export function record(
  * Runs one stage and records its event, which `work` fills in as it learns. A failure is recorded
  * by its code, and belongs to this stage unless it names its own.
  */
-export async function inStage<T>(
+export async function inStage<S extends Stage, T>(
   ctx: TracedContext,
-  stage: Stage,
-  work: (event: EventDraft, traceparent: string | undefined) => T | Promise<T>,
+  stage: S,
+  work: (event: EventDraft<S>, traceparent: string | undefined) => T | Promise<T>,
 ): Promise<T> {
-  const event: EventDraft = { outcome: "ok", detail: {} };
+  const event: EventDraft<S> = { outcome: "ok", detail: {} };
   const span = spanOf(ctx, stage);
   const start = performance.now();
   try {

@@ -5,8 +5,10 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { attemptPassword } from "@/lib/identity/sign-in";
 import { readBackup } from "@/lib/platform/backup/read-backup";
 import { restoreBackup } from "@/lib/platform/backup/restore-backup";
+import { STAGES } from "@/lib/platform/errors";
 import { knownMigrations } from "@/lib/platform/migrate";
 import { loadSourceConfig } from "@/lib/sources/stored-config";
+import { traceEventSchema } from "@/lib/traces/event";
 import { createDatabase } from "../support/database";
 import { ADMIN } from "../support/real-node";
 import { startTestNode, type TestNode } from "../support/test-node";
@@ -32,6 +34,15 @@ describe.each(names)("a database last migrated to %s", (name) => {
     const { rowCount } = await node.ctx.pool.query("SELECT FROM _prisma_migrations");
     expect(rowCount).toBe((await knownMigrations()).length);
     expect(await readBack(node.as, handed)).toMatchObject(read);
+  });
+
+  test("has trace events that today's declaration reads in full", async () => {
+    const runs = await node.ctx.db.run.findMany({ select: { id: true } });
+    const admin = node.as(FIXTURE_SETTINGS.TOOLCRIB_ADMIN_KEY);
+    const traces = await Promise.all(runs.map(({ id }) => admin.ok("GET", `runs/${id}/trace`)));
+    const events = traces.flatMap((trace) => trace.events);
+    expect(new Set(events.map(({ stage }) => stage))).toEqual(new Set(STAGES));
+    expect(events.map((event) => traceEventSchema.parse(event))).toEqual(events);
   });
 
   test("opens what the API never shows: credentials, stored answers and passwords", async () => {

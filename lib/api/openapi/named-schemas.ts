@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { agentSchema } from "@/lib/access/agent";
+import { exclusionSchema } from "@/lib/access/eligibility";
 import { accessRuleSchema } from "@/lib/access/rule";
 import { verdictSchema } from "@/lib/access/verdict";
 import { agentToolSchema } from "@/lib/catalog/agent-tool";
@@ -14,7 +15,7 @@ import { runRequestSchema } from "@/lib/runs/run-request";
 import { traceSchema } from "@/lib/runs/trace";
 import { upstreamAuthSchema } from "@/lib/sources/config";
 import { sourceViewSchema, syncReportSchema, syncSchema } from "@/lib/sources/sync-report";
-import { traceEventSchema, versionRefSchema } from "@/lib/traces/event";
+import { candidateSchema, traceEventSchema, versionRefSchema } from "@/lib/traces/event";
 import * as declared from "../contracts/all";
 
 export const errorSchema = z.object({
@@ -43,6 +44,8 @@ const NOUNS = {
   callOutcomeSchema,
   traceSchema,
   traceEventSchema,
+  candidateSchema,
+  exclusionSchema,
   verdictSchema,
   upstreamAuthSchema,
   sourceSchema: sourceViewSchema,

@@ -28,5 +28,5 @@ export function describeNetworkError(error: unknown): string {
 /** Why a call did not get through, in words for the agent, who is not told how a source is set up. */
 export function reasonOf(error: unknown): string {
   if (!isFailure(error)) return describeNetworkError(error);
-  return String(error.explanation?.reason ?? "it cannot be reached");
+  return error.explanation?.reason ?? "it cannot be reached";
 }
