@@ -2,13 +2,20 @@ import type { RunContext } from "@/lib/runs/run-context";
 import { type EventDraft, inStage } from "@/lib/traces/record";
 import { admit } from "./admit";
 import { authorizeNow } from "./authorize-now";
-import type { CallOutcome, CallRequest } from "./call-request";
+import type { Answer, CallOutcome, CallRequest } from "./call-request";
 import { dispatchOnce } from "./dispatch-once";
 import type { Claim } from "./ledger";
 import { limitRate } from "./limit-rate";
-import { selectCall } from "./select-call";
+import { type SelectedCall, selectCall } from "./select-call";
 
-function traceOf(admitted: CallOutcome | Claim): EventDraft<"authorize"> {
+/** A call that was only decided: nothing was sent, and no approval was raised. */
+export interface Withheld {
+  status: "withheld";
+  decision: "allowed" | "approval_required";
+}
+
+function traceOf(admitted: CallOutcome | Withheld | Claim): EventDraft<"authorize"> {
+  if ("decision" in admitted) return { outcome: admitted.decision, detail: {} };
   const { callId } = admitted;
   if (!("status" in admitted)) {
     return { outcome: "allowed", detail: { callId, approvalId: admitted.approval?.id } };
@@ -18,17 +25,27 @@ function traceOf(admitted: CallOutcome | Claim): EventDraft<"authorize"> {
     : { outcome: "replayed", detail: { callId } };
 }
 
-export async function callTool(ctx: RunContext, request: CallRequest): Promise<CallOutcome> {
+/** The path of every call. Once it is authorized, `admission` claims it for dispatch or ends it. */
+export async function callThrough<Unsent extends CallOutcome | Withheld>(
+  ctx: RunContext,
+  request: CallRequest,
+  admission: (call: SelectedCall) => Promise<Claim | Unsent>,
+): Promise<Answer | Unsent> {
   const call = await selectCall(ctx, request);
-  const { tool, number } = call.version;
   const admitted = await inStage(ctx, "authorize", async (event) => {
-    event.toolId = tool.id;
-    event.version = number;
+    event.toolId = call.version.tool.id;
+    event.version = call.version.number;
     await authorizeNow(ctx, call);
-    await limitRate(ctx, tool.id);
-    const next = await admit(ctx, call);
+    const next = await admission(call);
     Object.assign(event, traceOf(next));
     return next;
   });
   return "status" in admitted ? admitted : dispatchOnce(ctx, call, admitted);
+}
+
+export function callTool(ctx: RunContext, request: CallRequest): Promise<CallOutcome> {
+  return callThrough(ctx, request, async (call) => {
+    await limitRate(ctx, call.version.tool.id);
+    return admit(ctx, call);
+  });
 }

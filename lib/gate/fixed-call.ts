@@ -1,25 +1,22 @@
 import { admit } from "@/lib/execution/admit";
-import { authorizeNow, needsApproval } from "@/lib/execution/authorize-now";
-import type { Answer } from "@/lib/execution/call-request";
-import { dispatchOnce } from "@/lib/execution/dispatch-once";
-import { type SelectedCall, selectCall } from "@/lib/execution/select-call";
+import { needsApproval } from "@/lib/execution/authorize-now";
+import type { Answer, CallOutcome } from "@/lib/execution/call-request";
+import { callThrough, type Withheld } from "@/lib/execution/call-tool";
+import type { Claim } from "@/lib/execution/ledger";
+import type { SelectedCall } from "@/lib/execution/select-call";
 import { type Failure, isFailure } from "@/lib/platform/errors";
-import { parseJson, stringifyJson } from "@/lib/platform/json";
+import { type JsonObject, parseJson, stringifyJson } from "@/lib/platform/json";
 import type { RunContext } from "@/lib/runs/run-context";
-import { inStage } from "@/lib/traces/record";
 import type { EvalCase, FixedCall } from "./case";
 import { type Verdict, verdictOf } from "./conclude";
 import { mismatch, shown } from "./mismatch";
 import { whyOut, wordExclusions, wordStatus } from "./why-out";
 
-type Arguments = SelectedCall["arguments"];
 type Outcome = NonNullable<FixedCall["outcome"]>;
 
 interface Decided {
   decision: string;
   why?: string;
-  /** Set if it may be sent. */
-  allowed?: SelectedCall;
 }
 
 export interface Called {
@@ -35,24 +32,6 @@ function whyRefused(run: RunContext, call: FixedCall, failure: Failure): string 
   const version = tool.versions.at((call.version ?? tool.activeVersion ?? 0) - 1);
   if (version && version.status !== "active") return wordStatus(version);
   return whyOut(run, tool) ?? `${tool.id} has no version ${call.version}.`;
-}
-
-/** The steps of a real call, less the two that would use up a rate limit or raise an approval. */
-async function decide(run: RunContext, call: FixedCall, args: Arguments): Promise<Decided> {
-  try {
-    const selected = await selectCall(run, { ...call, arguments: args });
-    return await inStage(run, "authorize", async (event) => {
-      event.toolId = call.tool;
-      event.version = selected.version.number;
-      await authorizeNow(run, selected);
-      const gated = needsApproval(run, selected);
-      event.outcome = gated ? "approval_required" : "allowed";
-      return { decision: event.outcome, allowed: gated ? undefined : selected };
-    });
-  } catch (error) {
-    if (!isFailure(error)) throw error;
-    return { decision: error.code, why: whyRefused(run, call, error) };
-  }
 }
 
 function resultOf({ result }: Answer): { text: string; value: unknown } {
@@ -77,17 +56,6 @@ function judgeAnswer(expected: Outcome, answer: Answer): Verdict {
   ]);
 }
 
-async function send(run: RunContext, call: SelectedCall, expected: Outcome): Promise<Verdict> {
-  try {
-    const admitted = await admit(run, call);
-    if ("status" in admitted) return verdictOf([`It was not sent: ${admitted.status}.`]);
-    return judgeAnswer(expected, await dispatchOnce(run, call, admitted));
-  } catch (error) {
-    if (!isFailure(error)) throw error;
-    return verdictOf([`${error.code}: ${error.message}`]);
-  }
-}
-
 /** The verdicts on a call that was decided and not sent. */
 export function judgeDecision(call: FixedCall, { decision, why = "" }: Decided): Called {
   const fault = `Expected ${call.decision}; got ${decision}. ${why}`.trim();
@@ -96,6 +64,34 @@ export function judgeDecision(call: FixedCall, { decision, why = "" }: Decided):
     authorization: verdictOf([decision !== call.decision && fault]),
     outcome: call.outcome && { status: "skipped", reason },
   };
+}
+
+function judgeSent(expected: Outcome, sent: CallOutcome | Failure): Verdict {
+  if (isFailure(sent)) return verdictOf([`${sent.code}: ${sent.message}`]);
+  return sent.status === "approval_required"
+    ? verdictOf([`It was not sent: ${sent.status}.`])
+    : judgeAnswer(expected, sent);
+}
+
+/** A real call, but it uses no rate limit, raises no approval, and is sent only for its outcome. */
+async function makeCall(run: RunContext, call: FixedCall, args: JsonObject): Promise<Called> {
+  let allowed = false;
+  async function admission(selected: SelectedCall): Promise<Claim | CallOutcome | Withheld> {
+    allowed = !needsApproval(run, selected);
+    if (allowed && call.outcome) return admit(run, selected);
+    return { status: "withheld", decision: allowed ? "allowed" : "approval_required" };
+  }
+  const request = { ...call, arguments: args };
+  const ended = await callThrough(run, request, admission).catch((error: unknown) => {
+    if (isFailure(error)) return error;
+    throw error;
+  });
+  if ("decision" in ended) return judgeDecision(call, ended);
+  if (isFailure(ended) && !allowed) {
+    return judgeDecision(call, { decision: ended.code, why: whyRefused(run, call, ended) });
+  }
+  const outcome = call.outcome && judgeSent(call.outcome, ended);
+  return { ...judgeDecision(call, { decision: "allowed" }), outcome };
 }
 
 /** A case that relies only on withdrawn tools could make no call, whether or not it fixes one. */
@@ -111,11 +107,7 @@ export async function callCase(run: RunContext, one: EvalCase): Promise<Called> 
   const withdrawn = whyWithdrawn(run, one);
   const unusable = withdrawn ? verdictOf([withdrawn]) : undefined;
   if (!call) return { authorization: unusable };
-  const decided = await decide(run, call, call.arguments ?? one.arguments ?? {});
-  const called = judgeDecision(call, decided);
-  if (called.authorization?.status === "passed")
-    called.authorization = unusable ?? called.authorization;
-  if (call.outcome && decided.allowed)
-    called.outcome = await send(run, decided.allowed, call.outcome);
-  return called;
+  const called = await makeCall(run, call, call.arguments ?? one.arguments ?? {});
+  const passed = called.authorization?.status === "passed";
+  return passed && unusable ? { ...called, authorization: unusable } : called;
 }
