@@ -41,12 +41,11 @@ const guardedLookup: LookupFunction = (hostname, options, callback) => {
 
 /**
  * A new connection pool that refuses forbidden addresses, with the error code `FORBIDDEN_ADDRESS`.
- * It follows no redirect and sets no time limit on an answer: callers bring their own signal.
+ * It follows no redirect and sets no time limit on an answer: callers bring their own.
  */
-export function guardedAgent(options: Pick<Agent.Options, "maxResponseSize"> = {}): Agent {
+export function guardedAgent(): Agent {
   const connect = buildConnector({ lookup: guardedLookup });
   return new Agent({
-    ...options,
     headersTimeout: 0,
     bodyTimeout: 0,
     connect(target, callback) {

@@ -38,7 +38,7 @@ describe("OAuth 2 client credentials", () => {
 
   const grant = (_, count) => [200, { access_token: `t${count}`, expires_in: 100 }];
 
-  async function setUp(answer = grant) {
+  async function setUp(answer = grant, more = {}) {
     const requests = [];
     const server = createServer(async (request, response) => {
       const form = Object.fromEntries(new URLSearchParams(await text(request)));
@@ -55,6 +55,7 @@ describe("OAuth 2 client credentials", () => {
         clientId: "id",
         clientSecret: "s3cret",
         scopes: ["a", "b"],
+        ...more,
       },
     });
     const bearer = async () => (await applied(credentials)).authorization;
@@ -91,6 +92,30 @@ describe("OAuth 2 client credentials", () => {
     expect(await bearer()).toBe("Bearer t2");
   });
 
+  test("a late refusal of an old token does not drop the new one", async () => {
+    const { bearer, credentials } = await setUp();
+    const refused = await bearer();
+    credentials.invalidate(refused);
+    await bearer();
+    credentials.invalidate(refused);
+    expect(await bearer()).toBe("Bearer t2");
+  });
+
+  test.each([
+    { token_type: "BearerToken", expires_in: "3599" },
+    { scope: ["a", "b"], refresh_token: null, expires_in: "never" },
+    { id_token: "not a JWT", refresh_token: "", expires_in: 0 },
+  ])("a token that comes with %j is taken and kept", async (fields) => {
+    const { bearer } = await setUp((_, count) => [200, { access_token: `t${count}`, ...fields }]);
+    expect([await bearer(), await bearer()]).toEqual(["Bearer t1", "Bearer t1"]);
+  });
+
+  test("an id and a secret that need no escaping get none", async () => {
+    const { bearer, requests } = await setUp(grant, { clientId: "a-b.c", clientSecret: "d_e~" });
+    await bearer();
+    expect(requests[0].authorization).toBe(`Basic ${btoa("a-b.c:d_e~")}`);
+  });
+
   test("a server that wants the secret in the body gets it there", async () => {
     const { bearer } = await setUp((form, count) =>
       form.client_secret ? grant(form, count) : [401, {}],
@@ -105,6 +130,8 @@ describe("OAuth 2 client credentials", () => {
       "it answered HTTP 401 (invalid_client)",
     ],
     [400, { error: "bad secret s3cret" }, "it answered HTTP 400"],
+    [204, {}, "it answered HTTP 204"],
+    [200, { access_token: "s3cret\n" }, "its answer holds no access_token"],
     [307, {}, "it answered HTTP 307"],
     [200, { token: "s3cret" }, "its answer holds no access_token"],
   ])("HTTP %i %j is reported without the secret", async (status, body, why) => {

@@ -9,8 +9,8 @@ export interface Credentials {
    * are lower-case. Throws `backend_unavailable`, with no secret in it, if no token can be had.
    */
   apply(url: URL, headers: Record<string, string>): Promise<void>;
-  /** The backend answered 401: the next request gets a new token. */
-  invalidate(): void;
+  /** The backend answered 401 to this `authorization`: the next request gets a new token. */
+  invalidate(authorization?: string): void;
   /** The backend took a request. */
   confirm(): void;
 }
@@ -45,7 +45,7 @@ export function openCredentials(
       if (auth?.type === "apiKey" && auth.in === "query") setQuery(url, auth.name, auth.value);
       if (tokens) outgoing.authorization = `Bearer ${await tokens.get()}`;
     },
-    invalidate: () => tokens?.invalidate(),
+    invalidate: (authorization) => tokens?.invalidate(authorization?.slice("Bearer ".length)),
     confirm: () => tokens?.confirm(),
   };
 }

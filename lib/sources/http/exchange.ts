@@ -20,6 +20,10 @@ export interface ExchangeOptions {
   /** A moment of `performance.now()`. */
   deadline?: number;
   signal?: AbortSignal;
+  /** Called just before the first byte is written, which `drop` can still prevent. */
+  onStart?(drop: () => void): void;
+  /** May return a consumer of the body, which then keeps its own limit: false means too large. */
+  streamOf?(head: Head): ((chunk: Buffer) => boolean) | undefined;
 }
 
 export function headerOf(head: Head, name: string): string {
@@ -34,12 +38,13 @@ export function headerOf(head: Head, name: string): string {
 export function exchange(
   agent: Dispatcher,
   { method, url, headers, body }: HttpRequest,
-  { maxBytes, deadline, signal }: ExchangeOptions,
+  { maxBytes, deadline, signal, onStart, streamOf }: ExchangeOptions,
 ): Promise<Exchange> {
   return new Promise((resolve) => {
     let inFlight: Dispatcher.DispatchController | undefined;
-    let abandoned = false;
+    let ended = false;
     let head: Head = { status: 0, headers: {} };
+    let stream: ((chunk: Buffer) => boolean) | undefined;
     let size = 0;
     const chunks: Buffer[] = [];
 
@@ -52,13 +57,14 @@ export function exchange(
     const timer = deadline && setTimeout(expire, deadline - performance.now());
 
     function finish(outcome: Exchange): void {
+      ended = true;
       clearTimeout(timer);
       signal?.removeEventListener("abort", cancel);
       resolve(outcome);
     }
 
     function abandon(outcome: Exchange): void {
-      abandoned = true;
+      if (ended) return;
       finish(outcome);
       inFlight?.abort(new Error("abandoned"));
     }
@@ -77,18 +83,21 @@ export function exchange(
       },
       {
         onRequestStart(controller) {
-          if (abandoned) controller.abort(new Error("abandoned"));
+          if (!ended) onStart?.(cancel);
+          if (ended) controller.abort(new Error("abandoned"));
           else inFlight = controller;
         },
         onResponseStart(_, status, received) {
           head = { status, headers: received };
-          const announced = method === "HEAD" ? 0 : Number(headerOf(head, "content-length"));
+          stream = streamOf?.(head);
+          const announced =
+            stream || method === "HEAD" ? 0 : Number(headerOf(head, "content-length"));
           if (announced > maxBytes) abandon({ kind: "too_large", ...head });
         },
         onResponseData(_, chunk) {
           size += chunk.length;
-          if (size > maxBytes) abandon({ kind: "too_large", ...head });
-          else chunks.push(chunk);
+          if (stream ? !stream(chunk) : size > maxBytes) abandon({ kind: "too_large", ...head });
+          else if (!stream) chunks.push(chunk);
         },
         onResponseEnd() {
           finish({ kind: "reply", ...head, body: Buffer.concat(chunks) });

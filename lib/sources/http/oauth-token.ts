@@ -1,37 +1,29 @@
-import { request } from "undici";
-import { z } from "zod";
+import * as oauth from "oauth4webapi";
 import { Failure } from "@/lib/platform/errors";
+import { isJsonObject, type JsonObject } from "@/lib/platform/json";
 import type { UpstreamAuth } from "@/lib/sources/config";
 import { guardedAgent } from "./address-guard";
 import { basicAuthorization } from "./basic-authorization";
-import { describeNetworkError } from "./network-error";
+import { exchange } from "./exchange";
 
 type OAuth = Extract<UpstreamAuth, { type: "oauth2" }>;
 type Client = { auth: OAuth; userAgent: string; timeoutMs: number };
-type Asking = Client & { resource: string | undefined; signal: AbortSignal };
+type Asking = Client & { resource: string | undefined; deadline: number };
 type Token = { value: string; renewAt: number; expiresAt: number };
-type Reply = { status: number; json: unknown };
 
 const ASSUMED_LIFETIME_SECONDS = 3600;
-const MAX_REPLY_BYTES = 256 * 1024;
-
-const grantSchema = z.object({
-  access_token: z.string().regex(/^[\x21-\x7e]+$/),
-  expires_in: z.coerce.number().positive().catch(ASSUMED_LIFETIME_SECONDS),
-});
+const MAX_REPLY_KB = 256;
 
 // Only the RFCs' own codes are quoted; free text from the server could echo the secret.
-const refusalSchema = z.object({
-  error: z.enum([
-    "invalid_request",
-    "invalid_client",
-    "invalid_grant",
-    "unauthorized_client",
-    "unsupported_grant_type",
-    "invalid_scope",
-    "invalid_target",
-  ]),
-});
+const ERROR_CODES = new Set([
+  "invalid_request",
+  "invalid_client",
+  "invalid_grant",
+  "unauthorized_client",
+  "unsupported_grant_type",
+  "invalid_scope",
+  "invalid_target",
+]);
 
 /**
  * An OAuth 2 client-credentials token, renewed behind the callers' backs before it expires. `server`
@@ -40,7 +32,7 @@ const refusalSchema = z.object({
 export function openTokenCache(
   client: Client,
   server: string | undefined,
-): { get(): Promise<string>; invalidate(): void; confirm(): void } {
+): { get(): Promise<string>; invalidate(refused?: string): void; confirm(): void } {
   let token: Token | undefined;
   let renewal: Promise<Token> | undefined;
   let offering = true;
@@ -65,7 +57,9 @@ export function openTokenCache(
       if (Date.now() >= token.renewAt) renew().catch(() => {});
       return token.value;
     },
-    invalidate() {
+    invalidate(refused) {
+      // Calls that are refused together share one new token: a late one must not discard it.
+      if (refused !== undefined && refused !== token?.value) return;
       // A server that has yet to take a token may expect the provider's default audience.
       if (token && !confirmed) offering = !offering;
       token = undefined;
@@ -77,22 +71,25 @@ export function openTokenCache(
 }
 
 async function requestToken(client: Client, offered: string | undefined): Promise<Token> {
+  const { auth, timeoutMs } = client;
   const askedAt = Date.now();
-  const signal = AbortSignal.timeout(client.timeoutMs);
-  const { resource = offered } = client.auth;
-  let reply = await ask({ ...client, signal, resource: resource || undefined });
+  const deadline = performance.now() + timeoutMs;
+  const { resource = offered } = auth;
+  let response = await ask({ ...client, deadline, resource: resource || undefined });
   // Providers that do not know the resource, or the parameter, refuse with all kinds of status.
-  if (offered && client.auth.resource === undefined && ![200, 429].includes(reply.status)) {
-    reply = await ask({ ...client, signal, resource: undefined });
+  if (offered && auth.resource === undefined && ![200, 429].includes(response.status)) {
+    response = await ask({ ...client, deadline, resource: undefined });
   }
 
-  if (reply.status !== 200) {
-    const code = refusalSchema.safeParse(reply.json).data?.error;
-    throw noToken(`it answered HTTP ${reply.status}${code ? ` (${code})` : ""}`);
-  }
-  const grant = grantSchema.safeParse(reply.json).data;
-  if (!grant) throw noToken("its answer holds no access_token");
-  const lifetime = grant.expires_in * 1000;
+  const grant = await oauth
+    .processClientCredentialsResponse(...partiesOf(auth), response)
+    .catch((error: unknown) => {
+      // The library's errors hold the answer, so none is kept as a cause.
+      if (response.status === 200) throw noToken("its answer holds no access_token");
+      const known = error instanceof oauth.ResponseBodyError && ERROR_CODES.has(error.error);
+      throw noToken(`it answered HTTP ${response.status}${known ? ` (${error.error})` : ""}`);
+    });
+  const lifetime = (grant.expires_in ?? ASSUMED_LIFETIME_SECONDS) * 1000;
   return {
     value: grant.access_token,
     renewAt: askedAt + lifetime * 0.75,
@@ -100,45 +97,74 @@ async function requestToken(client: Client, offered: string | undefined): Promis
   };
 }
 
-/** RFC 6749 has two ways to present the secret, and many servers take only one. */
-async function ask(asking: Asking): Promise<Reply> {
-  const reply = await post(asking, "header");
-  return reply.status === 400 || reply.status === 401 ? post(asking, "body") : reply;
+/** A source names no issuer, and this grant checks none. */
+function partiesOf({ tokenUrl, clientId }: OAuth): [oauth.AuthorizationServer, oauth.Client] {
+  return [{ issuer: tokenUrl, token_endpoint: tokenUrl }, { client_id: clientId }];
 }
 
-async function post(asking: Asking, secretIn: "header" | "body"): Promise<Reply> {
-  const { auth, resource, userAgent, signal } = asking;
-  const form = new URLSearchParams({ grant_type: "client_credentials" });
-  if (auth.scopes?.length) form.set("scope", auth.scopes.join(" "));
-  if (auth.audience) form.set("audience", auth.audience);
-  if (resource) form.set("resource", resource);
-  const headers: Record<string, string> = {
-    accept: "application/json",
-    "content-type": "application/x-www-form-urlencoded",
-    "user-agent": userAgent,
+/** RFC 6749 has two ways to present the secret, and many servers take only one. */
+async function ask({ auth, resource, userAgent, deadline }: Asking): Promise<Response> {
+  const { clientId, clientSecret, scopes, audience } = auth;
+  if (!clientId) throw noToken("the source's clientId is empty");
+  const parameters = {
+    ...(scopes?.length && { scope: scopes.join(" ") }),
+    ...(audience && { audience }),
+    ...(resource && { resource }),
   };
-  if (secretIn === "header") {
-    const id = encodeURIComponent(auth.clientId);
-    headers.authorization = basicAuthorization(id, encodeURIComponent(auth.clientSecret));
-  } else {
-    form.set("client_id", auth.clientId);
-    form.set("client_secret", auth.clientSecret);
-  }
-
-  const agent = guardedAgent({ maxResponseSize: MAX_REPLY_BYTES });
-  try {
-    const { statusCode, body } = await request(auth.tokenUrl, {
-      dispatcher: agent,
-      method: "POST",
-      headers,
-      body: form.toString(),
-      signal,
+  const post = (authentication: oauth.ClientAuth): Promise<Response> =>
+    oauth.clientCredentialsGrantRequest(...partiesOf(auth), authentication, parameters, {
+      headers: { "user-agent": userAgent },
+      // A company's own provider may be on plain HTTP, as its services may.
+      [oauth.allowInsecureRequests]: true,
+      [oauth.customFetch]: (url, request) => guardedFetch(url, request, deadline),
     });
-    return { status: statusCode, json: await body.json().catch(() => undefined) };
-  } catch (error) {
-    throw noToken(describeNetworkError(error));
-  } finally {
-    await agent.destroy();
+
+  // The library's own escapes `-`, `_` and `.` too, and many providers never unescape them.
+  const response = await post((_server, _client, _body, headers) => {
+    const [id, secret] = [encodeURIComponent(clientId), encodeURIComponent(clientSecret)];
+    headers.set("authorization", basicAuthorization(id, secret));
+  });
+  if (response.status !== 400 && response.status !== 401) return response;
+  return post(clientSecret ? oauth.ClientSecretPost(clientSecret) : oauth.None());
+}
+
+async function guardedFetch(
+  url: string,
+  { method, headers, body }: oauth.CustomFetchOptions<"POST", URLSearchParams>,
+  deadline: number,
+): Promise<Response> {
+  const agent = guardedAgent();
+  const request = { method, url: new URL(url), headers, body: body.toString() };
+  const answer = await exchange(agent, request, { maxBytes: MAX_REPLY_KB * 1024, deadline });
+  await agent.destroy();
+  if (answer.kind === "too_large") throw noToken(`its answer is over ${MAX_REPLY_KB} KB`);
+  if (answer.kind !== "reply") throw noToken(answer.reason);
+  const { status } = answer;
+  // A `Response` cannot be made with these and a body.
+  if ([204, 205, 304].includes(status) || status > 599) throw noToken(`it answered HTTP ${status}`);
+  return Response.json(conforming(answer.body), { status });
+}
+
+/**
+ * The library refuses what providers get wrong in fields that we do not need: a `token_type` that is
+ * missing or their own, a list for `scope`, a null `refresh_token`, an `expires_in` of 0 or "never".
+ */
+function conforming(body: Buffer): object {
+  const { access_token: token, expires_in: seconds, error } = parseObject(body);
+  return {
+    access_token: typeof token === "string" && /^[\x21-\x7e]+$/.test(token) ? token : undefined,
+    token_type: "bearer",
+    expires_in: Number(seconds) > 0 && Number(seconds) < Infinity ? Number(seconds) : undefined,
+    error,
+  };
+}
+
+function parseObject(body: Buffer): JsonObject {
+  try {
+    const value: unknown = JSON.parse(new TextDecoder().decode(body));
+    return isJsonObject(value) ? value : {};
+  } catch {
+    return {};
   }
 }
 

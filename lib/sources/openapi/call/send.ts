@@ -49,17 +49,6 @@ export type Send = (request: HttpRequest, options: SendOptions) => Promise<Answe
  */
 export function openSender(agent: Dispatcher, config: OpenApiSource): Send {
   const credentials = openCredentials(config);
-  let latestAuthorization: string | undefined;
-
-  async function authorize(url: URL, headers: Record<string, string>): Promise<void> {
-    await credentials.apply(url, headers);
-    latestAuthorization = headers.authorization;
-  }
-
-  /** Calls that are refused together share one new token: a late one must not discard it. */
-  function discardToken(refused: string | undefined): void {
-    if (refused === latestAuthorization) credentials.invalidate();
-  }
 
   return async (request, { maxBytes, withCredentials, staysHome, signal }) => {
     const deadline = performance.now() + config.timeoutMs;
@@ -81,7 +70,7 @@ export function openSender(agent: Dispatcher, config: OpenApiSource): Send {
         ...(atHome && request.headers),
       };
       try {
-        if (authorized) await authorize(target, headers);
+        if (authorized) await credentials.apply(target, headers);
       } catch (error) {
         return failed(messageOf(error).replace(/\.$/, ""));
       }
@@ -95,7 +84,7 @@ export function openSender(agent: Dispatcher, config: OpenApiSource): Send {
       const reply = await exchange(agent, outgoing, { maxBytes, deadline, signal });
       if (!("status" in reply)) return reply.kind === "not_sent" ? failed(reply.reason) : reply;
       if (reply.status === 401 && authorized && config.auth?.type === "oauth2") {
-        discardToken(headers.authorization);
+        credentials.invalidate(headers.authorization);
         // A 401 says that the request was not applied, so a write may go again too.
         if (!renewed) {
           renewed = true;
