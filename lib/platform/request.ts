@@ -34,7 +34,7 @@ export interface RequestContext extends Platform {
   repairedFields?: string[];
   /** Fires when the caller no longer waits for the answer. */
   signal?: AbortSignal;
-  /** Set when the caller can be told of a call's progress. */
+  /** Set when the caller can be told of a call's progress. It must not throw. */
   onProgress?(progress: Progress): void;
 }
 

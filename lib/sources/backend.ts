@@ -28,6 +28,7 @@ export interface Dispatch {
   traceparent?: string;
   /** Ends the wait and tells the backend: `not_sent` if nothing was written yet, else `no_answer`. */
   signal?: AbortSignal;
+  /** Called while a connection is being read, so it must not throw. */
   onEvent?(event: DispatchEvent): void;
 }
 

@@ -1,15 +1,18 @@
 import type { Binding } from "@/lib/catalog/definition";
-import type { Backend, BackendHooks, DispatchOutcome } from "@/lib/sources/backend";
+import type { Backend, BackendHooks, Dispatch } from "@/lib/sources/backend";
 import type { McpSource, StdioSource } from "@/lib/sources/config";
+import { contextHeaders } from "@/lib/sources/http/context-headers";
 import { openCredentials } from "@/lib/sources/http/credentials";
 import { reasonOf } from "@/lib/sources/http/network-error";
 import { allowedOnly } from "./allow-list";
-import { httpCallRequest, stdioCallRequest } from "./call-request";
 import { connectHttp } from "./connect-http";
-import { connectStdio } from "./connect-stdio";
 import { type Connection, harmlessRequest, openConnection } from "./connection";
 import { listTools } from "./list-tools";
+import { encodeParam, mirroredHeaders } from "./mirrored-headers";
+import type { McpRequest, Session } from "./session";
+import { connectStdio } from "./stdio";
 import { toOutcome } from "./to-outcome";
+import type { Reply } from "./transport";
 
 // `npx` and `uvx` may have to download the server first.
 const MIN_PROCESS_START_MS = 120_000;
@@ -21,6 +24,7 @@ export function openMcpBackend(
   at: Pick<Binding, "type" | "url"> = { type: "mcp", url: addressOf(config) },
 ): Backend {
   const connection = connectionFor(config, hooks);
+  const callRequest = "url" in config ? httpCall : stdioCall;
   return {
     list: async () => allowedOnly(await listTools(connection, at), config.tools),
 
@@ -29,14 +33,13 @@ export function openMcpBackend(
       if (type !== at.type || url !== at.url) {
         return { kind: "not_sent", reason: "the source has moved since this version was listed" };
       }
-      return connection
-        .call(({ modern }) =>
-          "url" in config ? httpCallRequest(dispatch, modern) : stdioCallRequest(dispatch),
-        )
-        .then(
-          ({ reply }) => toOutcome(reply),
-          (error: unknown): DispatchOutcome => ({ kind: "not_sent", reason: reasonOf(error) }),
-        );
+      let reply: Reply;
+      try {
+        ({ reply } = await connection.call((session) => callRequest(dispatch, session), dispatch));
+      } catch (error) {
+        return { kind: "not_sent", reason: reasonOf(error) };
+      }
+      return toOutcome(reply);
     },
 
     probe: () =>
@@ -47,6 +50,29 @@ export function openMcpBackend(
 
     close: connection.close,
   };
+}
+
+/** Over stdio there are no headers, so what we say about a call travels in `_meta`. */
+function stdioCall(dispatch: Dispatch): McpRequest {
+  const { definition, context, idempotencyKey, traceparent } = dispatch;
+  const params = { name: definition.binding.operation, arguments: dispatch.arguments };
+  const meta = {
+    "toolcrib/context": context,
+    ...(idempotencyKey && { "toolcrib/idempotency-key": idempotencyKey }),
+    ...(traceparent && { traceparent }),
+  };
+  return { method: "tools/call", params, meta };
+}
+
+function httpCall(dispatch: Dispatch, { modern }: Session): McpRequest {
+  const { definition, traceparent } = dispatch;
+  const params = { name: definition.binding.operation, arguments: dispatch.arguments };
+  const headers = contextHeaders(dispatch);
+  if (modern) {
+    headers["mcp-name"] = encodeParam(params.name);
+    Object.assign(headers, mirroredHeaders(definition.inputSchema, params.arguments));
+  }
+  return { method: "tools/call", params, meta: traceparent ? { traceparent } : undefined, headers };
 }
 
 /** Leaves out a URL's query and a program's arguments, where secrets are often passed. */
@@ -67,14 +93,14 @@ function connectionFor(config: McpSource | StdioSource, hooks: BackendHooks): Co
   if ("url" in config) {
     const credentials = openCredentials(config, resourceOf(config));
     return openConnection({
-      connect: (signal) => connectHttp(config, credentials, signal),
+      connect: (sessionHooks, patience) => connectHttp(config, credentials, sessionHooks, patience),
       connectTimeoutMs: timeoutMs,
       timeoutMs,
       hooks,
     });
   }
   return openConnection({
-    connect: (signal) => connectStdio(config, signal),
+    connect: (sessionHooks, patience) => connectStdio(config, sessionHooks, patience),
     connectTimeoutMs: Math.max(timeoutMs, MIN_PROCESS_START_MS),
     timeoutMs,
     hooks,

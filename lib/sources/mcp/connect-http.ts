@@ -1,146 +1,79 @@
-import { setTimeout as delay } from "node:timers/promises";
-import {
-  ProtocolError,
-  SdkError,
-  SdkErrorCode,
-  SdkHttpError,
-  SSEClientTransport,
-  SseError,
-  StreamableHTTPClientTransport,
-} from "@modelcontextprotocol/client";
-import { Failure, isFailure } from "@/lib/platform/errors";
+import { ProtocolErrorCode } from "@modelcontextprotocol/client";
+import { Failure } from "@/lib/platform/errors";
 import type { McpSource } from "@/lib/sources/config";
 import type { Credentials } from "@/lib/sources/http/credentials";
-import { describeNetworkError } from "@/lib/sources/http/network-error";
-import type { Attempts } from "./attempt";
+import { notConnected } from "./connection";
 import { whenToRetry } from "./http-refusal";
+import { legacySse, streamableHttp } from "./http-transports";
 import { openHttpWire } from "./http-wire";
-import { type Link, shakeHands } from "./link";
+import { openSession, type Patience, type Session, type SessionHooks } from "./session";
+import type { Refusal } from "./transport";
 
-/** `auto` asks for the current revision and falls back by itself when it is politely refused. */
-type Dialect = "auto" | "legacy" | "sse";
-
-const GOODBYE_MS = 1000;
 const MAX_DISCOVERY_MS = 5000;
 
 /** Connects in the newest dialect that the server speaks, or throws a `Failure`. */
 export async function connectHttp(
   config: McpSource,
   credentials: Credentials,
-  signal: AbortSignal,
-): Promise<Link> {
-  const open = (dialect: Dialect): Promise<Link> => openLink(config, credentials, dialect, signal);
-  try {
-    if (config.transport === "sse") return await open("sse");
-    return await open("auto")
-      .catch((error: unknown) => (choked(error) ? open("legacy") : Promise.reject(error)))
-      .catch((error: unknown) =>
-        // When neither works, the first answer says more about what is wrong.
-        !config.transport && suggestsSse(error)
-          ? open("sse").catch(() => Promise.reject(error))
-          : Promise.reject(error),
-      );
-  } catch (error) {
-    throw toFailure(error);
-  }
-}
+  hooks: SessionHooks,
+  patience: Patience,
+): Promise<Session> {
+  const over = (transport: typeof legacySse): Session =>
+    openSession(
+      (receiver) => transport(new URL(config.url), openHttpWire(config, credentials), receiver),
+      hooks,
+    );
+  let refusal: Refusal | undefined;
 
-async function openLink(
-  config: McpSource,
-  credentials: Credentials,
-  dialect: Dialect,
-  signal: AbortSignal,
-): Promise<Link> {
-  const attempts: Attempts = new Map();
-  const wire = openHttpWire({ config, credentials, attempts, sharedStream: dialect === "sse" });
-  const url = new URL(config.url);
-  const transport =
-    dialect === "sse"
-      ? new SSEClientTransport(url, { fetch: wire.fetch })
-      : new StreamableHTTPClientTransport(url, { fetch: wire.fetch });
-
-  async function close(): Promise<void> {
-    if (transport instanceof StreamableHTTPClientTransport) {
-      const patience = delay(GOODBYE_MS, undefined, { ref: false });
-      await Promise.race([transport.terminateSession().catch(() => {}), patience]);
-    }
-    await transport.close();
-    await wire.close();
+  if (config.transport !== "sse") {
+    const session = over(streamableHttp);
+    const deadline = performance.now() + Math.min(config.timeoutMs / 2, MAX_DISCOVERY_MS);
+    refusal = await session.discover({ ...patience, deadline });
+    if (refusal && mayBeOlder(refusal)) refusal = await session.initialize(patience);
+    if (!refusal) return session;
+    void session.close();
+    if (config.transport || ![400, 404, 405].includes(statusOf(refusal))) throw toFailure(refusal);
   }
 
-  try {
-    const probe = { timeoutMs: Math.min(config.timeoutMs / 2, MAX_DISCOVERY_MS) };
-    const mode = dialect === "auto" ? "auto" : "legacy";
-    const client = await shakeHands(transport, { mode, probe }, signal);
-    client.onerror = (error) => {
-      // Left alone, the stream would reopen by itself into a session that nobody has initialized.
-      if (error instanceof SseError) void transport.close();
-    };
-    return { client, transport, attempts, close };
-  } catch (error) {
-    const cause = wire.lastFailure();
-    const retryAfter = wire.retryAfter();
-    void close();
-    if (retryAfter && statusOf(error) === 429) {
-      throw unavailable(`it answered HTTP 429; try again ${whenToRetry(retryAfter)}`);
-    }
-    throw cause && !timedOut(error) ? cause : error;
+  const session = over(legacySse);
+  const overSse = await session.initialize(patience);
+  if (!overSse) return session;
+  void session.close();
+  // When neither works, the first answer says more about what is wrong.
+  throw toFailure(refusal ?? overSse);
+}
+
+function statusOf(refusal: Refusal): number {
+  return ("status" in refusal && refusal.status) || 0;
+}
+
+/** An older server meets a method that it does not know with an error, silence or a crash. */
+function mayBeOlder(refusal: Refusal): boolean {
+  if (refusal.kind === "not_sent") return refusal.cause === "timeout";
+  return ![401, 403, 429].includes(statusOf(refusal));
+}
+
+function toFailure(refusal: Refusal): Failure {
+  const status = statusOf(refusal);
+  const code = "code" in refusal ? refusal.code : undefined;
+  if (code === ProtocolErrorCode.UnsupportedProtocolVersion || (code !== undefined && !status)) {
+    return notConnected(`it refused the handshake with error ${code}`);
   }
-}
-
-function timedOut(error: unknown): boolean {
-  if (error instanceof SdkError) return error.code === SdkErrorCode.RequestTimeout;
-  return error instanceof Error && error.name === "TimeoutError";
-}
-
-/** Some older servers meet a method they do not know with silence or a crash. */
-function choked(error: unknown): boolean {
-  return (
-    (error instanceof SdkError && error.code === SdkErrorCode.EraNegotiationFailed) ||
-    timedOut(error)
-  );
-}
-
-function suggestsSse(error: unknown): boolean {
-  return (
-    (error instanceof SdkHttpError && [400, 404, 405].includes(error.status)) || timedOut(error)
-  );
-}
-
-function statusOf(error: unknown): number | undefined {
-  if (error instanceof SdkHttpError) return error.status;
-  return error instanceof SseError ? error.code : undefined;
-}
-
-function unavailable(why: string): Failure {
-  return new Failure("backend_unavailable", `Cannot connect to the MCP server: ${why}.`, {
-    explanation: { reason: why },
-  });
-}
-
-function toFailure(error: unknown): Failure {
-  if (isFailure(error)) return error;
-  const status = statusOf(error);
-  if (status && status >= 300) return unavailable(`it answered HTTP ${status}${adviceOn(status)}`);
-  if (timedOut(error)) return unavailable("it did not answer in time");
-  if (error instanceof ProtocolError) {
-    return unavailable(`it refused the handshake with error ${error.code}`);
-  }
-  const spokeNonsense =
-    error instanceof SdkError ||
-    error instanceof SseError ||
-    (error instanceof Error && !("code" in error));
-  if (!spokeNonsense) return unavailable(describeNetworkError(error));
+  if (status >= 300) return notConnected(`it answered HTTP ${status}${adviceOn(refusal, status)}`);
+  const cause = "cause" in refusal ? refusal.cause : undefined;
+  if (typeof cause === "object") return cause;
+  if ("reason" in refusal && cause !== "nonsense") return notConnected(refusal.reason);
   return new Failure(
     "invalid_source",
     "What answers at the source's url does not speak a known revision of MCP. Check its path, which is often /mcp or /sse.",
   );
 }
 
-function adviceOn(status: number): string {
+function adviceOn(refusal: Refusal, status: number): string {
   if (status < 400) return ", a redirect that we do not follow; give the final address as url";
   if (status === 401 || status === 403) return "; check the source's headers and auth";
   if (status === 404 || status === 405)
     return "; check the url's path, which is often /mcp or /sse";
-  return "";
+  const retryAfter = status === 429 && refusal.kind === "http_error" && refusal.retryAfter;
+  return retryAfter ? `; try again ${whenToRetry(retryAfter)}` : "";
 }

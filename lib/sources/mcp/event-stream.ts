@@ -1,34 +1,31 @@
 import { createParser } from "eventsource-parser";
+import { MAX_ANSWER_BYTES } from "@/lib/sources/backend";
 
-/** A stream of server-sent events in which each message's data is what `replace` makes of it. */
-export function replaceMessages(
-  chunks: AsyncGenerator<Buffer, void>,
-  replace: (data: Buffer) => string | undefined,
-): ReadableStream<Uint8Array> {
-  const ready: Buffer[] = [];
+export interface EventHandlers {
+  limit(): number;
+  onEvent(type: string, data: Buffer, id: string | undefined): void;
+  /** How long the server wants us to wait before we reconnect. */
+  onRetry?(ms: number): void;
+}
+
+/** Returns a consumer of chunks, which answers false once one event outgrows the limit. */
+export function readEvents({ limit, onEvent, onRetry }: EventHandlers): (chunk: Buffer) => boolean {
+  let size = 0;
   // Latin-1 has one character for each byte, so the parser finds the events and decodes nothing.
   const parser = createParser({
-    onRetry: (ms) => ready.push(Buffer.from(`retry: ${ms}\n`)),
+    onRetry,
     onEvent({ id, event = "message", data }) {
-      const bytes = Buffer.from(data, "latin1");
-      // An event with no data still gives the id from which a broken stream is resumed.
-      const text = event === "message" && data ? (replace(bytes) ?? "") : bytes.toString();
-      const fields = `${id === undefined ? "" : `id: ${id}\n`}event: ${event}\n`;
-      ready.push(
-        Buffer.from(fields, "latin1"),
-        Buffer.from(`data: ${text.replaceAll("\n", "\ndata: ")}\n\n`),
-      );
+      size = 0;
+      onEvent(event, Buffer.from(data, "latin1"), id);
     },
   });
-  return new ReadableStream({
-    async pull(controller) {
-      while (ready.length === 0) {
-        const next = await chunks.next();
-        if (next.done) return controller.close();
-        parser.feed(next.value.toString("latin1"));
-      }
-      controller.enqueue(Buffer.concat(ready.splice(0)));
-    },
-    cancel: () => void chunks.return(),
-  });
+  return (chunk) => {
+    size += chunk.length;
+    if (size > MAX_ANSWER_BYTES && size > limit()) return false;
+    const text = chunk.toString("latin1");
+    parser.feed(text);
+    // Comments that keep a stream alive end with an empty line too, and are no event.
+    if (size > 0 && /\n\r?\n/.test(text)) size = 0;
+    return true;
+  };
 }

@@ -1,3 +1,4 @@
+import { json } from "node:stream/consumers";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { ExactNumber, parseJson, stringifyJson } from "@/lib/platform/json";
@@ -101,12 +102,17 @@ test("a stream that breaks is resumed from its last event, and the answer is exa
   const { backend, call, server } = await setUpRaw("sessions-events");
   await backend.list();
   const events = { "content-type": "text/event-stream" };
-  server.intercept = ({ method, headers }, response) => {
-    if (method === "POST") response.writeHead(200, events).end(`retry: 1\nid: ${ID}\ndata:\n\n`);
-    else if (headers["last-event-id"] !== ID) return false;
+  let asked;
+  server.intercept = (request, response) => {
+    if (request.method === "POST") {
+      asked = json(request);
+      response.writeHead(200, events).end(`retry: 1\nid: ${ID}\ndata:\n\n`);
+    } else if (request.headers["last-event-id"] !== ID) return false;
     else {
-      const answer = resultMessage(1_000_001, `{"structuredContent":[${ID}]}`);
-      response.writeHead(200, events).end(`data: ${answer}\n\n`);
+      asked.then(({ id }) => {
+        const answer = resultMessage(id, `{"structuredContent":[${ID}]}`);
+        response.writeHead(200, events).end(`data: ${answer}\n\n`);
+      });
     }
     return true;
   };

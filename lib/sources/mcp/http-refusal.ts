@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Json, parseJson } from "@/lib/platform/json";
-import type { Reply } from "./attempt";
+import type { Refusal } from "./transport";
 
 export interface HttpRefusal {
   status: number;
@@ -20,28 +20,29 @@ const errorBody = z.object({
 const HANDLER_CODES = new Set([-32601, -32602, -32603]);
 
 /** What an HTTP error status says about the request that got it. */
-export function classifyHttpRefusal(refusal: HttpRefusal): Reply {
+export function classifyHttpRefusal(refusal: HttpRefusal): Refusal {
   const { status, body, inSession, renewable, retryAfter } = refusal;
   if (status === 502 || status === 504) {
     return { kind: "no_answer", reason: `a gateway answered HTTP ${status}` };
   }
   if (status === 401 && renewable) {
-    return { kind: "expired", reason: "it refused our OAuth token (HTTP 401)" };
+    return { kind: "expired", reason: "it refused our OAuth token (HTTP 401)", status };
   }
   // A refusal of credentials may quote them, so its text goes nowhere.
   if (status === 401 || status === 403) return { kind: "http_error", status };
 
   const error = parseError(body);
   if (error && HANDLER_CODES.has(error.code) && status !== 429) {
-    return { kind: "rpc_error", ...error };
+    return { kind: "rpc_error", ...error, status };
   }
   // The specification says 404. Servers built from the SDKs' examples answer 400 with these words.
   const sessionGone =
     status === 404 ||
     (status === 400 &&
       /(valid|unknown|expired) session|session not found|not initialized/i.test(body));
-  if (inSession && sessionGone) return { kind: "expired", reason: "it does not know our session" };
-  return { kind: "http_error", status, message: error?.message, retryAfter };
+  if (inSession && sessionGone)
+    return { kind: "expired", reason: "it does not know our session", status };
+  return { kind: "http_error", status, code: error?.code, message: error?.message, retryAfter };
 }
 
 /** Only seconds or a date, so that it can stand in our own wording. */

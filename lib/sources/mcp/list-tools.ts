@@ -3,10 +3,10 @@ import type { Skipped } from "@/lib/catalog/digest-listing";
 import { Failure } from "@/lib/platform/errors";
 import { type Json, type JsonObject, stringifyJson } from "@/lib/platform/json";
 import type { Listing } from "@/lib/sources/backend";
-import type { Reply } from "./attempt";
 import type { Connection } from "./connection";
 import { faultOfMarks } from "./mirrored-headers";
 import { toListedTool } from "./to-listed-tool";
+import type { Reply } from "./transport";
 
 const MAX_PAGE_MB = 64;
 const MAX_TOOLS = 200_000;

@@ -45,7 +45,7 @@ export function mirroredHeaders(
 }
 
 /** MCP's encoding for text that a header cannot carry as it is. */
-function encodeParam(text: string): string {
+export function encodeParam(text: string): string {
   const plain =
     /^[\x20-\x7e]+$/.test(text) && text === text.trim() && !/^=\?base64\?.*\?=$/.test(text);
   return plain ? text : `=?base64?${Buffer.from(text).toString("base64")}?=`;

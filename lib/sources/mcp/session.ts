@@ -1,162 +1,305 @@
+// Our client half of MCP. The SDK's client would validate and reshape results, fail a whole listing
+// over one tool, and not say whether a failed request was written, so only its constants are used.
+import { setTimeout as delay } from "node:timers/promises";
 import {
   CLIENT_CAPABILITIES_META_KEY,
   CLIENT_INFO_META_KEY,
-  type JSONRPCMessage,
+  LATEST_PROTOCOL_VERSION,
+  METHOD_NOT_FOUND,
   PROTOCOL_VERSION_META_KEY,
-  SdkHttpError,
+  SERVER_INFO_META_KEY,
+  SUPPORTED_PROTOCOL_VERSIONS,
 } from "@modelcontextprotocol/client";
-import { type JsonObject, maskValue } from "@/lib/platform/json";
-import { MAX_ANSWER_BYTES } from "@/lib/sources/backend";
-import { reasonOf } from "@/lib/sources/http/network-error";
-import { type Attempt, currentAttempt, FIRST_ID, type Reply } from "./attempt";
-import { CLIENT_INFO, type Link } from "./link";
+import { isJsonObject, type Json, type JsonObject, stringifyJson } from "@/lib/platform/json";
+import { type Dispatch, type Listing, MAX_ANSWER_BYTES } from "@/lib/sources/backend";
+import { CANCELLED, TIMED_OUT } from "@/lib/sources/http/network-error";
+import { countInFlight } from "@/lib/sources/in-flight";
+import manifest from "@/package.json";
+import { idInEdges, idOf, nonsense, progressOf, readMessages } from "./read-message";
+import {
+  fail,
+  LOST,
+  MODERN_REVISION,
+  type Outgoing,
+  type Receiver,
+  type Refusal,
+  type Reply,
+  type Transport,
+} from "./transport";
 
 export interface McpRequest {
   method: string;
-  params: JsonObject & { _meta?: JsonObject };
+  params: JsonObject;
+  /** Joins the session's own fields in `params._meta`. */
+  meta?: JsonObject;
   headers?: Record<string, string>;
   maxBytes?: number;
 }
 
-/** How long to wait for an answer. Moments are those of `performance.now()`. */
-export interface Patience {
+/** How to wait for an answer. Moments are those of `performance.now()`. */
+export interface Patience extends Pick<Dispatch, "signal" | "onEvent"> {
   deadline: number;
   /** Asks for progress. Each report gives another `ms`, but never past `latest`. */
   renewal?: { ms: number; latest: number };
 }
 
 export interface Session {
-  server: { name: string; version: string } | undefined;
-  /** Whether it speaks 2026-07-28 or later. */
+  server: Listing["server"];
+  /** Whether it speaks 2026-07-28. */
   modern: boolean;
-  /** Whether requests share one pipe or stream, so that one stuck request can hold up the rest. */
-  shared: boolean;
+  shared: Transport["shared"];
+  /** The handshake of 2026-07-28. Undefined once it is done, as is the next. */
+  discover(patience: Patience): Promise<Refusal | undefined>;
+  /** The handshake of the revisions before it. */
+  initialize(patience: Patience): Promise<Refusal | undefined>;
   /** Sends once and never rejects. */
-  send(request: McpRequest, patience: Patience): Promise<Reply>;
+  request(request: McpRequest, patience: Patience): Promise<Reply>;
   /** Stops waiting for the requests in flight. */
   abandon(): void;
   /** Lets requests in flight finish first. */
   close(): Promise<void>;
 }
 
-const ANSWERS = new Set<Reply["kind"]>(["result", "rpc_error", "not_utf8"]);
+export interface SessionHooks {
+  onListChanged(): void;
+  onLost(session: Session): void;
+}
 
-/**
- * Sends requests over a link. They go past the SDK's client, which would validate and reshape
- * results, fail a whole listing over one tool, and not say whether a failed request was written.
- */
-export function openSession(link: Link, onLost: () => void): Session {
-  const { client, transport, attempts } = link;
-  const modern = client.getProtocolEra() === "modern";
-  const shared = !transport.hasPerRequestStream;
-  const inFlight = new Set<Promise<Reply>>();
-  let nextId = FIRST_ID;
+interface Pending extends Outgoing {
+  onProgress(params: JsonObject): void;
+}
 
-  const toClient = transport.onmessage;
-  transport.onmessage = (message, extra) => {
-    // The wire has already settled the attempt that an answer with one of our ids is for.
-    const ours = !("method" in message) && Number(message.id) >= FIRST_ID;
-    if (!ours) toClient?.(message, extra);
-  };
-  client.onclose = () => {
-    abandon();
-    onLost();
-  };
+const CLIENT_INFO = { name: "toolcrib", version: manifest.version };
+const ENVELOPE = {
+  [PROTOCOL_VERSION_META_KEY]: MODERN_REVISION,
+  [CLIENT_INFO_META_KEY]: CLIENT_INFO,
+  [CLIENT_CAPABILITIES_META_KEY]: {},
+};
+const DELIVERY_MS = 5000;
+const ACKNOWLEDGE_MS = 1000;
+const RESUBSCRIBE_MS = 5000;
+const UNKNOWN_REVISION = nonsense("it speaks no known revision of MCP");
 
-  function abandon(): void {
-    for (const attempt of attempts.values()) fail(attempt, "the connection was lost");
-  }
+export function openSession(open: (receiver: Receiver) => Transport, hooks: SessionHooks): Session {
+  /** Every message that has not ended. One that awaits no reply has an id only here. */
+  const pending = new Map<number, Pending>();
+  const inFlight = countInFlight();
+  let lastId = 0;
+  let revision: string | undefined;
+  let established = false;
+  let ended = false;
+  let subscription: { id: number; onAcknowledged(): void } | undefined;
 
-  function enveloped(params: McpRequest["params"]): JsonObject {
-    if (!modern) return params;
-    const envelope = {
-      [PROTOCOL_VERSION_META_KEY]: client.getNegotiatedProtocolVersion() ?? "",
-      [CLIENT_INFO_META_KEY]: CLIENT_INFO,
-      [CLIENT_CAPABILITIES_META_KEY]: {},
-    };
-    return { ...params, _meta: { ...params._meta, ...envelope } };
-  }
-
-  function cancel(requestId: number): void {
-    // In the current revision over HTTP, dropping the request is the cancellation.
-    if (modern && !shared) return;
-    const params = enveloped({ requestId });
-    transport.send({ jsonrpc: "2.0", method: "notifications/cancelled", params }).catch(() => {});
-  }
-
-  async function write(id: number, request: McpRequest, attempt: Attempt): Promise<void> {
-    // The transports write with `JSON.stringify`, and the wire takes the masks off.
-    const params = maskValue(enveloped(request.params));
-    const message: JSONRPCMessage = { jsonrpc: "2.0", id, method: request.method, params };
-    const onRequestStreamEnd = (): void => fail(attempt, "the connection was lost");
-    await currentAttempt.run(attempt, () => transport.send(message, { onRequestStreamEnd }));
-  }
-
-  function send(request: McpRequest, { deadline, renewal }: Patience): Promise<Reply> {
-    const id = nextId++;
-    const reply = new Promise<Reply>((resolve) => {
-      const abort = new AbortController();
-      let renewedUntil: number | undefined;
-      let timer = setTimeout(onDeadline, deadline - performance.now());
+  function send(
+    id: number,
+    message: JsonObject & { method?: string },
+    { headers, maxBytes = MAX_ANSWER_BYTES }: Partial<McpRequest>,
+    { deadline, renewal, signal, onEvent }: Patience,
+  ): Promise<Reply> {
+    const text = stringifyJson(message);
+    return new Promise((resolve) => {
+      if (signal?.aborted)
+        return resolve({ kind: "not_sent", reason: CANCELLED, cause: "cancelled" });
+      if (ended) return resolve({ kind: "expired", reason: LOST });
+      // Nobody waits for a request that is not meant to end.
+      const awaited = deadline !== Infinity;
+      let timer = awaited ? setTimeout(onDeadline, deadline - performance.now()) : undefined;
+      let renewedUntil = 0;
 
       function onDeadline(): void {
-        const left = (renewedUntil ?? 0) - performance.now();
-        if (left > 0) {
-          timer = setTimeout(onDeadline, left);
-          return;
-        }
-        fail(attempt, "it did not answer in time");
-        if (attempt.sent) cancel(id);
+        const left = renewedUntil - performance.now();
+        if (left > 0) timer = setTimeout(onDeadline, left);
+        else giveUp(id, TIMED_OUT, "timeout");
       }
+      const onAbort = (): void => giveUp(id, CANCELLED, "cancelled");
 
-      const attempt: Attempt = {
-        headers: request.headers ?? {},
-        maxBytes: request.maxBytes ?? MAX_ANSWER_BYTES,
-        signal: abort.signal,
+      const outgoing: Pending = {
+        text,
+        method: message.method,
+        revision,
+        headers,
+        awaitsReply: message.method !== undefined && message.id !== undefined,
+        maxBytes,
         sent: false,
-        renew() {
-          renewedUntil = renewal && Math.min(performance.now() + renewal.ms, renewal.latest);
+        settled: false,
+        drop: undefined,
+        onProgress(params) {
+          if (renewal) renewedUntil = Math.min(performance.now() + renewal.ms, renewal.latest);
+          const progress = onEvent && progressOf(params);
+          if (progress) onEvent({ type: "progress", progress });
         },
-        settle(outcome) {
-          if (!attempts.delete(id)) return;
+        settle(reply) {
+          if (!pending.delete(id)) return;
+          outgoing.settled = true;
           clearTimeout(timer);
-          // An answered request is left to end by itself, so that its socket is used again.
-          if (!ANSWERS.has(outcome.kind)) abort.abort();
-          resolve(outcome);
+          signal?.removeEventListener("abort", onAbort);
+          if (awaited) inFlight.leave();
+          resolve(reply);
         },
       };
-      attempts.set(id, attempt);
-
-      write(id, renewal ? withProgressToken(request, id) : request, attempt).catch(
-        (error: unknown) => {
-          if (error instanceof SdkHttpError)
-            attempt.settle({ kind: "http_error", status: error.status });
-          else fail(attempt, reasonOf(error));
-        },
-      );
+      pending.set(id, outgoing);
+      if (awaited) inFlight.enter();
+      signal?.addEventListener("abort", onAbort);
+      transport.send(outgoing);
     });
-    inFlight.add(reply);
-    return reply.finally(() => inFlight.delete(reply));
   }
 
-  const server = client.getServerVersion();
-  return {
-    server: server && { name: server.name, version: server.version },
-    modern,
-    shared,
-    send,
+  function request(request: McpRequest, patience: Patience): Promise<Reply> {
+    const id = ++lastId;
+    const meta = patience.renewal ? { ...request.meta, progressToken: id } : request.meta;
+    const params = withMeta(request.params, meta);
+    return send(id, { jsonrpc: "2.0", id, method: request.method, params }, request, patience);
+  }
+
+  function withMeta(params: JsonObject, meta?: JsonObject): JsonObject {
+    const _meta = revision === MODERN_REVISION ? { ...meta, ...ENVELOPE } : meta;
+    return _meta ? { ...params, _meta } : params;
+  }
+
+  /** Sends a notification, or our reply to the server's request. */
+  function tell(message: JsonObject, patience?: Patience): Promise<Reply> {
+    const wait = patience ?? { deadline: performance.now() + DELIVERY_MS };
+    return send(++lastId, { jsonrpc: "2.0", ...message }, {}, wait);
+  }
+
+  function giveUp(requestId: number, reason: string, cause: "timeout" | "cancelled"): void {
+    const message = pending.get(requestId);
+    if (!message) return;
+    // In 2026-07-28 over HTTP, dropping the request is the cancellation.
+    const needsTelling = established && (!session.modern || session.shared);
+    if (needsTelling && message.sent && message.awaitsReply) {
+      void tell({ method: "notifications/cancelled", params: withMeta({ requestId }) });
+    }
+    fail(message, reason, cause);
+    message.drop?.();
+  }
+
+  function abandon(): void {
+    for (const message of pending.values()) {
+      fail(message, LOST);
+      message.drop?.();
+    }
+  }
+
+  /** An id that we gave only to keep track is nothing for the server to answer. */
+  function asked(id: number): Pending | undefined {
+    const message = pending.get(id);
+    return message?.awaitsReply ? message : undefined;
+  }
+
+  function onRequest(id: Json, method: string): void {
+    // We declare no capability, so a ping is all that a server may ask.
+    const error = { code: METHOD_NOT_FOUND, message: "Method not found" };
+    void tell(method === "ping" ? { id, result: {} } : { id, error });
+  }
+
+  function onNotification(method: string, params: JsonObject): void {
+    if (method === "notifications/progress") asked(idOf(params.progressToken))?.onProgress(params);
+    else if (method === "notifications/tools/list_changed" && established) hooks.onListChanged();
+    else if (method === "notifications/subscriptions/acknowledged") subscription?.onAcknowledged();
+    else if (method === "notifications/cancelled" && subscription?.id === idOf(params.requestId)) {
+      asked(subscription.id)?.settle({ kind: "no_answer", reason: "it ended the subscription" });
+    }
+  }
+
+  const transport = open({
+    onMessage(bytes) {
+      for (const message of readMessages(bytes)) {
+        if (message.kind === "reply") asked(message.id)?.settle(message.reply);
+        else if (message.kind === "request") onRequest(message.id, message.method);
+        else onNotification(message.method, message.params);
+      }
+    },
+    onTooLarge(edges) {
+      const waiting = [...pending.values()].filter((message) => message.awaitsReply);
+      const only = waiting.length === 1 ? waiting[0] : undefined;
+      (edges === undefined ? only : asked(idInEdges(edges)))?.settle({ kind: "too_large" });
+    },
+    limit() {
+      let limit = MAX_ANSWER_BYTES;
+      for (const { maxBytes } of pending.values()) limit = Math.max(limit, maxBytes);
+      return limit;
+    },
+    onLost() {
+      ended = true;
+      abandon();
+      hooks.onLost(session);
+    },
+  });
+
+  async function discover(patience: Patience): Promise<Refusal | undefined> {
+    revision = MODERN_REVISION;
+    const reply = await request({ method: "server/discover", params: {} }, patience);
+    if (reply.kind !== "result") return reply;
+    const { supportedVersions, capabilities, _meta } = reply.result;
+    if (!Array.isArray(supportedVersions) || !supportedVersions.includes(MODERN_REVISION)) {
+      return UNKNOWN_REVISION;
+    }
+    established = true;
+    session.modern = true;
+    session.server = identityOf(fieldOf(_meta, SERVER_INFO_META_KEY));
+    if (fieldOf(fieldOf(capabilities, "tools"), "listChanged")) {
+      // Waiting for the subscription leaves no gap between it and the first listing.
+      await new Promise<void>((resolve) => {
+        setTimeout(resolve, ACKNOWLEDGE_MS).unref();
+        void staySubscribed(resolve);
+      });
+    }
+    return undefined;
+  }
+
+  /** Older revisions announce changes to the tool list unasked; this one only to subscribers. */
+  async function staySubscribed(onTried: () => void): Promise<void> {
+    const params = { notifications: { toolsListChanged: true } };
+    // After a gap, a change may have been missed.
+    for (let onAcknowledged = onTried; !ended; onAcknowledged = hooks.onListChanged) {
+      subscription = { id: lastId + 1, onAcknowledged };
+      await request({ method: "subscriptions/listen", params }, { deadline: Infinity });
+      onTried();
+      await delay(RESUBSCRIBE_MS, undefined, { ref: false });
+    }
+  }
+
+  async function initialize(patience: Patience): Promise<Refusal | undefined> {
+    revision = undefined;
+    const params = {
+      protocolVersion: LATEST_PROTOCOL_VERSION,
+      capabilities: {},
+      clientInfo: CLIENT_INFO,
+    };
+    const reply = await request({ method: "initialize", params }, patience);
+    if (reply.kind !== "result") return reply;
+    revision = SUPPORTED_PROTOCOL_VERSIONS.find((known) => known === reply.result.protocolVersion);
+    if (!revision) return UNKNOWN_REVISION;
+    session.server = identityOf(reply.result.serverInfo);
+    const told = await tell({ method: "notifications/initialized" }, patience);
+    established = told.kind === "result";
+    return told.kind === "result" ? undefined : told;
+  }
+
+  const session: Session = {
+    server: undefined,
+    modern: false,
+    shared: transport.shared,
+    discover,
+    initialize,
+    request,
     abandon,
     async close() {
-      while (inFlight.size > 0) await Promise.all(inFlight);
-      await link.close();
+      await inFlight.idle();
+      ended = true;
+      abandon();
+      await transport.close();
     },
   };
+  return session;
 }
 
-function withProgressToken({ params, ...request }: McpRequest, progressToken: number): McpRequest {
-  return { ...request, params: { ...params, _meta: { ...params._meta, progressToken } } };
+function fieldOf(value: Json | undefined, name: string): Json | undefined {
+  return isJsonObject(value) ? value[name] : undefined;
 }
 
-function fail(attempt: Attempt, reason: string): void {
-  attempt.settle({ kind: attempt.sent ? "no_answer" : "not_sent", reason });
+function identityOf(info: Json | undefined): Listing["server"] {
+  const [name, version] = [fieldOf(info, "name"), fieldOf(info, "version")];
+  return typeof name === "string" && typeof version === "string" ? { name, version } : undefined;
 }

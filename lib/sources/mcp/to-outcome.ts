@@ -1,8 +1,8 @@
 import { isJsonObject, type Json, type JsonObject } from "@/lib/platform/json";
 import { cutText } from "@/lib/platform/text";
 import { type DispatchOutcome, MAX_ANSWER_BYTES } from "@/lib/sources/backend";
-import type { Reply } from "./attempt";
 import { whenToRetry } from "./http-refusal";
+import type { Reply } from "./transport";
 
 type Answered = Extract<DispatchOutcome, { kind: "answered" }>;
 
@@ -33,7 +33,7 @@ export function toOutcome(reply: Reply): DispatchOutcome {
     case "expired":
       return { kind: "not_sent", reason: reply.reason };
     default:
-      return reply;
+      return { kind: reply.kind, reason: reply.reason };
   }
 }
 
