@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Trace } from "@/lib/runs/trace";
+import type { Trace } from "@/lib/runs/read-trace";
 import { examples, jsonOption, type OutputOptions, print } from "../output";
 import { runPath } from "../run";
 import { findServer, request } from "../server";

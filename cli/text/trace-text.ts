@@ -1,5 +1,5 @@
 import type { Exclusion } from "@/lib/access/eligibility";
-import type { Trace } from "@/lib/runs/trace";
+import type { Trace } from "@/lib/runs/read-trace";
 import type { AnyDetail, TraceEvent, VersionRef } from "@/lib/traces/event";
 import { counted, oneLine, table } from "../output";
 

@@ -9,7 +9,7 @@ import { formatCount, formatNumber } from "@/components/ui/format";
 import { Input, Textarea } from "@/components/ui/input";
 import { Skeleton } from "@/components/ui/states";
 import { TextField } from "@/components/ui/text-field";
-import type { AgentPreview } from "@/lib/runs/agent-preview";
+import type { AgentPreview } from "@/lib/runs/preview-agent";
 import type { AgentDraft } from "./agent-draft";
 
 export function AgentCost({ preview }: { preview: AgentPreview | undefined }): ReactNode {

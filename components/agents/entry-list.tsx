@@ -12,7 +12,7 @@ import { Section } from "@/components/ui/card";
 import { Disclosure } from "@/components/ui/disclosure";
 import { formatCount } from "@/components/ui/format";
 import { Input } from "@/components/ui/input";
-import type { AgentPreview } from "@/lib/runs/agent-preview";
+import type { AgentPreview } from "@/lib/runs/preview-agent";
 import { type EntryDraft, filledIn, type ListName } from "./agent-draft";
 
 type Match = AgentPreview["matches"][ListName][number];

@@ -14,11 +14,11 @@ import {
   NarrowDetails,
   SEEN_COLUMNS,
   ToolLink,
+  useDismiss,
   wordingOf,
 } from "./item";
 import { LessonDialog } from "./lesson-dialog";
 import { ListBar } from "./selection";
-import { useDismiss } from "./use-dismiss";
 
 export function ConfusedTools({ query }: { query: InboxQuery }): ReactNode {
   const dismiss = useDismiss("Dismissed");

@@ -1,6 +1,7 @@
 import { ChevronDown, X } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { useApiMutation } from "@/components/api/hooks";
 import type { Item, Reply } from "@/components/api/routes";
 import { runHref, toolHref } from "@/components/shell/navigation";
 import { Button } from "@/components/ui/button";
@@ -10,6 +11,7 @@ import { formatCount } from "@/components/ui/format";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { RelativeTime } from "@/components/ui/relative-time";
 import type { Loadable } from "@/components/ui/states";
+import { toast } from "@/components/ui/toast";
 
 export type InboxItem = Item<"GET /api/v1/inbox">;
 export type InboxQuery = Loadable<Reply<"GET /api/v1/inbox">> & { paging: Paging };
@@ -103,4 +105,18 @@ export function NarrowDetails({
       <Evidence item={item} />
     </div>
   );
+}
+
+/** Dismisses items at once, and offers to take that back. */
+export function useDismiss(done: "Dismissed" | "Rejected"): (items: { id: string }[]) => void {
+  const restore = useApiMutation("POST /api/v1/inbox/restore", { toastErrors: true });
+  const dismiss = useApiMutation("POST /api/v1/inbox/dismiss", {
+    toastErrors: true,
+    onSuccess: (body) =>
+      toast.success(`${done} ${formatCount(body.ids.length, "item")} for 30 days`, {
+        action: { label: "Undo", onClick: () => restore.mutate({ body }) },
+        classNames: { actionButton: "ml-auto shrink-0 font-medium text-accent" },
+      }),
+  });
+  return (items) => dismiss.mutate({ body: { ids: items.map(({ id }) => id) } });
 }

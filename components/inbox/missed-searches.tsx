@@ -14,10 +14,10 @@ import {
   NarrowDetails,
   SEEN_COLUMNS,
   ToolLink,
+  useDismiss,
   wordingOf,
 } from "./item";
 import { ListBar, useSelection } from "./selection";
-import { useDismiss } from "./use-dismiss";
 
 export function MissedSearches({ query }: { query: InboxQuery }): ReactNode {
   const { selection, chosen } = useSelection(query, wordingOf);

@@ -15,11 +15,11 @@ import {
   NarrowDetails,
   SEEN_COLUMNS,
   ToolLink,
+  useDismiss,
   wordingOf,
 } from "./item";
 import { LessonDialog, useAccept } from "./lesson-dialog";
 import { ListBar, useSelection } from "./selection";
-import { useDismiss } from "./use-dismiss";
 
 type PhraseLesson = { id: string; toolId: string; phrases: [string] };
 

@@ -3,7 +3,6 @@
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/class-names";
-import { axisTop } from "./axis";
 
 export interface Series {
   label: string;
@@ -25,6 +24,14 @@ interface TimeChartProps {
   format: (value: number) => string;
   /** Shown over a chart with nothing in it. */
   empty: string;
+}
+
+/** The lowest round number at or above `highest` whose half is whole too. */
+function axisTop(highest: number): number {
+  if (highest <= 2) return 2;
+  const unit = 10 ** Math.floor(Math.log10(highest));
+  const tops = [1, 2, 3, 4, 6, 8].map((times) => times * unit);
+  return tops.find((top) => top >= highest && top % 2 === 0) ?? 10 * unit;
 }
 
 /** The legend gives the range's figures, or those of the step under the pointer or the arrow keys. */

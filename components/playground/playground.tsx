@@ -21,7 +21,7 @@ import { Input, Select } from "@/components/ui/input";
 import { Toolbar } from "@/components/ui/page-layout";
 import { EmptyState } from "@/components/ui/states";
 import type { AgentTool } from "@/lib/catalog/agent-tool";
-import type { Preview } from "@/lib/runs/preview";
+import type { Preview } from "@/lib/runs/preview-snapshot";
 import type { RunRequest } from "@/lib/runs/run-request";
 import type { TraceEvent } from "@/lib/traces/event";
 import { CallPanel } from "./call-panel";

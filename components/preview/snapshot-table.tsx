@@ -15,7 +15,7 @@ import { SearchInput, Select } from "@/components/ui/input";
 import { Toolbar } from "@/components/ui/page-layout";
 import { EmptyState } from "@/components/ui/states";
 import { Segmented } from "@/components/ui/toggles";
-import type { Preview, PreviewedTool } from "@/lib/runs/preview";
+import type { Preview, PreviewedTool } from "@/lib/runs/preview-snapshot";
 import { VerdictDetail, VerdictLine } from "./verdicts";
 
 const PAGE_SIZE = 50;

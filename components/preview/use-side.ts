@@ -4,9 +4,9 @@ import { useMemo } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import type { ApiError } from "@/components/api/request";
 import { parseJson, stringifyJson } from "@/lib/client/json";
-import type { Preview } from "@/lib/runs/preview";
+import type { Preview } from "@/lib/runs/preview-snapshot";
+import type { Trace } from "@/lib/runs/read-trace";
 import type { RunRequest } from "@/lib/runs/run-request";
-import type { Trace } from "@/lib/runs/trace";
 
 const list = parseAsArrayOf(parseAsString);
 const PARAMS = {

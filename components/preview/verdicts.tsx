@@ -7,7 +7,7 @@ import { shortfallsOf } from "@/components/trace/exclusion-words";
 import { Badge } from "@/components/ui/badge";
 import { Fact, Facts } from "@/components/ui/card";
 import type { FailedCondition } from "@/lib/access/rule";
-import type { Preview, PreviewedTool } from "@/lib/runs/preview";
+import type { Preview, PreviewedTool } from "@/lib/runs/preview-snapshot";
 
 interface VerdictProps {
   preview: Preview;

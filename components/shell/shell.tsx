@@ -1,14 +1,39 @@
 "use client";
 
 import { Menu, Search } from "lucide-react";
+import { useRouter } from "next/navigation";
 import { Dialog } from "radix-ui";
-import { type ReactNode, useReducer, useState } from "react";
+import { type ReactNode, useEffect, useReducer, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { OVERLAY_CLASSES } from "@/components/ui/dialog";
+import { isTyping } from "@/components/ui/input";
 import { CommandPalette } from "./command-palette";
 import { Logo } from "./logo";
+import { DESTINATIONS } from "./navigation";
 import { Sidebar } from "./sidebar";
-import { useShortcuts } from "./use-shortcuts";
+
+const CHORD_MS = 1500;
+
+/** Ctrl or ⌘ with K toggles the palette; `g` and then a page's key goes to that page. */
+function useShortcuts(togglePalette: () => void): void {
+  const router = useRouter();
+  useEffect(() => {
+    let chordEndsAt = 0;
+    function onKeyDown(event: KeyboardEvent): void {
+      const modified = event.metaKey || event.ctrlKey;
+      if (modified && event.key === "k") {
+        event.preventDefault();
+        togglePalette();
+      }
+      if (modified || event.altKey || isTyping(event)) return;
+      const page = DESTINATIONS.find(({ key }) => key === event.key);
+      if (page && event.timeStamp < chordEndsAt) router.push(page.href);
+      chordEndsAt = event.key === "g" ? event.timeStamp + CHORD_MS : 0;
+    }
+    document.addEventListener("keydown", onKeyDown);
+    return () => document.removeEventListener("keydown", onKeyDown);
+  }, [router, togglePalette]);
+}
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   const [paletteOpen, togglePalette] = useReducer((open: boolean) => !open, false);

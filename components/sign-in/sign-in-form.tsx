@@ -8,7 +8,6 @@ import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
-import { returnUrl } from "./return-url";
 
 const PROBLEMS = new Map([
   ["credentials", "That e-mail address and password do not match."],
@@ -20,6 +19,15 @@ const PROBLEMS = new Map([
 ]);
 const OTHER_PROBLEM =
   "Signing in did not work. Try again; if it goes on, the server's log says why.";
+
+/** Where to go after signing in: the address asked for if it is on this origin, else the overview. */
+function returnUrl(asked: string | null, origin: string): string {
+  const url = asked && URL.canParse(asked, origin) ? new URL(asked, origin) : undefined;
+  // Kept absolute: a path on its own can begin with two slashes, and so name another host.
+  return url?.href.startsWith(`${origin}/`) && url.pathname !== "/sign-in"
+    ? url.href
+    : `${origin}/`;
+}
 
 export function SignInForm(): ReactNode {
   const search = useSearchParams();

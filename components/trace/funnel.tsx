@@ -11,7 +11,7 @@ import { type Column, DataTable, QueryTable } from "@/components/ui/data-table";
 import { Dialog } from "@/components/ui/dialog";
 import { formatNumber } from "@/components/ui/format";
 import { EmptyState } from "@/components/ui/states";
-import type { Trace } from "@/lib/runs/trace";
+import type { Trace } from "@/lib/runs/read-trace";
 import type { VersionRef } from "@/lib/traces/event";
 
 const STEPS = {

@@ -15,7 +15,7 @@ import { Page, PageHeader } from "@/components/ui/page-layout";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { EmptyState, QueryState } from "@/components/ui/states";
 import { Segmented } from "@/components/ui/toggles";
-import type { Trace } from "@/lib/runs/trace";
+import type { Trace } from "@/lib/runs/read-trace";
 import { Funnel } from "./funnel";
 import { PrincipalFacts } from "./principal-facts";
 import { RequestDetail } from "./request-detail";

@@ -1,4 +1,4 @@
-import type { Trace } from "@/lib/runs/trace";
+import type { Trace } from "@/lib/runs/read-trace";
 import type { AnyDetail, TraceEvent } from "@/lib/traces/event";
 
 /** A run's start, one search or one call. */

@@ -6,7 +6,7 @@ import { Failure } from "@/lib/platform/errors";
 import type { RequestContext } from "@/lib/platform/request";
 import { type GivenCases, TOO_MANY_CASES } from "./dataset";
 import { type Dataset, type DatasetSummary, findDataset, keyOf, readDataset } from "./datasets";
-import { readGiven } from "./files/read-given";
+import { readGiven } from "./files/read-dataset-file";
 
 type Context = RequestContext & ActorContext;
 type Content = Omit<Dataset, "name">;

@@ -5,7 +5,7 @@ import { newId } from "@/lib/platform/ids";
 import type { RequestContext } from "@/lib/platform/request";
 import type { EvalRequest } from "./dataset";
 import { readDataset } from "./datasets";
-import { readGiven } from "./files/read-given";
+import { readGiven } from "./files/read-dataset-file";
 
 /** Stores what is to be run, so that a later edit of the dataset cannot change this report. */
 export async function queueEval(

@@ -1,11 +1,28 @@
+import { z } from "zod";
 import { type Agent, type AgentEntry, parseEntry } from "@/lib/access/agent";
 import { placerOf, type Selector } from "@/lib/access/selection";
 import { estimateTokens } from "@/lib/catalog/agent-tool";
 import { activeVersionOf, currentMirror, type VersionRecord } from "@/lib/catalog/mirror";
 import { matchesGlob } from "@/lib/platform/glob";
 import type { RequestContext } from "@/lib/platform/request";
-import type { AgentPreview } from "./agent-preview";
 import { EXECUTE_TOOL, SEARCH_TOOLS } from "./meta-tools";
+
+const sizeSchema = z.object({ count: z.int(), tokens: z.int() });
+const matchesSchema = z.array(sizeSchema.extend({ toolIds: z.array(z.string()) }));
+
+export const agentPreviewSchema = z.object({
+  /** For each entry of each list, in order, with the first few ids. */
+  matches: z.object({
+    tools: matchesSchema,
+    discoverable_tools: matchesSchema,
+    fallback_tools: matchesSchema,
+  }),
+  direct: sizeSchema,
+  discoverable: sizeSchema,
+  /** The direct tools with `search_tools` and `execute_tool`. */
+  upfrontTokens: z.int(),
+});
+export type AgentPreview = z.output<typeof agentPreviewSchema>;
 
 const LISTED_MATCHES = 50;
 

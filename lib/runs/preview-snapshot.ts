@@ -1,15 +1,37 @@
+import { z } from "zod";
 import { judgeOf } from "@/lib/access/eligibility";
-import { type AccessRule, metConditions } from "@/lib/access/rule";
-import { deciderOf, type Verdict } from "@/lib/access/verdict";
+import { type AccessRule, failedConditionSchema, metConditions } from "@/lib/access/rule";
+import { deciderOf, type Verdict, verdictSchema } from "@/lib/access/verdict";
 import { currentMirror } from "@/lib/catalog/mirror";
 import { stateNow, type ToolState } from "@/lib/catalog/revisions";
 import { standingOf } from "@/lib/identity/directory";
+import { principalSchema } from "@/lib/identity/principal";
 import { byId } from "@/lib/platform/page";
 import type { RequestContext } from "@/lib/platform/request";
-import type { Preview, PreviewedTool } from "./preview";
 import type { RunRequest } from "./run-request";
 import { freezeSnapshot } from "./snapshot";
 import { agentOf, subjectOf } from "./start-run";
+
+const previewedToolSchema = verdictSchema.extend({
+  source: z.string(),
+  sourceRule: z.string().optional(),
+  toolRule: z.string().optional(),
+  allowIf: z.string().optional(),
+  approval: z.string().optional(),
+});
+export type PreviewedTool = z.output<typeof previewedToolSchema>;
+
+export const previewSchema = z.object({
+  snapshotId: z.string(),
+  principal: principalSchema.describe("Under the directory"),
+  suspended: z.boolean(),
+  eligibleCount: z.int(),
+  tools: z.array(previewedToolSchema).describe("Every tool in the catalog, by id"),
+  metConditions: z
+    .record(z.string(), z.array(failedConditionSchema))
+    .describe("The conditions that passed, by a tool's `sourceRule` or `toolRule`"),
+});
+export type Preview = z.output<typeof previewSchema>;
 
 function whileSuspended(verdict: Verdict): Verdict {
   const exclusions: Verdict["exclusions"] = [{ reason: "suspended" }, ...verdict.exclusions];

@@ -1,11 +1,32 @@
+import { z } from "zod";
 import { currentMirror, versionsIn } from "@/lib/catalog/mirror";
 import { byId, type Page, type PageQuery, pageOfSorted } from "@/lib/platform/page";
 import type { RequestContext } from "@/lib/platform/request";
-import type { VersionRef } from "@/lib/traces/event";
+import { timestampSchema } from "@/lib/platform/schemas";
+import { traceEventSchema, type VersionRef, versionRefSchema } from "@/lib/traces/event";
 import { funnelOf, readEvents } from "@/lib/traces/read-events";
+import { runRequestSchema } from "./run-request";
 import { getRun } from "./run-store";
 import { membershipOf } from "./snapshot";
-import type { Trace } from "./trace";
+
+export const runKindSchema = z.enum(["agent", "playground", "eval"]);
+
+export const traceSchema = z.object({
+  run: z.object({
+    id: z.string(),
+    kind: runKindSchema,
+    ...runRequestSchema.shape,
+    snapshotId: z.string(),
+    createdAt: timestampSchema,
+    expiresAt: timestampSchema,
+  }),
+  eligible: z.object({ count: z.int() }),
+  candidates: z.array(versionRefSchema),
+  selected: z.array(versionRefSchema),
+  executed: z.array(versionRefSchema),
+  events: z.array(traceEventSchema),
+});
+export type Trace = z.output<typeof traceSchema>;
 
 /** Query text, `context` and `input` are for operators alone. */
 export async function readTrace(

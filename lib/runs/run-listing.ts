@@ -2,7 +2,7 @@ import { z } from "zod";
 import { STAGES } from "@/lib/platform/errors";
 import { pageQuerySchema } from "@/lib/platform/page";
 import { labelSchema, timestampSchema } from "@/lib/platform/schemas";
-import { runKindSchema } from "./trace";
+import { runKindSchema } from "./read-trace";
 
 export const runsQuerySchema = pageQuerySchema.extend({
   tenant: labelSchema.optional(),

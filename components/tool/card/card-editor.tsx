@@ -8,16 +8,16 @@ import { ReplayDraftButton } from "@/components/replay/replay-draft";
 import { DomainField } from "@/components/tools/domain-field";
 import { AdminFields } from "@/components/ui/admin-only";
 import { Button } from "@/components/ui/button";
-import { FormError } from "@/components/ui/callout";
+import { Callout, FormError } from "@/components/ui/callout";
 import { Section } from "@/components/ui/card";
 import { Field } from "@/components/ui/field";
 import { Textarea } from "@/components/ui/input";
 import { ListInput } from "@/components/ui/list-input";
 import { SaveBar } from "../save-bar";
 import type { Tool } from "../tool";
+import { CardDiff } from "./card-diff";
 import { type CardList, cardOf, draftOf, LISTS } from "./card-fields";
 import { CardHistory } from "./card-history";
-import { Conflict } from "./conflict";
 import type { CardDraft } from "./use-card-draft";
 
 export function CardEditor({ tool, editor }: { tool: Tool; editor: CardDraft }): ReactNode {
@@ -119,5 +119,29 @@ function CardFields({ editor, error }: { editor: CardDraft; error: Error | null 
       {list("notFor")}
       {list("useInstead")}
     </AdminFields>
+  );
+}
+
+function Conflict({ tool, editor }: { tool: Tool; editor: CardDraft }): ReactNode {
+  const history = useApiQuery("GET /api/v1/tools/{id}/card-revisions", {
+    params: { id: tool.id },
+    query: { limit: 1 },
+  });
+  const latest = history.data?.items.find(({ revision }) => revision === tool.cardRevision);
+  return (
+    <div role="alert">
+      <Callout tone="warn" title={`${latest?.author ?? "Someone else"} saved this card first`}>
+        <p>
+          Your draft is untouched. Merging adds the changes below to it; where you both rewrote a
+          text, yours stays.
+        </p>
+        <div className="my-2.5 max-h-40 overflow-y-auto rounded-md border bg-surface p-3">
+          <CardDiff before={editor.base.card} after={tool.card} />
+        </div>
+        <Button size="sm" onClick={editor.merge}>
+          Merge into my draft
+        </Button>
+      </Callout>
+    </div>
   );
 }

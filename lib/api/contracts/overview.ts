@@ -4,7 +4,7 @@ import { indexStateSchema } from "@/lib/discovery/operator-search/tool-search";
 import { directoryFactsSchema } from "@/lib/identity/principal";
 import { pageQuerySchema, pageSchema } from "@/lib/platform/page";
 import { timestampSchema } from "@/lib/platform/schemas";
-import { agentPreviewSchema } from "@/lib/runs/agent-preview";
+import { agentPreviewSchema } from "@/lib/runs/preview-agent";
 import { activitySchema, rangeSchema } from "@/lib/traces/activity";
 import { contract } from "../contract";
 

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { pageQuerySchema, pageSchema } from "@/lib/platform/page";
 import { explanationSchema } from "@/lib/runs/explanation";
-import { previewSchema } from "@/lib/runs/preview";
+import { previewSchema } from "@/lib/runs/preview-snapshot";
+import { traceSchema } from "@/lib/runs/read-trace";
 import { runSummarySchema, runsQuerySchema } from "@/lib/runs/run-listing";
 import { runRequestSchema } from "@/lib/runs/run-request";
-import { traceSchema } from "@/lib/runs/trace";
 import { versionRefSchema } from "@/lib/traces/event";
 import { contract } from "../contract";
 import { runParamsSchema as params } from "./runs";

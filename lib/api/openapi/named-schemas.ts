@@ -11,8 +11,8 @@ import { callOutcomeSchema, callRequestSchema } from "@/lib/execution/call-reque
 import { principalSchema } from "@/lib/identity/principal";
 import { ERROR_CODES, STAGES } from "@/lib/platform/errors";
 import { jsonObjectSchema } from "@/lib/platform/schemas";
+import { traceSchema } from "@/lib/runs/read-trace";
 import { runRequestSchema } from "@/lib/runs/run-request";
-import { traceSchema } from "@/lib/runs/trace";
 import { upstreamAuthSchema } from "@/lib/sources/config";
 import { sourceViewSchema, syncReportSchema, syncSchema } from "@/lib/sources/sync-report";
 import { candidateSchema, traceEventSchema, versionRefSchema } from "@/lib/traces/event";

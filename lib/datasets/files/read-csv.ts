@@ -2,7 +2,7 @@ import { type Options, parse } from "csv-parse/sync";
 import { messageOf } from "@/lib/platform/errors";
 import { didYouMean } from "@/lib/platform/reading/did-you-mean";
 import { COLUMNS, type Column, columnFor, isForNotes } from "./columns";
-import type { WrittenDataset } from "./written";
+import type { WrittenDataset } from "./read-documents";
 
 interface Row {
   cells: string[];

@@ -1,14 +1,18 @@
 import path from "node:path";
 import type { z } from "zod";
+import { currentMirror } from "@/lib/catalog/mirror";
 import { caseSchema, type EvalCase, MAX_CASES } from "@/lib/gate/case";
 import { type Thresholds, thresholdsSchema } from "@/lib/gate/thresholds";
+import { unknownNamesFinder } from "@/lib/gate/unknown-names";
+import { Failure } from "@/lib/platform/errors";
 import { isJsonObject } from "@/lib/platform/json";
 import { check, type Problem } from "@/lib/platform/reading/check";
-import { findGarbled, type Mistake } from "@/lib/platform/reading/document";
-import { TOO_MANY_CASES } from "../dataset";
+import { findGarbled, formatMistake, type Mistake } from "@/lib/platform/reading/document";
+import type { RequestContext } from "@/lib/platform/request";
+import { type GivenCases, TOO_MANY_CASES } from "../dataset";
 import { readCsvDataset } from "./read-csv";
+import type { Written, WrittenDataset } from "./read-documents";
 import { readJsonLinesDataset, readYamlDataset } from "./read-documents";
-import type { Written, WrittenDataset } from "./written";
 
 export interface DatasetFile {
   cases: EvalCase[];
@@ -63,4 +67,24 @@ export function readDatasetFile(
   });
   const [thresholds] = written.thresholds ? checked(thresholdsSchema, written.thresholds) : [];
   return { cases, thresholds, mistakes: mistakes.sort((a, b) => a.line - b.line) };
+}
+
+const REPORTED = 20;
+
+/** The cases of a request. A file with a mistake is refused whole, with a line for each. */
+export async function readGiven(
+  ctx: RequestContext,
+  { cases = [], file }: GivenCases,
+): Promise<Omit<DatasetFile, "mistakes">> {
+  if (!file) return { cases };
+  const unknownNames = unknownNamesFinder(await currentMirror(ctx));
+  const { mistakes: all, ...dataset } = readDatasetFile(file.name, file.text, unknownNames);
+  if (all.length === 0) return dataset;
+  // Cases that share a YAML anchor share its mistakes.
+  const distinct = [...new Map(all.map((one) => [formatMistake(one), one])).values()];
+  const mistakes = distinct.slice(0, REPORTED);
+  const more = distinct.length > REPORTED ? [`And ${distinct.length - REPORTED} more.`] : [];
+  throw new Failure("invalid_request", [...mistakes.map(formatMistake), ...more].join("\n"), {
+    details: { field: "file", mistakes: mistakes.map((one) => ({ ...one })) },
+  });
 }

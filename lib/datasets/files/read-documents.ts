@@ -2,8 +2,19 @@ import { messageOf } from "@/lib/platform/errors";
 import { isJsonObject, parseJson } from "@/lib/platform/json";
 import { type Path, unknownKey } from "@/lib/platform/reading/check";
 import { checkValue } from "@/lib/platform/reading/check-value";
-import { readYaml } from "@/lib/platform/reading/document";
-import type { Written, WrittenDataset } from "./written";
+import { type Mistake, readYaml } from "@/lib/platform/reading/document";
+
+/** A value as a file has it, not yet checked. */
+export interface Written {
+  value: unknown;
+  lineOf(path: Path): number;
+}
+
+export interface WrittenDataset {
+  cases: Written[];
+  thresholds?: Written;
+  mistakes: Mistake[];
+}
 
 const KEYS = ["cases", "thresholds"];
 

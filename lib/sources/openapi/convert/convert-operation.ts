@@ -1,5 +1,6 @@
 import type { ListedTool, SideEffect } from "@/lib/catalog/definition";
 import type { JsonObject } from "@/lib/platform/json";
+import { isJsonType } from "../media-type";
 import type { SchemaConverter } from "../schema/schema-converter";
 import { prose } from "../spec/prose";
 import { dereference } from "../spec/references";
@@ -7,9 +8,10 @@ import { objectAt, type Spec, textAt, Unusable } from "../spec/spec";
 import { acceptOf } from "./accept";
 import type { Argument } from "./argument";
 import { bodyArgument } from "./body";
+import { mediaAt, responseContents } from "./content";
 import type { NamedOperation } from "./names";
+import type { Operation } from "./operations";
 import type { Slot } from "./options";
-import { outputSchemaOf } from "./output-schema";
 import { declaredParameters, parameterArguments, routeParameters } from "./parameters";
 import { upgradeBody } from "./swagger";
 
@@ -117,4 +119,27 @@ function sideEffectOf({ fields, method }: NamedOperation): SideEffect {
   }
   if (READING_METHODS.has(method)) return "read";
   return method === "DELETE" ? "destructive" : "write";
+}
+
+/**
+ * MCP clients refuse an answer that does not match the output schema, so there is one only where
+ * every success is the same JSON object.
+ */
+function outputSchemaOf(
+  spec: Spec,
+  operation: Operation,
+  schemas: SchemaConverter,
+): JsonObject | undefined {
+  if (operation.method === "HEAD") return undefined;
+  try {
+    const [first, ...others] = responseContents(spec, operation, /^2/).map((content) => {
+      const [, media] = Object.entries(content).find(([type]) => isJsonType(type)) ?? [];
+      return schemas.output(mediaAt(spec, media).schema ?? {});
+    });
+    return first?.type === "object" && others.every((other) => other === first) ? first : undefined;
+  } catch (error) {
+    // A broken description of the answer does not stop the call.
+    if (error instanceof Unusable) return undefined;
+    throw error;
+  }
 }

@@ -1,12 +1,12 @@
 import { Failure } from "@/lib/platform/errors";
+import { matchesGlob } from "@/lib/platform/glob";
 import type { Listing } from "@/lib/sources/backend";
 import { openSchemaConverter } from "../schema/schema-converter";
 import { prose } from "../spec/prose";
 import { dereferenceIfAble } from "../spec/references";
-import { type Spec, textAt, Unusable } from "../spec/spec";
+import { type Spec, stringsAt, textAt, Unusable } from "../spec/spec";
 import { baseUrlOf } from "./base-url";
 import { convertOperation } from "./convert-operation";
-import { isWanted } from "./filter";
 import { type NamedOperation, nameOperations } from "./names";
 import { findOperations } from "./operations";
 import type { ConversionOptions } from "./options";
@@ -54,4 +54,26 @@ function reasonOf(error: unknown): string {
   if (error instanceof Unusable) return prose(error.message, 500);
   if (error instanceof RangeError) return "its schemas are nested too deeply";
   throw error;
+}
+
+type Filter = NonNullable<ConversionOptions["include"]>;
+
+/** An operation comes in if `tools` and `include`, where given, match it and `exclude` does not. */
+function isWanted(operation: NamedOperation, options: ConversionOptions): boolean {
+  const { tools, include = {}, exclude = {} } = options;
+  if (tools && !matches({ names: tools }, operation)) return false;
+  const narrowed = Object.values(include).some((patterns) => patterns?.length);
+  return (!narrowed || matches(include, operation)) && !matches(exclude, operation);
+}
+
+function matches(filter: Filter, { name, path, fields }: NamedOperation): boolean {
+  return (
+    anyMatch(filter.names, [name]) ||
+    anyMatch(filter.paths, [path]) ||
+    anyMatch(filter.tags, stringsAt(fields.tags))
+  );
+}
+
+function anyMatch(patterns: string[] | undefined, texts: string[]): boolean {
+  return (patterns ?? []).some((pattern) => texts.some((text) => matchesGlob(pattern, text)));
 }

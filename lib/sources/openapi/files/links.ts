@@ -1,6 +1,5 @@
-import type { Json } from "@/lib/platform/json";
-import { memberOf } from "../spec/references";
-import { findIdentified } from "./find-identified";
+import { isContainer, type Json, type JsonObject } from "@/lib/platform/json";
+import { memberOf, pointerSteps } from "../spec/references";
 import { findReferences, type Reference } from "./find-references";
 
 /** Where a reference leads: a URL without a fragment, and a JSON Pointer into that file. */
@@ -52,4 +51,27 @@ function openLocator(url: URL, self: string | undefined): (address: string) => s
     const atHome = protocol === url.protocol && host === url.host && !username && !password;
     return atHome ? href : undefined;
   };
+}
+
+/** The pointer to each schema of a file that names itself, by its `$id` or by `#` and its `$anchor`. */
+function findIdentified(file: Json): Map<string, string> {
+  const pointers = new Map<string, string>();
+  const keys: string[] = [];
+
+  function visit(value: Json | undefined): void {
+    if (!isContainer(value)) return;
+    const { $id, $anchor } = value as JsonObject;
+    for (const name of [$id, typeof $anchor === "string" ? `#${$anchor}` : undefined]) {
+      if (typeof name === "string" && !pointers.has(name))
+        pointers.set(name, pointerSteps(...keys));
+    }
+    for (const key in value) {
+      keys.push(key);
+      visit((value as JsonObject)[key]);
+      keys.pop();
+    }
+  }
+
+  visit(file);
+  return pointers;
 }

@@ -3,7 +3,6 @@ import { lookUp, withSplitOff } from "../spec/references";
 import { flagAt, listAt, objectAt, type Spec, stringsAt } from "../spec/spec";
 import { branchesMayOverlap, type InPlaceFacts, inPlaceFacts } from "./composition";
 import { orNull, plainKeywords } from "./keywords";
-import { usablePattern } from "./pattern";
 import { appliesInPlace, mapSubschemas, relaxOneOf } from "./subschemas";
 
 /** How many schemas of one inheritance loop are spelled out before it is cut. */
@@ -124,4 +123,18 @@ function withPrefixItems(raw: JsonObject): JsonObject {
 
 function keyCount(value: Json | undefined): number {
   return Object.keys(objectAt(value)).length;
+}
+
+/**
+ * The pattern, if JavaScript reads it under `flags`. One in another dialect, or written between
+ * slashes so that nothing could match, is left for the API to enforce.
+ */
+function usablePattern(pattern: Json | undefined, flags: string): string | undefined {
+  if (typeof pattern !== "string" || /^\/\^.*\/[a-z]*$|\p{Cs}/su.test(pattern)) return undefined;
+  try {
+    new RegExp(pattern, flags);
+    return pattern.replaceAll("\0", "\\x00");
+  } catch {
+    return undefined;
+  }
 }
