@@ -1,5 +1,4 @@
 import { type ASTNode, Environment } from "@marcbachmann/cel-js";
-import { boundedCache } from "@/lib/platform/cache";
 import { isExactNumber, readTypedNumber } from "@/lib/platform/json";
 import {
   backtrackingMatcher,
@@ -8,15 +7,13 @@ import {
   withinBudget,
 } from "@/lib/platform/patterns";
 import { celNumberOf, registerNumbers } from "./cel-numbers";
+import { countSteps, weighOperands } from "./cel-steps";
 
 export type Program = (variables: object) => unknown;
 
-const linearMatchers = boundedCache<string, Matcher>("condition_patterns", { max: 1000 });
-
 function matches(text: string, pattern: string): boolean {
-  const matcher = linearMatchers.get(pattern) ?? linearMatcher(pattern, "re2");
+  const matcher = linearMatcher(pattern, "re2");
   if (!matcher) throw new Error(NOT_A_PATTERN);
-  linearMatchers.set(pattern, matcher);
   return matcher.test(text);
 }
 
@@ -43,6 +40,7 @@ const evaluator = ["principal", "context", "input", "arguments"]
   .registerFunction("string.matchesBacktracking(string): bool", (text: string, pattern: string) =>
     backtrackingFor(pattern)?.test(text),
   );
+countSteps(evaluator);
 
 function nodesOf(part: unknown): ASTNode[] {
   if (Array.isArray(part)) return part.flatMap(nodesOf);
@@ -98,5 +96,6 @@ export function compileProgram(expression: string): Program {
       if (isExactNumber(number)) Object.assign(node, { args: celNumberOf(number) });
     }
   }
+  for (const node of nodesOf(program.ast)) weighOperands(node);
   return mayBacktrack ? (variables) => withinBudget(() => program(variables)) : program;
 }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { parseJson } from "@/lib/platform/json";
-import { callConditionSchema, evaluateCondition } from "./condition";
+import { stepsLeft, withinSteps } from "@/lib/platform/steps";
+import { callConditionSchema, evaluateCondition, withinRunLimit } from "./condition";
 
 const principal = { userId: "u", tenantId: "t" };
 
@@ -86,5 +87,77 @@ describe("numbers are compared with all their digits", () => {
     expect(evaluate(`cel.bind(n, arguments["in"][0].n, ${expression})`, args, context)).toBe(
       expected,
     );
+  });
+});
+
+describe("the work of a condition is bounded", () => {
+  const upTo = (count) => Array.from({ length: count }, (_, at) => at);
+  const PAIRS = "arguments.a.all(x, arguments.a.exists(y, x == y))";
+  const OVER = { limit: "the limit of 6,000,000 steps" };
+  /** A few comparisons of this use up the limit, which keeps these tests quick. */
+  const text = "a".repeat(4_000_000);
+  const COSTLY = "context.a.all(x, context.text == context.text)";
+  const context = () => ({ a: upTo(100), text });
+
+  test("a thousand values may each be looked for among a thousand, but not three thousand", () => {
+    expect(evaluate(PAIRS, { a: upTo(1000) })).toBe(true);
+    expect(evaluate(PAIRS, { a: upTo(3000) })).toMatchObject(OVER);
+  });
+
+  test.each([
+    "arguments.a.all(x, x in arguments.a)",
+    "arguments.a.all(x, size(arguments.a) == 3000)",
+    'arguments.a.all(x, "k" + string(x) in arguments.m)',
+    'arguments.a.all(x, arguments.text.startsWith("a"))',
+  ])("%s is within it for 3,000", (expression) => {
+    const m = Object.fromEntries(upTo(3000).map((at) => [`k${at}`, at]));
+    expect(evaluate(expression, { a: upTo(3000), m, text })).toBe(true);
+  });
+
+  test.each([
+    `${COSTLY} || true`,
+    `!(${COSTLY} && false)`,
+    `[1, 2].exists(n, n == 2 || ${COSTLY})`,
+    `![1, 2].all(n, n == 1 && ${COSTLY})`,
+    `${COSTLY} || "b".matches("(?!a)")`,
+    'context.a.exists(x, context.text.matches("b")) || true',
+    'context.a.exists(x, "a".matches(context.text)) || true',
+    'context.a.map(x, context.text + "b").size() > 0',
+    "context.a.all(x, context == context)",
+  ])("%s cannot pass over it", (expression) => {
+    const subject = { principal, context: context(), input: {} };
+    expect(evaluateCondition(expression, subject)).toMatchObject(OVER);
+  });
+
+  test("an error that is passed over counts too", () => {
+    const steps = stepsOf(() => evaluate("arguments.a.all(x, x.no) || true", { a: upTo(10) }));
+    expect(steps).toBeGreaterThan(3000);
+  });
+
+  function stepsOf(work) {
+    return withinSteps(1e9, () => {
+      work();
+      return 1e9 - stepsLeft();
+    });
+  }
+
+  test("a run pays for a costly one once, and again when its principal has changed", () => {
+    const subject = { principal, context: { a: upTo(1000) }, input: {} };
+    const expression = 'context.a.all(x, principal.userId == "u")';
+    expect(evaluateCondition(expression, subject)).toBe(true);
+    expect(stepsOf(() => evaluateCondition(expression, { ...subject }))).toBe(0);
+    const other = { ...subject, principal: { ...principal, userId: "v" } };
+    expect(evaluateCondition(expression, other)).toBe(false);
+  });
+
+  test("a run's conditions have a limit together, past which it is refused", () => {
+    const decide = (count) => () =>
+      withinRunLimit(() =>
+        upTo(count).map(() =>
+          evaluateCondition(COSTLY, { principal, context: context(), input: {} }),
+        ),
+      );
+    expect(decide(2)()).toMatchObject([OVER, OVER]);
+    expect(decide(20)).toThrow("limit of 30,000,000 steps");
   });
 });

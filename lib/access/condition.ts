@@ -1,8 +1,12 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Environment } from "@marcbachmann/cel-js";
 import { z } from "zod";
 import type { Principal } from "@/lib/identity/principal";
 import { boundedCache } from "@/lib/platform/cache";
+import { Failure } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
+import { BACKTRACKING_BUDGET_MS, TIMED_OUT } from "@/lib/platform/patterns";
+import { limitOf, OVERRUN, spend, stepsLeft, withinSteps } from "@/lib/platform/steps";
 import { withCelNumbers } from "./cel-numbers";
 import {
   compileProgram,
@@ -22,8 +26,11 @@ export interface Subject {
   input: JsonObject;
 }
 
-/** An `error` may quote the values involved, so it is for previews and never for traces. */
-export type ConditionResult = boolean | { error: string };
+/**
+ * An `error` may quote the values involved, so it is for previews and never for traces. `limit` names
+ * the one that stopped the condition, and quotes nothing.
+ */
+export type ConditionResult = boolean | { error: string; limit?: string };
 
 const PRINCIPAL_FIELDS = {
   userId: "string",
@@ -46,10 +53,15 @@ function checkerOf(variables: string[]): Environment {
 
 const programs = boundedCache<string, Program>("conditions", { max: 10_000 });
 
-export function evaluateCondition(
+/** Enough to compare each of a thousand values with each of another thousand. */
+const MAX_CONDITION_STEPS = 6_000_000;
+const MAX_RUN_STEPS = 5 * MAX_CONDITION_STEPS;
+const WORTH_KEEPING = 1000;
+
+function evaluate(
   expression: string,
   { principal, context, input }: Subject,
-  args: JsonObject = {},
+  args: JsonObject,
 ): ConditionResult {
   try {
     const program = programs.get(expression) ?? compileProgram(expression);
@@ -61,10 +73,65 @@ export function evaluateCondition(
       input: withCelNumbers(input),
       arguments: withCelNumbers(args),
     });
-    return typeof result === "boolean" ? result : { error: "The result is not true or false" };
+    if (result !== TIMED_OUT) {
+      return typeof result === "boolean" ? result : { error: "The result is not true or false" };
+    }
+    spend(stepsLeft());
+    return overLimit(`the limit of ${BACKTRACKING_BUDGET_MS} ms for a pattern that backtracks`);
   } catch (error) {
     return { error: firstLine(error) };
   }
+}
+
+function overLimit(limit: string): ConditionResult {
+  return { error: `The condition takes more than ${limit}`, limit };
+}
+
+type Kept = { input: JsonObject; principal: Principal; result: ConditionResult };
+
+/** Each search and call puts a run's context before the rules again. By context, then expression. */
+const costly = new WeakMap<JsonObject, Map<string, Kept>>();
+const NO_ARGUMENTS: JsonObject = {};
+
+export function evaluateCondition(
+  expression: string,
+  subject: Subject,
+  args?: JsonObject,
+): ConditionResult {
+  const { principal, context, input } = subject;
+  const kept = args ? undefined : costly.get(context)?.get(expression);
+  if (kept?.input === input && isDeepStrictEqual(kept.principal, principal)) return kept.result;
+
+  let steps = 0;
+  const outcome = withinSteps(MAX_CONDITION_STEPS, () => {
+    const before = stepsLeft();
+    const result = evaluate(expression, subject, args ?? NO_ARGUMENTS);
+    steps = before - stepsLeft();
+    return result;
+  });
+  const result = outcome === OVERRUN ? overLimit(limitOf(MAX_CONDITION_STEPS)) : outcome;
+  // One that a limit on the whole request cut short says nothing of the condition.
+  if (!args && steps > WORTH_KEEPING && stepsLeft() >= 0) {
+    costly.set(
+      context,
+      (costly.get(context) ?? new Map()).set(expression, { input, principal, result }),
+    );
+  }
+  return result;
+}
+
+/**
+ * Decides all the conditions of one run. Past the limit it refuses the run, since to deny the rest
+ * would make one rule's verdict depend on which others there are.
+ */
+export function withinRunLimit<T>(decide: () => T): T {
+  const decided = withinSteps(MAX_RUN_STEPS, decide);
+  if (decided !== OVERRUN) return decided;
+  throw new Failure(
+    "invalid_request",
+    `The conditions of all rules together take more than ${limitOf(MAX_RUN_STEPS)} for this run. Send a smaller context and input.`,
+    { stage: "snapshot", details: { field: "context" } },
+  );
 }
 
 function firstLine(error: unknown): string {

@@ -64,7 +64,10 @@ export function failedExpression(
 ): FailedCondition[] {
   const result = evaluateCondition(...evaluation);
   if (result === true) return [];
-  const outcome = result === false ? { actual: ["false"] } : { actual: ["error"], ...result };
+  const outcome =
+    result === false
+      ? { actual: ["false"] }
+      : { actual: [result.limit ? `over ${result.limit}` : "error"], error: result.error };
   return [{ field, needs: "true", expected: [evaluation[0]], ...outcome }];
 }
 
@@ -75,7 +78,8 @@ export function failedConditions(rule: AccessRule, subject: Subject): FailedCond
     const expected = rule[field];
     if (!expected) continue;
     const actual = [valuesOf(subject) ?? []].flat();
-    const held = (value: string): boolean => actual.includes(value);
+    const many = actual.length > 50 && new Set(actual);
+    const held = (value: string): boolean => (many ? many.has(value) : actual.includes(value));
     const passes = needs === "one_of" ? expected.some(held) : expected.every(held);
     if (!passes) failed.push({ field, needs, expected, actual });
   }

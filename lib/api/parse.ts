@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { Failure } from "@/lib/platform/errors";
-import { isJsonObject, type JsonObject } from "@/lib/platform/json";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/platform/json";
+import { invalid } from "@/lib/platform/reading/check-value";
 import { problemsOf } from "@/lib/platform/reading/issues";
-import { type Repaired, repairStrings } from "@/lib/platform/repair-strings";
+import { type Repaired, repairStrings, TOO_MUCH_TO_REPAIR } from "@/lib/platform/repair-strings";
 import { cutText } from "@/lib/platform/text";
 
 /** Throws `invalid_request`, naming each field. `position` counts from 0 within a CEL condition. */
@@ -31,10 +32,14 @@ export function parseRepaired<Schema extends z.ZodType>(
   sent: unknown,
 ): Repaired<z.output<Schema>> {
   if (!isJsonObject(sent)) return { value: parse(schema, sent), paths: [] };
-  const given = Object.fromEntries(Object.entries(sent).filter(([, value]) => value !== null));
+  // A schema that ignores other fields need not list them, however many were sent.
+  const named = schema instanceof z.ZodObject && !schema.def.catchall ? schema.shape : sent;
+  const fields = Object.keys(named).filter((field) => (sent[field] ?? null) !== null);
+  const given = Object.fromEntries(fields.map((field) => [field, sent[field] as Json]));
   const asGiven = schema.safeParse(given);
   if (asGiven.success) return { value: asGiven.data, paths: [] };
   const described = z.toJSONSchema(schema, { io: "input" }) as JsonObject;
-  const { value, paths } = repairStrings(described, given);
-  return { value: parse(schema, value), paths };
+  const repaired = repairStrings(described, given);
+  if (!repaired) throw invalid([], TOO_MUCH_TO_REPAIR);
+  return { value: parse(schema, repaired.value), paths: repaired.paths };
 }

@@ -41,11 +41,7 @@ export async function readText(request: Request, maxBytes: number): Promise<stri
 }
 
 /** An empty body counts as `{}`. */
-export async function readJsonBody(
-  request: Request,
-  limits: BodyLimits = BODY_LIMITS,
-): Promise<unknown> {
-  const text = await readText(request, limits.bytes);
+export function parseBody(text: string, limits: BodyLimits): unknown {
   let value: unknown;
   try {
     value = text ? parseJson(text) : {};

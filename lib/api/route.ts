@@ -3,11 +3,12 @@ import { Failure } from "@/lib/platform/errors";
 import { checkValue } from "@/lib/platform/reading/check-value";
 import type { Repaired } from "@/lib/platform/repair-strings";
 import type { RequestContext } from "@/lib/platform/request";
+import { awaitTurnToRead, charged } from "@/lib/platform/turns";
 import { actorOf, authenticate, type Caller, requireAccess } from "./authenticate";
 import type { Contract, Parsed, Reply } from "./contract";
 import { jsonResponse } from "./error-reply";
 import { parse, parseRepaired } from "./parse";
-import { BODY_LIMITS, LARGE_BODY_LIMITS, readJsonBody } from "./read-body";
+import { BODY_LIMITS, LARGE_BODY_LIMITS, parseBody, readText } from "./read-body";
 import { serveVisit } from "./visit";
 
 export type ApiContext = RequestContext & ActorContext & { caller: Caller };
@@ -48,12 +49,19 @@ function queryOf(request: Request): Record<string, unknown> {
   );
 }
 
-async function bodyOf(contract: Contract, request: Request): Promise<Repaired<unknown>> {
-  if (!contract.body) return { value: undefined, paths: [] };
-  const sent = await readJsonBody(request, contract.largeBody ? LARGE_BODY_LIMITS : BODY_LIMITS);
-  return contract.fromModel
-    ? parseRepaired(contract.body, sent)
-    : { value: parse(contract.body, sent), paths: [] };
+async function bodyOf(
+  contract: Contract,
+  ctx: RequestContext,
+  request: Request,
+): Promise<Repaired<unknown>> {
+  const { body, largeBody, fromModel } = contract;
+  if (!body) return { value: undefined, paths: [] };
+  const limits = largeBody ? LARGE_BODY_LIMITS : BODY_LIMITS;
+  const text = await readText(request, limits.bytes);
+  return charged(ctx, () => {
+    const sent = parseBody(text, limits);
+    return fromModel ? parseRepaired(body, sent) : { value: parse(body, sent), paths: [] };
+  });
 }
 
 async function inputOf<C extends Contract>(
@@ -76,7 +84,12 @@ async function inputOf<C extends Contract>(
     params: contract.params && parse(contract.params, params),
     query: contract.query && parse(contract.query, query),
   };
-  const { value: body, paths: repairedFields } = await bodyOf(contract, request);
+  await awaitTurnToRead(
+    ctx,
+    caller.kind === "run" ? caller.run.subject.principal : undefined,
+    request,
+  );
+  const { value: body, paths: repairedFields } = await bodyOf(contract, ctx, request);
   return {
     ctx: { ...ctx, caller, actor: actorOf(caller), repairedFields },
     ...address,

@@ -3,6 +3,7 @@ import { type Exclusion, judgeOf, ruleExclusions, withoutValues } from "@/lib/ac
 import { failedExpression } from "@/lib/access/rule";
 import { stateNow } from "@/lib/catalog/revisions";
 import { Failure } from "@/lib/platform/errors";
+import { charged } from "@/lib/platform/turns";
 import type { RunContext } from "@/lib/runs/run-context";
 import { askProduct } from "./ask-product";
 import type { SelectedCall } from "./select-call";
@@ -24,8 +25,9 @@ export async function authorizeNow(ctx: RunContext, call: SelectedCall): Promise
     );
   }
 
-  const conditions = tool.allowIf
-    ? failedExpression("allowIf", tool.allowIf, ctx.subject, call.arguments)
+  const { allowIf } = tool;
+  const conditions = allowIf
+    ? charged(ctx, () => failedExpression("allowIf", allowIf, ctx.subject, call.arguments))
     : [];
   if (conditions.length > 0) {
     const message = "This user may not call this tool with these arguments. Tell the user.";
@@ -53,5 +55,11 @@ export async function authorizeNow(ctx: RunContext, call: SelectedCall): Promise
 /** A condition that throws asks. */
 export function needsApproval(ctx: RunContext, call: SelectedCall): boolean {
   const { approval } = call.version.tool;
-  return approval !== null && evaluateCondition(approval, ctx.subject, call.arguments) !== false;
+  if (approval === null) return false;
+  const result = charged(ctx, () => evaluateCondition(approval, ctx.subject, call.arguments));
+  if (typeof result === "object" && result.limit) {
+    const facts = { requestId: ctx.requestId, tool: call.version.tool.id, limit: result.limit };
+    ctx.log.warn(facts, "an approval condition went over its limit, and so asks");
+  }
+  return result !== false;
 }

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { noteAnswer, noteFailure } from "@/lib/catalog/source-health";
 import { Failure, isFailure, loggable } from "@/lib/platform/errors";
+import { isJsonObject } from "@/lib/platform/json";
+import { chargeBytes, charged } from "@/lib/platform/turns";
 import type { RunContext } from "@/lib/runs/run-context";
 import type { DispatchOutcome } from "@/lib/sources/backend";
 import { backendFor } from "@/lib/sources/backends";
@@ -82,6 +84,18 @@ async function learnFrom(ctx: RunContext, source: string, outcome: DispatchOutco
   }
 }
 
+/** Structured content is mostly said again as text, and costs more to read and write than that. */
+function lengthOf({ content, structuredContent }: Answer["result"]): number {
+  const parts = content.flatMap(({ text, data, resource }) =>
+    isJsonObject(resource) ? [resource.text, resource.blob] : [text, data],
+  );
+  const length = parts.reduce<number>(
+    (sum, part) => sum + (typeof part === "string" ? part.length : 0),
+    0,
+  );
+  return structuredContent === undefined ? length : length * 3;
+}
+
 /** Sends the call, never more than once, and classes what came of it. */
 export function dispatchOnce(ctx: RunContext, call: SelectedCall, claim: Claim): Promise<Answer> {
   const { tool, number, sideEffect } = call.version;
@@ -108,9 +122,10 @@ export function dispatchOnce(ctx: RunContext, call: SelectedCall, claim: Claim):
       const answer: Answer = {
         status,
         callId,
-        result: withinDepth(outcome.result),
+        result: charged(ctx, () => withinDepth(outcome.result)),
         http: outcome.http,
       };
+      chargeBytes(ctx, lengthOf(answer.result));
       await keepLedger(ctx, claim, () =>
         outcome.turnedAway ? release(ctx, claim) : settle(ctx, call, claim, answer),
       );

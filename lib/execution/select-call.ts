@@ -8,6 +8,7 @@ import { hasSlot } from "@/lib/catalog/slot-set";
 import { Failure } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
 import { cutText } from "@/lib/platform/text";
+import { charged } from "@/lib/platform/turns";
 import type { RunContext } from "@/lib/runs/run-context";
 import { type EventDraft, inStage } from "@/lib/traces/record";
 import type { CallRequest } from "./call-request";
@@ -82,7 +83,7 @@ export function selectCall(ctx: RunContext, request: CallRequest): Promise<Selec
   return inStage(ctx, "select", async (event) => {
     const version = resolveInSnapshot(ctx, request, event);
     const { arguments: sent, idempotencyKey: key } = request;
-    const sentHash = ctx.keyring.hash(sent);
+    const sentHash = charged(ctx, () => ctx.keyring.hash(sent));
     event.version = version.number;
     event.detail = {
       digest: version.digest,
@@ -94,7 +95,7 @@ export function selectCall(ctx: RunContext, request: CallRequest): Promise<Selec
 
     refuseIfEnded(ctx, version);
     const hydrated = await hydrateOne(ctx, version);
-    const read = readArguments(ctx, hydrated, sent);
+    const read = charged(ctx, () => readArguments(ctx, hydrated, sent));
     const wasRepaired = read.paths.length > 0;
     const argumentsHash = wasRepaired ? ctx.keyring.hash(read.value) : sentHash;
     if (wasRepaired)

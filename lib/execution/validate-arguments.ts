@@ -4,7 +4,8 @@ import { Failure, messageOf } from "@/lib/platform/errors";
 import { isJsonObject, type JsonObject, pointerTo } from "@/lib/platform/json";
 import { compileSchema, type Validator } from "@/lib/platform/json-schema";
 import type { Platform } from "@/lib/platform/platform";
-import { type Repaired, repairStrings } from "@/lib/platform/repair-strings";
+import { type Repaired, repairStrings, TOO_MUCH_TO_REPAIR } from "@/lib/platform/repair-strings";
+import { mostTelling } from "@/lib/platform/schema-bounds";
 import { cutText } from "@/lib/platform/text";
 import { executionState } from "./state";
 
@@ -58,19 +59,22 @@ export function readArguments(
   const problems = validate(given.value);
   // A string in valid arguments stands where the schema admits one.
   if (problems.length === 0) return { ...given, problems };
-  const { value, paths } = repairStrings(tool.definition.inputSchema, given.value);
+  const repaired = repairStrings(tool.definition.inputSchema, given.value);
+  if (!repaired)
+    return { ...given, problems: [{ path: "/", reason: TOO_MUCH_TO_REPAIR }, ...problems] };
+  const { value, paths } = repaired;
   return {
     value,
-    paths: [...given.paths, ...paths],
+    paths: given.paths.concat(paths),
     problems: paths.length > 0 ? validate(value) : problems,
   };
 }
 
 export function refuseIfInvalid({ problems: found }: ReadArguments): void {
   if (found.length === 0) return;
-  const distinct = new Map(found.slice(0, 500).map((one) => [`${one.path} ${one.reason}`, one]));
-  const problems = [...distinct.values()].slice(0, REPORTED);
-  const listed = [...distinct.keys()].slice(0, REPORTED).join("; ");
+  const distinct = new Map(found.map((one) => [`${one.path} ${one.reason}`, one]));
+  const problems = mostTelling([...distinct.values()], REPORTED, (one) => one.path);
+  const listed = problems.map(({ path, reason }) => `${path} ${reason}`).join("; ");
   throw new Failure(
     "invalid_arguments",
     `The arguments do not fit the tool's input schema: ${listed}. Correct them and call again.`,

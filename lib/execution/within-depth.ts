@@ -6,7 +6,8 @@ const MAX_ANSWER_DEPTH = 256;
 
 function fits(value: Json | undefined, depth: number = MAX_ANSWER_DEPTH): boolean {
   if (!isContainer(value)) return true;
-  return depth > 0 && Object.values(value).every((member) => fits(member, depth - 1));
+  const members = Array.isArray(value) ? value : Object.values(value);
+  return depth > 0 && members.every((member) => fits(member, depth - 1));
 }
 
 function notice(what: string): JsonObject {

@@ -1,4 +1,5 @@
 import type { CallToolRequestParams, CallToolResult } from "@modelcontextprotocol/server";
+import type { z } from "zod";
 import { asFailure, envelopeOf } from "@/lib/api/error-reply";
 import { parseRepaired } from "@/lib/api/parse";
 import { hydrate } from "@/lib/catalog/hydrate";
@@ -7,7 +8,9 @@ import { searchSnapshot } from "@/lib/discovery/search-snapshot";
 import { callRequestSchema } from "@/lib/execution/call-request";
 import { callTool } from "@/lib/execution/call-tool";
 import { checkValue } from "@/lib/platform/reading/check-value";
+import type { Repaired } from "@/lib/platform/repair-strings";
 import type { RequestContext } from "@/lib/platform/request";
+import { charged } from "@/lib/platform/turns";
 import { EXECUTE_TOOL, SEARCH_TOOLS } from "@/lib/runs/meta-tools";
 import { isOutdated } from "@/lib/runs/outdated-run";
 import type { RunContext } from "@/lib/runs/run-context";
@@ -16,13 +19,23 @@ import { enterCallersRun, type McpCaller } from "./mcp-caller";
 import { withRealNames } from "./portable-arguments";
 import { jsonText, refusalResult, toMcpResult } from "./to-mcp-result";
 
+function read<Schema extends z.ZodType>(
+  ctx: RequestContext,
+  schema: Schema,
+  sent: unknown,
+): Repaired<z.output<Schema>> {
+  return charged(ctx, () => {
+    checkValue(sent);
+    return parseRepaired(schema, sent);
+  });
+}
+
 async function search(
   request: RequestContext,
   caller: McpCaller,
   args: unknown,
 ): Promise<CallToolResult> {
-  checkValue(args);
-  const { value: asked, paths: repairedFields } = parseRepaired(searchRequestSchema, args);
+  const { value: asked, paths: repairedFields } = read(request, searchRequestSchema, args);
   const ctx = await enterCallersRun({ ...request, repairedFields }, caller, isOutdated);
   return { content: [jsonText(await searchSnapshot(ctx, asked))] };
 }
@@ -52,8 +65,7 @@ export async function callMcpTool(
     const sent = isMeta
       ? { ...args, idempotencyKey: args.idempotencyKey ?? idempotencyKey }
       : { tool: name, arguments: args, idempotencyKey };
-    checkValue(sent);
-    const { value: asked, paths } = parseRepaired(callRequestSchema, sent);
+    const { value: asked, paths } = read(ctx, callRequestSchema, sent);
     ctx.repairedFields = paths;
     const call = await withRealNames(ctx, asked, !isMeta);
     const outcome = await ("holder" in caller

@@ -29,6 +29,7 @@ function withMaskedIds(body: unknown, mask: Mask): unknown {
 export async function exchange(
   request: Request,
   createServer: (mask: Mask) => Server,
+  parse: (text: string) => unknown = parseJson,
 ): Promise<Response> {
   let hasMasks = false;
   const mask: Mask = (value) => {
@@ -45,7 +46,7 @@ export async function exchange(
   const text = await textOf(request);
   let parsedBody: unknown;
   try {
-    parsedBody = withMaskedIds(parseJson(text), mask);
+    parsedBody = withMaskedIds(parse(text), mask);
   } catch {
     return handler.fetch(new Request(url, { method, headers, body: text }));
   }

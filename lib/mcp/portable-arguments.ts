@@ -7,6 +7,7 @@ import { type ProviderSchema, toPortableSchema } from "@/lib/client/provider-sch
 import type { CallRequest } from "@/lib/execution/call-request";
 import { Failure } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
+import { charged } from "@/lib/platform/turns";
 import type { RunContext } from "@/lib/runs/run-context";
 import { record } from "@/lib/traces/record";
 
@@ -35,7 +36,7 @@ export async function withRealNames(
   if (!hydrated || hasEnded(version, Date.now())) return call;
   try {
     const { restore } = portableSchemaOf(hydrated.definition);
-    return { ...call, arguments: restore(call.arguments) as JsonObject };
+    return { ...call, arguments: charged(ctx, () => restore(call.arguments) as JsonObject) };
   } catch (error) {
     if (!isToolcribError(error, "invalid_arguments")) throw error;
     const { code, message, details } = error;

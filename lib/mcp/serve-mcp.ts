@@ -1,5 +1,7 @@
 import { serveVisit, type Visit } from "@/lib/api/visit";
 import { Failure, isFailure } from "@/lib/platform/errors";
+import { parseJson } from "@/lib/platform/json";
+import { awaitTurnToRead, charged } from "@/lib/platform/turns";
 import { checkHost } from "./check-host";
 import { exchange } from "./exchange";
 import { identify } from "./mcp-caller";
@@ -12,8 +14,13 @@ async function answer({ platform, open }: Visit, request: Request): Promise<Resp
   }
   const ctx = await open();
   const caller = await identify(ctx, request);
-  return exchange(request, (mask) =>
-    createServer({ ...ctx, log: ctx.log.child({ requestId: ctx.requestId }) }, caller, mask),
+  const { principal } = "run" in caller ? caller.run.subject : caller.holder;
+  await awaitTurnToRead(ctx, principal, request);
+  return exchange(
+    request,
+    (mask) =>
+      createServer({ ...ctx, log: ctx.log.child({ requestId: ctx.requestId }) }, caller, mask),
+    (text) => charged(ctx, () => parseJson(text)),
   );
 }
 

@@ -3,12 +3,10 @@ import Big from "big.js";
 import canonicalize from "canonicalize";
 import {
   type ExactNumber,
-  holdsExact,
   isContainer,
   isExactNumber,
   type Json,
-  maskValue,
-  unmaskText,
+  type JsonObject,
 } from "@/lib/client/json";
 
 export * from "@/lib/client/json";
@@ -37,15 +35,55 @@ export function mapExact(
   originals?: WeakMap<object, Json>,
 ): unknown {
   function map(at: Json, key: string): unknown {
+    if (typeof at !== "object" || at === null) return at;
     if (isExactNumber(at)) return by(at, key);
-    if (!isContainer(at) || !holdsExact(at)) return at;
-    const copy = Array.isArray(at)
-      ? at.map((item) => map(item, key))
-      : Object.fromEntries(Object.entries(at).map(([name, one]) => [name, map(one, name)]));
-    originals?.set(copy, at);
-    return copy;
+    let copy: object | undefined;
+    if (Array.isArray(at)) {
+      let items: unknown[] | undefined;
+      for (let index = 0; index < at.length; index++) {
+        const mapped = map(at[index] as Json, key);
+        if (mapped === at[index]) continue;
+        items ??= at.slice();
+        items[index] = mapped;
+      }
+      copy = items;
+    } else {
+      let members: Record<string, unknown> | undefined;
+      for (const name of Object.keys(at)) {
+        const mapped = map(at[name] as Json, name);
+        if (mapped === at[name]) continue;
+        members ??= { ...at };
+        members[name] = mapped;
+      }
+      copy = members;
+    }
+    if (copy) originals?.set(copy, at);
+    return copy ?? at;
   }
   return map(value, "");
+}
+
+/** Whether the engine's own writer, which is many times faster, gives a value's canonical form. */
+function isPlain(value: unknown): boolean {
+  if (typeof value === "string") return !/\p{Cs}/u.test(value);
+  return value === null || typeof value === "boolean" || Number.isFinite(value);
+}
+
+function canonicalOf(value: unknown): string | undefined {
+  if (isPlain(value) || (Array.isArray(value) && value.every(isPlain)))
+    return JSON.stringify(value);
+  if (isExactNumber(value) || typeof value === "bigint") return decimalOf(value).toString();
+  if (Array.isArray(value)) return `[${value.map((item) => canonicalOf(item) ?? "null").join()}]`;
+  // What is left to the library is a date, nothing at all, or has no canonical form.
+  if (!isContainer(value) || typeof (value as { toJSON?: unknown }).toJSON === "function") {
+    return canonicalize(value);
+  }
+  const members: string[] = [];
+  for (const key of Object.keys(value).sort()) {
+    const member = canonicalOf((value as JsonObject)[key]);
+    if (member !== undefined) members.push(`${canonicalOf(key)}:${member}`);
+  }
+  return `{${members.join()}}`;
 }
 
 /**
@@ -53,9 +91,7 @@ export function mapExact(
  * number is laid out by the same rules, with all its digits.
  */
 export function canonicalJson(value: unknown): string {
-  const masked = maskValue(value, (number) => decimalOf(number).toString());
-  const json = canonicalize(masked) ?? "null";
-  return masked === value ? json : unmaskText(json);
+  return canonicalOf(value) ?? "null";
 }
 
 export function sha256(text: string): string {

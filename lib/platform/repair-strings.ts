@@ -10,6 +10,7 @@ import {
 } from "./json";
 import { linearMatcher } from "./patterns";
 import { checkValue, MAX_DEPTH } from "./reading/check-value";
+import { limitOf, OVERRUN, spend, withinSteps } from "./steps";
 
 /** `paths` are JSON Pointers to what was changed. */
 export interface Repaired<Value> {
@@ -20,158 +21,242 @@ export interface Repaired<Value> {
 /** How near a value comes to a schema. Among alternatives, only the nearest have a say. */
 const FIT = { wrongType: 0, wrongMember: 1, possible: 2 } as const;
 
-/** `places` hold a string that spells a value, where this schema admits no string. */
+/** Where strings spell a value and the schema admits none: here, or under these keys. */
+type Places = true | Map<string | number, Places> | undefined;
+
 interface Finding {
   fit: number;
-  places: string[];
+  places?: Places;
 }
 
-const NOTHING: Finding = { fit: FIT.possible, places: [] };
+const NOTHING: Finding = { fit: FIT.possible };
+const WRONG_TYPE: Finding = { fit: FIT.wrongType };
+const WRONG_MEMBER: Finding = { fit: FIT.wrongMember };
+const HERE: Finding = { fit: FIT.possible, places: true };
 /** JSON text inside JSON text, this many times over. */
 const MAX_LAYERS = 4;
 
-function spelledBy(text: string, path: string): Json | undefined {
-  if (!/^\s*([-\d[{]|true|false)/.test(text)) return undefined;
+const MAX_STEPS = 20_000_000;
+const STEPS = { schema: 4, place: 10, parse: 20, failedParse: 300 };
+export const TOO_MUCH_TO_REPAIR = `takes more than ${limitOf(MAX_STEPS)} to repair; send numbers, booleans, objects and arrays without quotes around them`;
+
+/** Most of what only begins like a number, such as a date, is told apart without an exception. */
+const MAY_BE_JSON = /^\s*(?:[[{]|(?:-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false)\s*$)/;
+
+/** `depth` counts the containers around the text. */
+function spelledBy(text: string, depth: number): Json | undefined {
+  spend(text.length >> 4);
+  if (!MAY_BE_JSON.test(text)) return undefined;
+  spend(STEPS.parse + text.length);
   try {
     const value = parseJson(text) as Json;
-    checkValue(value, MAX_DEPTH - path.split("/").length);
+    checkValue(value, MAX_DEPTH - depth - 1);
     return value;
   } catch {
+    spend(STEPS.failedParse);
     return undefined;
   }
 }
 
-function allOf(findings: Finding[]): Finding {
-  return {
-    fit: findings.reduce<number>((least, { fit }) => Math.min(least, fit), FIT.possible),
-    places: [...new Set(findings.flatMap(({ places }) => places))],
-  };
+function maySpell(value: Json): boolean {
+  if (typeof value === "string") return MAY_BE_JSON.test(value);
+  return isContainer(value) && (Array.isArray(value) ? value : Object.values(value)).some(maySpell);
 }
 
-function anyOf(findings: Finding[]): Finding {
-  const best = Math.max(...findings.map(({ fit }) => fit));
-  const [first = NOTHING, ...others] = findings.filter(({ fit }) => fit === best);
-  const sets = others.map(({ places }) => new Set(places));
-  return { ...first, places: first.places.filter((place) => sets.every((set) => set.has(place))) };
+function inEither(a: Places, b: Places): Places {
+  if (a === b || typeof a !== "object" || typeof b !== "object") return a ?? b;
+  spend((a.size + b.size) * STEPS.place);
+  const merged = new Map(a);
+  for (const [key, inner] of b) merged.set(key, inEither(a.get(key), inner));
+  return merged;
 }
 
-function typesOf(value: Json): string[] {
-  if (value === null) return ["null"];
-  if (isJsonNumber(value)) return ["number", "integer"];
-  return [Array.isArray(value) ? "array" : typeof value];
+function inBoth(a: Places, b: Places): Places {
+  if (a === b || typeof a !== "object" || typeof b !== "object") return a && b;
+  spend(a.size * STEPS.place);
+  const shared = new Map<string | number, Places>();
+  for (const [key, inner] of a) {
+    const places = inBoth(inner, b.get(key));
+    if (places) shared.set(key, places);
+  }
+  return shared.size > 0 ? shared : undefined;
 }
+
+function both(a: Finding, b: Finding): Finding {
+  if (a === NOTHING || b === NOTHING) return a === NOTHING ? b : a;
+  return { fit: Math.min(a.fit, b.fit), places: inEither(a.places, b.places) };
+}
+
+function either(a: Finding, b: Finding): Finding {
+  if (a.fit !== b.fit) return a.fit > b.fit ? a : b;
+  return a.places ? { fit: a.fit, places: inBoth(a.places, b.places) } : a;
+}
+
+function typeOf(value: Json): string {
+  if (value === null) return "null";
+  if (isJsonNumber(value)) return "number";
+  return Array.isArray(value) ? "array" : typeof value;
+}
+
+const NONE: Json[] = [];
 
 function listOf(value: Json | undefined): Json[] {
-  return value === undefined ? [] : Array.isArray(value) ? value : [value];
+  return value === undefined ? NONE : Array.isArray(value) ? value : [value];
 }
 
 /** By `type`, `enum` and `const` alone. */
-function findOwn(schema: JsonObject, value: Json, path: string): Finding {
+function findOwn(schema: JsonObject, value: Json, depth: number): Finding {
   const { type, const: only } = schema;
   const choices = only === undefined ? schema.enum : [only];
-  const types = typesOf(value);
-  const isAlike = (choice: Json): boolean => typesOf(choice)[0] === types[0];
+  const required = listOf(schema.required);
+  spend(required.length + (Array.isArray(choices) ? choices.length >> 2 : 0));
+  const own = typeOf(value);
   const admitted =
-    (type === undefined || types.some((one) => listOf(type).includes(one))) &&
-    (!Array.isArray(choices) || choices.some(isAlike));
-  if (typeof value === "string" && spelledBy(value, path) !== undefined) {
-    return admitted ? NOTHING : { fit: FIT.possible, places: [path] };
+    (type === undefined ||
+      listOf(type).some((one) => (one === "integer" ? "number" : one) === own)) &&
+    (!Array.isArray(choices) || choices.some((choice) => typeOf(choice) === own));
+  if (typeof value === "string") {
+    // This is what tells the branches of a tagged union apart.
+    if (admitted && (!Array.isArray(choices) || choices.includes(value))) return NOTHING;
+    if (spelledBy(value, depth) !== undefined) return admitted ? NOTHING : HERE;
+    return admitted ? WRONG_MEMBER : WRONG_TYPE;
   }
-  if (!admitted) return { fit: FIT.wrongType, places: [] };
-  // This is what tells the branches of a tagged union apart.
-  const unlisted = Array.isArray(choices) && typeof value === "string" && !choices.includes(value);
-  const lacking =
-    isJsonObject(value) && listOf(schema.required).some((key) => !Object.hasOwn(value, `${key}`));
-  return unlisted || lacking ? { fit: FIT.wrongMember, places: [] } : NOTHING;
+  if (!admitted) return WRONG_TYPE;
+  const lacking = isJsonObject(value) && required.some((key) => !Object.hasOwn(value, `${key}`));
+  return lacking ? WRONG_MEMBER : NOTHING;
 }
 
 function schemasOfItem({ prefixItems, items, additionalItems }: JsonObject, at: number): Json[] {
-  const [head, rest] = Array.isArray(items) ? [items, additionalItems] : [prefixItems, items];
-  return listOf(listOf(head)[at] ?? rest);
+  if (Array.isArray(items)) return listOf(items[at] ?? additionalItems);
+  return listOf(listOf(prefixItems)[at] ?? items);
 }
 
 function schemasOfProperty(schema: JsonObject, key: string): Json[] {
   const { properties, patternProperties } = schema;
-  const patterns = isJsonObject(patternProperties) ? patternProperties : {};
-  const matching = Object.entries(patterns).flatMap(([pattern, inner]) => {
-    const matcher = linearMatcher(pattern, "javascript");
-    // Of a pattern that may be slow to try, assume that it admits anything.
-    return matcher ? (matcher.test(key) ? [inner] : []) : [true];
-  });
-  const declared =
-    isJsonObject(properties) && Object.hasOwn(properties, key) ? properties[key] : [];
-  const named = [...listOf(declared), ...matching];
+  const named =
+    isJsonObject(properties) && Object.hasOwn(properties, key) ? [...listOf(properties[key])] : [];
+  if (isJsonObject(patternProperties)) {
+    for (const [pattern, inner] of Object.entries(patternProperties)) {
+      const matcher = linearMatcher(pattern, "javascript");
+      spend(STEPS.place);
+      // Of a pattern that may be slow to try, assume that it admits anything.
+      if (!matcher || matcher.test(key)) named.push(matcher ? inner : true);
+    }
+  }
   return named.length > 0 ? named : listOf(schema.additionalProperties);
 }
 
-function placesToRepair(root: JsonObject, whole: Json): string[] {
+function placesToRepair(root: JsonObject, whole: Json): Places {
   // Without this, alternatives that refer to themselves take exponential time, or never end.
-  const referred = new Map<string, Finding>();
+  const referred = new Map<string, { target?: Json; byDepth: Map<Json, Finding>[] }>();
 
-  function findReferred(reference: string, value: Json, path: string): Finding {
+  function findReferred(reference: string, value: Json, depth: number): Finding {
     // A reference that leads nowhere admits everything.
-    const key = `${reference} ${path}`;
-    if (!referred.has(key)) {
-      referred.set(key, NOTHING);
-      referred.set(key, find(resolve(root, reference) as Json | undefined, value, path));
+    const known = referred.get(reference) ?? {
+      target: resolve(root, reference) as Json,
+      byDepth: [],
+    };
+    referred.set(reference, known);
+    known.byDepth[depth] ??= new Map();
+    const findings = known.byDepth[depth];
+    // Of a number, only that it is one matters.
+    const key = isJsonNumber(value) ? 0 : value;
+    if (!findings.has(key)) {
+      spend(STEPS.place);
+      findings.set(key, NOTHING);
+      findings.set(key, find(known.target, value, depth));
     }
-    return referred.get(key) ?? NOTHING;
+    return findings.get(key) ?? NOTHING;
   }
 
-  function findInMembers(schema: JsonObject, value: Json, path: string): Finding {
+  function findInMembers(schema: JsonObject, value: Json, depth: number): Finding {
     if (!isContainer(value)) return NOTHING;
-    const { fit, places } = allOf(
-      Object.entries(value).flatMap(([key, member]) =>
-        (Array.isArray(value) ? schemasOfItem(schema, +key) : schemasOfProperty(schema, key)).map(
-          (inner) => find(inner, member, pointerTo(path, key)),
-        ),
-      ),
-    );
-    return { fit: Math.max(fit, FIT.wrongMember), places };
+    let fit: number = FIT.possible;
+    let places: Map<string | number, Places> | undefined;
+    function look(key: string | number, member: Json, schemas: Json[]): void {
+      let found = NOTHING;
+      for (const inner of schemas) found = both(found, find(inner, member, depth + 1));
+      if (found.fit < FIT.possible) fit = FIT.wrongMember;
+      if (!found.places) return;
+      spend(STEPS.place);
+      places ??= new Map();
+      places.set(key, found.places);
+    }
+    if (Array.isArray(value)) {
+      spend(value.length);
+      for (let at = 0; at < value.length; at++)
+        look(at, value[at] as Json, schemasOfItem(schema, at));
+    } else {
+      const keys = Object.keys(value);
+      spend(keys.length * STEPS.schema);
+      for (const key of keys) look(key, value[key] as Json, schemasOfProperty(schema, key));
+    }
+    return places || fit < FIT.possible ? { fit, places } : NOTHING;
   }
 
-  function find(schema: Json | undefined, value: Json, path: string): Finding {
-    if (schema === false) return { fit: FIT.wrongType, places: [] };
+  function find(schema: Json | undefined, value: Json, depth: number): Finding {
+    if (schema === false) return WRONG_TYPE;
     if (!isJsonObject(schema)) return NOTHING;
-    const here = (inner: Json | undefined): Finding => find(inner, value, path);
-    const findings = [findOwn(schema, value, path), findInMembers(schema, value, path)];
-    if (typeof schema.$ref === "string") findings.push(findReferred(schema.$ref, value, path));
-    findings.push(...listOf(schema.allOf).map(here));
-    for (const branches of [schema.anyOf, schema.oneOf]) {
-      if (branches) findings.push(anyOf(listOf(branches).map(here)));
-    }
-    if (schema.if !== undefined) {
-      const mayHold = here(schema.if).fit === FIT.possible;
-      findings.push(anyOf([here(schema.else), ...(mayHold ? [here(schema.then)] : [])]));
-    }
-    return allOf(findings);
+    spend(STEPS.schema);
+    let found = both(findOwn(schema, value, depth), findInMembers(schema, value, depth));
+    if (typeof schema.$ref === "string")
+      found = both(found, findReferred(schema.$ref, value, depth));
+    for (const part of listOf(schema.allOf)) found = both(found, find(part, value, depth));
+    if (schema.anyOf) found = both(found, findInAny(listOf(schema.anyOf), value, depth));
+    if (schema.oneOf) found = both(found, findInAny(listOf(schema.oneOf), value, depth));
+    if (schema.if === undefined) return found;
+    const mayHold = find(schema.if, value, depth).fit === FIT.possible;
+    return both(
+      found,
+      findInAny(mayHold ? [schema.else, schema.then] : [schema.else], value, depth),
+    );
   }
 
-  return find(root, whole, "").places;
+  function findInAny(branches: (Json | undefined)[], value: Json, depth: number): Finding {
+    const findings = branches.map((branch) => find(branch, value, depth));
+    return findings.length > 0 ? findings.reduce(either) : NOTHING;
+  }
+
+  return find(root, whole, 0).places;
 }
 
-function withSpelled(value: Json, path: string, places: Set<string>): Json {
-  if (typeof value === "string")
-    return places.has(path) ? (spelledBy(value, path) ?? value) : value;
-  if (!isContainer(value)) return value;
-  const members = Object.entries(value).map(
-    ([key, member]) => [key, withSpelled(member, pointerTo(path, key), places)] as const,
-  );
-  return Array.isArray(value) ? members.map(([, item]) => item) : Object.fromEntries(members);
+/** Copies only the containers on the way to a place, and adds each place to `paths`. */
+function withSpelled(
+  value: Json,
+  places: Places,
+  path: string,
+  depth: number,
+  paths: string[],
+): Json {
+  if (typeof places !== "object") {
+    paths.push(path);
+    return spelledBy(value as string, depth) ?? value;
+  }
+  const copy = (Array.isArray(value) ? [...value] : { ...(value as JsonObject) }) as JsonObject;
+  for (const [key, inner] of places) {
+    spend(STEPS.place);
+    copy[key] = withSpelled(copy[key] as Json, inner, pointerTo(path, key), depth + 1, paths);
+  }
+  return copy;
 }
 
 /**
  * Turns each string into the number, boolean, object or array that it spells as JSON, where the
- * schema admits no string in that place.
+ * schema admits no string in that place. Nothing if that is `TOO_MUCH_TO_REPAIR`.
  */
-export function repairStrings(schema: JsonObject, sent: JsonObject): Repaired<JsonObject> {
-  let value = sent;
-  let paths: string[] = [];
-  for (let layer = 0; layer < MAX_LAYERS; layer++) {
-    const places = placesToRepair(schema, value);
-    if (places.length === 0) break;
-    value = withSpelled(value, "", new Set(places)) as JsonObject;
-    paths = paths.concat(places);
-  }
-  return { value, paths };
+export function repairStrings(
+  schema: JsonObject,
+  sent: JsonObject,
+): Repaired<JsonObject> | undefined {
+  const repaired = withinSteps(MAX_STEPS, () => {
+    let value = sent;
+    const paths: string[] = [];
+    for (let layer = 0; layer < MAX_LAYERS && maySpell(value); layer++) {
+      const places = placesToRepair(schema, value);
+      if (!places) break;
+      value = withSpelled(value, places, "", 0, paths) as JsonObject;
+    }
+    return { value, paths };
+  });
+  return repaired === OVERRUN ? undefined : repaired;
 }

@@ -4,6 +4,7 @@ import { newId } from "./ids";
 import type { ExactNumber } from "./json";
 import type { Platform } from "./platform";
 import { platformState } from "./state";
+import type { Payer } from "./turns";
 
 /** What a request's line in the log says of its stages. */
 export interface RequestNotes {
@@ -36,6 +37,11 @@ export interface RequestContext extends Platform {
   signal?: AbortSignal;
   /** Set when the caller can be told of a call's progress. It must not throw. */
   onProgress?(progress: Progress): void;
+  /** Who is charged for heavy work, and what was done before that was known. */
+  payer?: Payer;
+  unpaidMs?: number;
+  /** It has stood in its tenant's line once, and goes to the front if it must again. */
+  hasWaited?: boolean;
 }
 
 async function readEpoch(ctx: Platform): Promise<number> {

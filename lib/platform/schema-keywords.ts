@@ -14,10 +14,13 @@ import {
   mapExact,
   stringifyJson,
 } from "./json";
+import { spend } from "./steps";
 import { cutText } from "./text";
 
 type JsonNumber = number | ExactNumber;
 type Test<Value> = (value: Value) => boolean;
+
+const DECIMAL_STEPS = 20;
 
 const originals = new WeakMap<object, Json>();
 
@@ -57,7 +60,10 @@ function keyword<Given extends Json, Value extends Json>(
     error: { message: ({ schema }) => message(schema) },
     compile(given: Given) {
       const test = testOf(given);
-      return (data: Json, place?: DataValidationCxt) => test(behind(data, place) as Value);
+      return (data: Json, place?: DataValidationCxt) => {
+        spend(1);
+        return test(behind(data, place) as Value);
+      };
     },
   };
 }
@@ -78,22 +84,57 @@ function numeric(
 }
 
 function compare(a: JsonNumber, b: JsonNumber): number {
-  return typeof a === "number" && typeof b === "number" ? a - b : decimalOf(a).cmp(decimalOf(b));
+  // Rounding keeps the order, so digits are needed only where the doubles are the same.
+  const apart = a.valueOf() - b.valueOf();
+  if (apart || (typeof a === "number" && typeof b === "number")) return apart;
+  spend(DECIMAL_STEPS);
+  return decimalOf(a).cmp(decimalOf(b));
 }
 
 /** Beyond a double's range the long division would have no end. */
 function isMultiple(value: JsonNumber, of: JsonNumber): boolean {
-  const inRange = Number.isFinite(Number(value)) && Number(of) !== 0;
-  return inRange && decimalOf(value).mod(decimalOf(of)).eq(0);
+  if (!Number.isFinite(value.valueOf()) || of.valueOf() === 0) return false;
+  if (Number.isSafeInteger(value) && Number.isSafeInteger(of)) return +value % +of === 0;
+  const [dividend, divisor] = [decimalOf(value), decimalOf(of)];
+  spend(DECIMAL_STEPS + Math.max(dividend.e - divisor.e, 0) * (4 + divisor.c.length));
+  return dividend.mod(divisor).eq(0);
+}
+
+/** Equal values have the same key in a set, once texts are kept apart from the rest. */
+function keyOf(value: Json): Json {
+  if (typeof value !== "object" || value === null) return value;
+  const text = canonicalJson(value);
+  spend(10 + text.length);
+  return isContainer(value) || String(value.valueOf()) !== text ? text : value.valueOf();
+}
+
+class JsonSet {
+  private readonly texts = new Set<Json>();
+  private readonly others = new Set<Json>();
+
+  /** Whether the value is new. */
+  add(value: Json): boolean {
+    const set = typeof value === "string" ? this.texts : this.others;
+    return set.size < set.add(keyOf(value)).size;
+  }
+
+  has(value: Json): boolean {
+    if (typeof value === "string") return this.texts.has(value);
+    return this.others.size > 0 && this.others.has(keyOf(value));
+  }
 }
 
 function isOneOf(allowed: Json[]): Test<Json> {
-  const texts = new Set(allowed.filter((one) => typeof one === "string"));
-  const others = new Set(allowed.filter((one) => typeof one !== "string").map(canonicalJson));
-  return (value) =>
-    typeof value === "string"
-      ? texts.has(value)
-      : others.size > 0 && others.has(canonicalJson(value));
+  const set = new JsonSet();
+  for (const one of allowed) set.add(one);
+  const hasContainers = allowed.some(isContainer);
+  return (value) => (hasContainers || !isContainer(value)) && set.has(value);
+}
+
+function areUnique(items: Json[]): boolean {
+  spend(items.length * 4);
+  const seen = new JsonSet();
+  return items.every((item) => seen.add(item));
 }
 
 function listed(allowed: Json): string {
@@ -120,6 +161,6 @@ export const EXACT_KEYWORDS: FuncKeywordDefinition[] = [
   keyword<boolean, Json[]>(
     { keyword: "uniqueItems", type: "array" },
     () => "must not hold the same item twice",
-    (unique) => (items) => !unique || new Set(items.map(canonicalJson)).size === items.length,
+    (unique) => (items) => !unique || areUnique(items),
   ),
 ];

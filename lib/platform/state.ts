@@ -3,12 +3,14 @@ import { boundedCache, type Cache } from "./cache";
 import { roomState } from "./rooms";
 import type { Metrics } from "./telemetry/metrics";
 import type { SpanExporter } from "./telemetry/spans";
+import type { Turns } from "./turns";
 
 interface PlatformState {
   readEpoch?: () => Promise<number>;
   forEpoch: Cache<string, { epoch: number; value: unknown }>;
   /** By the name of the limit. */
   limiters: Map<string, RateLimiterPostgres>;
+  turns?: Turns;
   metrics?: Metrics;
   spanExporter?: SpanExporter;
 }

@@ -3,6 +3,7 @@ import { currentMirror, type Mirror } from "@/lib/catalog/mirror";
 import { activePrincipal } from "@/lib/identity/directory";
 import { Failure } from "@/lib/platform/errors";
 import type { RequestContext } from "@/lib/platform/request";
+import { awaitTurn } from "@/lib/platform/turns";
 import { inStage } from "@/lib/traces/record";
 import type { Run } from "./run-store";
 import { type Membership, membershipOf } from "./snapshot";
@@ -18,6 +19,7 @@ export interface RunContext extends RequestContext {
 
 /** Refuses a run that has expired and a user who is suspended. */
 export async function enterRun(ctx: RequestContext, run: Run): Promise<RunContext> {
+  await awaitTurn(ctx);
   const principal = await refusalTraced({ ...ctx, run }, async () => {
     if (run.expiresAt.getTime() > Date.now()) return activePrincipal(ctx, run.subject.principal);
     throw new Failure("run_expired", "This run has expired. Start a new run and search again.");

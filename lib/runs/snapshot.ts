@@ -1,5 +1,5 @@
 import type { Agent } from "@/lib/access/agent";
-import type { Subject } from "@/lib/access/condition";
+import { type Subject, withinRunLimit } from "@/lib/access/condition";
 import { frozenJudge, judgeOf, passedRuleIds } from "@/lib/access/eligibility";
 import { type Selection, selectionOf } from "@/lib/access/selection";
 import { deciderOf } from "@/lib/access/verdict";
@@ -35,11 +35,11 @@ export function freezeSnapshot(
   subject: Subject,
   agent: Agent | undefined,
 ): Snapshot {
-  const outcome = {
+  const outcome = withinRunLimit(() => ({
     revision: mirror.revision,
     passedRules: passedRuleIds(mirror, judgeOf(mirror.rules, subject)),
     selection: agent ? selectionOf(agent, subject) : null,
-  };
+  }));
   return { id: `snap_${ctx.keyring.hash(outcome).slice(0, 32)}`, ...outcome };
 }
 

@@ -10,6 +10,7 @@ import type { Principal } from "@/lib/identity/principal";
 import type { RunKind } from "@/lib/platform/generated/client";
 import { newId, newSecret } from "@/lib/platform/ids";
 import type { RequestContext } from "@/lib/platform/request";
+import { awaitTurn, charged, setPayer } from "@/lib/platform/turns";
 import type { Detail } from "@/lib/traces/event";
 import { record } from "@/lib/traces/record";
 import { EXECUTE_TOOL, type MetaTool, SEARCH_TOOLS } from "./meta-tools";
@@ -44,13 +45,17 @@ export async function startRun(
   request: RunRequest,
   kind: RunKind = "agent",
 ): Promise<StartedRun> {
+  if (kind === "agent") {
+    setPayer(ctx, request.principal);
+    await awaitTurn(ctx);
+  }
   const began = performance.now();
   const subject = subjectOf(request, await activePrincipal(ctx, request.principal));
   const identified = performance.now();
 
   const mirror = await currentMirror(ctx);
   const agent = agentOf(mirror, request);
-  const snapshot = freezeSnapshot(ctx, mirror, subject, agent);
+  const snapshot = charged(ctx, () => freezeSnapshot(ctx, mirror, subject, agent));
   const membership = await membershipOf(ctx, mirror, snapshot);
   const direct = (await hydrateOrAlert(ctx, membership.direct)).map(agentToolOf);
   const tools = [SEARCH_TOOLS, EXECUTE_TOOL, ...direct];
