@@ -24,7 +24,7 @@ export function cachedOnDisk(embedder: Embedder, model: string): Embedder {
   mkdirSync(folder, { recursive: true });
   const known = readVectors(file);
   return {
-    close: embedder.close,
+    ...embedder,
     async embed(texts, urgency) {
       const missing = [...new Set(texts)].filter((text) => !known.has(sha256(text)));
       for (let at = 0; at < missing.length; at += BATCH) {

@@ -24,15 +24,16 @@ function argumentsOf({ inputSchema: { properties, required } }: AgentTool): stri
     .join(", ");
 }
 
-function searchText({ status, tools }: SearchReply): string {
-  if (status === "no_relevant_tool") return "None of this run's tools fits.";
+function searchText({ status, tools, unavailable = [] }: SearchReply): string {
+  const down = unavailable.map(({ id }) => `${id}  unavailable: its backend is down`);
+  if (status === "no_relevant_tool") return down.join("\n") || "None of this run's tools fits.";
   const found = tools.flatMap((tool) => [
     `${tool.id}  v${tool.version}  ${tool.sideEffect}`,
     `    ${oneLine(tool.description, WIDTH)}`,
     `    (${oneLine(argumentsOf(tool), WIDTH)})`,
   ]);
   const note = status === "fallback" ? ["Search is down. These are the fallback tools."] : [];
-  return [...note, ...found].join("\n");
+  return [...note, ...found, ...down].join("\n");
 }
 
 async function search(words: string[], options: SearchOptions): Promise<void> {

@@ -19,9 +19,10 @@ function exclusionText({ reason, conditions = [] }: Exclusion): string {
 }
 
 function subjectOf({ query, toolId, version, failed, detail }: TraceEvent): string {
-  if (query !== undefined) return JSON.stringify(oneLine(query, WIDTH));
+  const { exclusions = [], reason, unavailable }: AnyDetail = detail;
+  const down = unavailable ? `  unavailable: ${versions(unavailable)}` : "";
+  if (query !== undefined) return JSON.stringify(oneLine(query, WIDTH)) + down;
   const tool = [toolId, version && `v${version}`].filter(Boolean).join(" ");
-  const { exclusions = [], reason }: AnyDetail = detail;
   const why = failed ? exclusions.map(exclusionText).join("; ") || reason : undefined;
   return why ? `${tool}  ${why}` : tool;
 }

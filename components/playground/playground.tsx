@@ -13,6 +13,7 @@ import { useIsAdmin } from "@/components/shell/operator";
 import { Candidates } from "@/components/trace/candidates";
 import { outcomeOf } from "@/components/trace/outcomes";
 import { searchSummary } from "@/components/trace/search-detail";
+import { UnavailableTools } from "@/components/trace/unavailable-tools";
 import { Button } from "@/components/ui/button";
 import { Callout, FormError } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
@@ -189,6 +190,7 @@ function Results(props: {
           {outcome.meaning} {Boolean(detail.nearest?.length) && "These came nearest."}
         </Callout>
       )}
+      <UnavailableTools tools={detail.unavailable} />
       {candidates.length > 0 && (
         <Candidates
           label={detail.nearest ? "Nearest misses" : "Results"}

@@ -9,6 +9,7 @@ const STORED = {
   tools: [],
   review: "all" as const,
   timeoutMs: 1500,
+  maxConcurrentCalls: 20,
 };
 
 const sent = (body: object) => JSON.parse(JSON.stringify(body));
@@ -17,6 +18,7 @@ test("an untouched form sends no address, secret or list that could replace a st
   expect(sent(patchOf(draftOf(STORED, "openapi"), STORED))).toEqual({
     review: "all",
     timeoutMs: 1500,
+    maxConcurrentCalls: 20,
     include: null,
     exclude: null,
   });

@@ -19,6 +19,7 @@ export interface Settings {
   exclude?: Filter;
   review?: Patch["review"];
   timeoutMs?: number;
+  maxConcurrentCalls?: number;
   authType?: "basic" | "apiKey" | "oauth2";
   headerNames?: string[];
   envNames?: string[];
@@ -63,6 +64,8 @@ export interface Draft {
   exclude: Filter;
   review: NonNullable<Patch["review"]>;
   timeoutSeconds: string;
+  /** Empty for the default. */
+  maxConcurrentCalls: string;
 }
 
 export function draftOf(settings: Settings, type: Draft["type"]): Draft {
@@ -87,6 +90,7 @@ export function draftOf(settings: Settings, type: Draft["type"]): Draft {
     })),
     review: settings.review ?? "none",
     timeoutSeconds: String((settings.timeoutMs ?? 30_000) / 1000),
+    maxConcurrentCalls: String(settings.maxConcurrentCalls ?? ""),
   };
 }
 
@@ -144,6 +148,7 @@ export function patchOf(draft: Draft, stored: Settings): Patch {
     tools: draft.tools.length > 0 ? draft.tools : stored.tools?.length === 0 ? undefined : null,
     review: draft.review,
     timeoutMs: Math.round(Number(draft.timeoutSeconds) * 1000),
+    maxConcurrentCalls: draft.maxConcurrentCalls ? Number(draft.maxConcurrentCalls) : null,
   };
   if (draft.type === "mcp") return { ...common, url: edited("url") };
   const { specFrom } = draft;

@@ -52,6 +52,17 @@ export function OptionFields(props: DraftProps): ReactNode {
           value={draft.timeoutSeconds}
           onChange={(timeoutSeconds) => update({ timeoutSeconds })}
         />
+        <TextField
+          label="Calls at once"
+          optional
+          hint="From each node. One tenant can have half of them."
+          type="number"
+          min={1}
+          max={100_000}
+          placeholder="512"
+          value={draft.maxConcurrentCalls}
+          onChange={(maxConcurrentCalls) => update({ maxConcurrentCalls })}
+        />
       </div>
       {(draft.type === "mcp" || stored.tools) && (
         <Field label="Only these tools" optional hint="Names or globs. Without any, all come in.">

@@ -69,7 +69,7 @@ export function SourceNotices({ source, step, onForce }: SourceNoticesProps): Re
       )}
       {source.health === "down" && (
         <Callout tone="danger" title="The backend is down">
-          Search leaves its tools out and calls fail at once, until it answers again.{" "}
+          Search lists its tools as unavailable and calls fail at once, until it answers again.{" "}
           {source.healthReason}
         </Callout>
       )}

@@ -55,6 +55,9 @@ export function SourceSettings({ source }: { source: Source }): ReactNode {
         {settings.authType && <Fact label="Credentials">{AUTH_TYPES[settings.authType]}</Fact>}
         <Fact label="To review">{REVIEWS[settings.review ?? "none"]}</Fact>
         {settings.timeoutMs && <Fact label="Timeout">{formatDuration(settings.timeoutMs)}</Fact>}
+        {settings.maxConcurrentCalls && (
+          <Fact label="Calls at once">{settings.maxConcurrentCalls}</Fact>
+        )}
         <Fact label="Next sync">
           <RelativeTime at={source.syncDueAt} />
         </Fact>

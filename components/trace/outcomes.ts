@@ -46,7 +46,7 @@ const OUTCOMES: Partial<Record<StageOutcome, [label: string, meaning: string]>> 
   ],
   rate_limited: [
     "Rate limited",
-    "A limit on calls by this user, by this tenant or to this tool was used up. Nothing was sent.",
+    "A limit for this user, tenant or tool was used up, or the backend had too many calls in flight. Nothing was sent.",
   ],
   cancelled: ["Cancelled", "The caller stopped waiting, so this read was dropped."],
   approval_required: [

@@ -11,6 +11,7 @@ import type { Candidate, Detail } from "@/lib/traces/event";
 import { Candidates } from "./candidates";
 import { Values } from "./conditions";
 import type { DetailProps } from "./requests";
+import { UnavailableTools } from "./unavailable-tools";
 
 const RANKERS: Record<string, string> = {
   hybrid: "by words and meaning",
@@ -22,11 +23,13 @@ export function searchSummary({
   candidates = [],
   searched = 0,
   ranker = "none",
+  modelBusy,
   filtered,
   tokens,
 }: Detail<"search">): string {
   return [
     `${candidates.length} of ${formatCount(searched, "tool")}${RANKERS[ranker] ? `, ranked ${RANKERS[ranker]}` : ""}`,
+    modelBusy && "the model was busy",
     filtered && "one domain only",
     tokens && `about ${formatCount(tokens, "token")}`,
   ]
@@ -73,6 +76,7 @@ export function SearchDetail({ trace, request }: DetailProps): ReactNode {
           />
         )}
       </div>
+      <UnavailableTools tools={request.detail.unavailable} />
       {narrowing && (
         <Facts>
           <Fact label="Left out">Tools that were withdrawn, ruled out or unreachable by then</Fact>

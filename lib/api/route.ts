@@ -18,6 +18,7 @@ export interface RouteInput<C extends Contract> {
   params: Parsed<C, "params">;
   query: Parsed<C, "query">;
   body: Parsed<C, "body">;
+  request: Request;
 }
 
 /** A reply before it is JSON, when a timestamp may still be a date. */
@@ -94,6 +95,7 @@ async function inputOf<C extends Contract>(
     ctx: { ...ctx, caller, actor: actorOf(caller), repairedFields },
     ...address,
     body,
+    request,
   } as RouteInput<C>;
 }
 

@@ -10,6 +10,7 @@ export interface SourceRow {
   down: boolean;
   deleted: boolean;
   configEpoch: number;
+  maxConcurrentCalls: number | null;
 }
 
 export interface ToolRow {
@@ -71,6 +72,7 @@ export async function readChanges(
       ...state,
       sources: await read(
         `SELECT name, rule_id AS "ruleId", health = 'down' AS down,
+           (settings->>'maxConcurrentCalls')::int AS "maxConcurrentCalls",
            deleted_at IS NOT NULL AS deleted, config_epoch AS "configEpoch" FROM sources`,
       ),
       tools: await read(

@@ -7,8 +7,6 @@ interface CatalogState {
   mirrored?: { mirror: Mirror; catchUp(): Promise<void> };
   /** By digest, and bounded by their characters. */
   definitions: Cache<string, ToolDefinition>;
-  /** Failures in a row, by source. No entry: this node has not yet heard from it. */
-  failures: Map<string, number>;
 }
 
 declare module "@/lib/platform/rooms" {
@@ -19,5 +17,4 @@ declare module "@/lib/platform/rooms" {
 
 export const catalogState = roomState("catalog", () => ({
   definitions: boundedCache("definitions", { maxSize: 16_000_000 }),
-  failures: new Map(),
 }));

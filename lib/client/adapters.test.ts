@@ -2,12 +2,23 @@ import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import Anthropic from "@anthropic-ai/sdk";
 import { generateText, stepCountIs } from "ai";
 import OpenAI from "openai";
-import { describe, expect, it, onTestFinished } from "vitest";
-import { PRINCIPAL as principal } from "@/test/support/api";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
+import { EVENTUALLY, PRINCIPAL as principal } from "@/test/support/api";
+import { sourceOf } from "@/test/support/catalog-spec";
+import { startHttpBackend } from "@/test/support/http-backend";
 import { startScriptedModel } from "@/test/support/scripted-model";
 import { aiSdkTools } from "./ai-sdk";
 import { anthropicTools } from "./anthropic";
-import { changes, changeTip, client, dispatched, LONG_ID, PNG, voided } from "./fixtures/shop";
+import {
+  changes,
+  changeTip,
+  client,
+  dispatched,
+  LONG_ID,
+  node,
+  PNG,
+  voided,
+} from "./fixtures/shop";
 import { chatTools, responsesTools } from "./openai";
 
 async function viaAiSdk(url, run, options) {
@@ -66,6 +77,19 @@ async function viaResponses(url, run, options) {
   }
 }
 
+// A source that is down, for couriers alone.
+const depot = await startHttpBackend();
+depot.answer = (_request, response) => void response.destroy();
+const COURIER = { ...principal, roles: ["courier"] };
+beforeAll(async () => {
+  const settings = { baseUrl: depot.url, access: { roles: COURIER.roles } };
+  await node.admin.addSource("depot", sourceOf({ locate: "GET Find a parcel" }, settings));
+  const run = await node.admin.startRun(COURIER);
+  await Promise.all([1, 2, 3].map(() => run.call("depot.locate")));
+  await vi.waitUntil(async () => (await run.search("find a parcel")).body.unavailable, EVENTUALLY);
+});
+afterAll(depot.close);
+
 describe.each([
   { name: "the AI SDK", loop: viaAiSdk },
   { name: "Anthropic's SDK", loop: viaAnthropic },
@@ -74,10 +98,10 @@ describe.each([
   { name: "Responses", loop: viaResponses },
   { name: "Responses' tool search", loop: viaResponses, nativeSearch: true },
 ])("an agent loop through $name", ({ loop, nativeSearch }) => {
-  async function converse(steps, { agent, ...options } = {}) {
+  async function converse(steps, { agent, as = principal, ...options } = {}) {
     const model = await startScriptedModel(steps);
     onTestFinished(model.close);
-    const run = await client.startRun({ principal, agent });
+    const run = await client.startRun({ principal: as, agent });
     const text = await loop(model.url, run, { nativeSearch, ...options });
     return {
       text,
@@ -96,6 +120,14 @@ describe.each([
     expect(first).not.toContain("shop__");
     expect(last).not.toContain("secret");
     expect(last.includes("execute_tool")).toBe(!nativeSearch);
+  });
+
+  it("is told of a matching tool whose backend is down, and can call the others", async () => {
+    const args = nativeSearch ? { by_code_: 7 } : { "by[code]": 7 };
+    const steps = [{ search: "find a parcel" }, { call: "shop__find_parcel", args }];
+    const { text, last } = await converse(steps, { as: COURIER });
+    expect(last).toMatch(/unavailable.*depot\.locate.*backend is down/);
+    expect(text).toBe('{"by[code]":7}');
   });
 
   it("is held to the real schema", async () => {

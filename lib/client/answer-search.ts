@@ -24,5 +24,6 @@ export async function answerSearch(
   const tools = reply.tools
     .map(withExactBounds)
     .map(({ digest: _digest, ...forModel }) => forModel);
-  return { ...jsonAnswer({ ...reply, tools }, false), found: reply.tools };
+  const { tools: found, unavailable } = reply;
+  return { ...jsonAnswer({ ...reply, tools }, false), found, ...(unavailable && { unavailable }) };
 }

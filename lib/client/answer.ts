@@ -2,7 +2,7 @@ import type { CallOutcome } from "./call.js";
 import type { ErrorCode } from "./errors.js";
 import { maskValue, stringifyJson, unmaskText } from "./json.js";
 import { httpNote, unsaidStructure } from "./result-notes.js";
-import type { Answered, ErrorBody, Tool } from "./wire.js";
+import type { Answered, ErrorBody, Tool, UnavailableTool } from "./wire.js";
 
 const IMAGE_TYPES = ["image/jpeg", "image/png", "image/gif", "image/webp"] as const;
 
@@ -22,6 +22,8 @@ export interface Answer {
   note?: string;
   /** What a search found. `text` holds the same, for a model that reads it there. */
   found?: Tool[];
+  /** What it would have found, were no backend down. That is in `text` too. */
+  unavailable?: UnavailableTool[];
 }
 
 export function jsonAnswer(value: object, isError: boolean): Answer {

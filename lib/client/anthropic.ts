@@ -23,6 +23,8 @@ export interface AnthropicTools extends Pick<Toolbox, "run" | "found"> {
 /** For the Messages API. */
 export function anthropicTools(run: Run, options: AnthropicOptions = {}): AnthropicTools {
   const toolbox = createToolbox(run, options);
+  /** Names of the tools that a search gave as text, which no reference has loaded. */
+  const loaded = new Set<string>();
   return {
     run: toolbox.run,
     found: toolbox.found,
@@ -36,7 +38,7 @@ export function anthropicTools(run: Run, options: AnthropicOptions = {}): Anthro
         .filter((tool) => !upfront.some(({ name }) => name === tool.name));
       return [
         ...forNativeSearch(upfront).map(toTool),
-        ...deferred.map((tool) => ({ ...toTool(tool), defer_loading: true })),
+        ...deferred.map((tool) => ({ ...toTool(tool), defer_loading: !loaded.has(tool.name) })),
       ];
     },
 
@@ -46,6 +48,7 @@ export function anthropicTools(run: Run, options: AnthropicOptions = {}): Anthro
           .filter((block) => block.type === "tool_use")
           .map(async ({ id, name, input }) => {
             const answer = await toolbox.answer({ name, input, signal });
+            if (answer.unavailable) for (const tool of answer.found ?? []) loaded.add(tool.name);
             return {
               type: "tool_result" as const,
               tool_use_id: id,
@@ -62,11 +65,11 @@ function toTool({ name, description, inputSchema }: Definition): Anthropic.Tool 
 }
 
 function toContent(
-  { isError, text, note, images, found = [] }: Answer,
+  { isError, text, note, images, found = [], unavailable }: Answer,
   { nativeSearch }: AnthropicOptions,
 ): Anthropic.ToolResultBlockParam["content"] {
-  // A result that holds references may hold nothing else.
-  if (nativeSearch && found.length > 0) {
+  // A result that holds references may hold nothing else, so one that tells of an outage is text.
+  if (nativeSearch && found.length > 0 && !unavailable) {
     return found.map(({ name }) => ({ type: "tool_reference", tool_name: name }));
   }
   const texts = note ? [text.slice(0, -note.length - 1), note] : [text];

@@ -84,9 +84,12 @@ export function responsesTools(run: Run, options: ResponsesOptions = {}): Respon
         defer_loading: true,
       })),
     };
-    // The item has no place for an error, and a failed search must not pass for an empty one.
-    if (!answer.isError) return [output];
-    return [output, { role: "developer", content: `The tool search failed: ${answer.text}` }];
+    // The item has no place for text, and a failure or an outage must not pass for a lack of tools.
+    const content = answer.isError
+      ? `The tool search failed: ${answer.text}`
+      : answer.unavailable &&
+        `These tools match but are unavailable: ${JSON.stringify(answer.unavailable)}`;
+    return content ? [output, { role: "developer", content }] : [output];
   }
 
   return {

@@ -63,14 +63,21 @@ export interface SearchRequest {
   state?: string;
 }
 
+/** A tool that would have matched, but whose backend is down. */
+export interface UnavailableTool {
+  id: string;
+  reason: string;
+}
+
 export type SearchReply =
-  | { status: "ok" | "fallback"; tools: Tool[] }
+  | { status: "ok" | "fallback"; tools: Tool[]; unavailable?: UnavailableTool[] }
   | {
       status: "no_relevant_tool";
       tools: Tool[];
       terms: string[];
       filters: Record<string, unknown>;
       snapshotId: string;
+      unavailable?: UnavailableTool[];
     };
 
 export interface CallRequest {

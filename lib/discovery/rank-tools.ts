@@ -1,9 +1,11 @@
 import { currentMirror, type VersionRecord } from "@/lib/catalog/mirror";
 import { hasSlot, type SlotSet } from "@/lib/catalog/slot-set";
+import { Failure } from "@/lib/platform/errors";
 import type { RequestContext } from "@/lib/platform/request";
 import { activeSlots } from "./active-slots";
 import { embedPassingTexts } from "./embedding/embed-texts";
 import type { Model } from "./embedding/model";
+import type { Searcher } from "./embedding/queue";
 import { type DraftCards, readDrafts, withDrafts } from "./live/drafts";
 import { indexVersions } from "./live/index-versions";
 import { liveIndex } from "./live/live-index";
@@ -23,6 +25,8 @@ export interface RankRequest {
   state?: string | undefined;
   /** Ranked in place of the stored cards, for this request alone. */
   drafts?: DraftCards | undefined;
+  searcher?: Searcher | undefined;
+  byWordsAlone?: boolean;
 }
 
 export interface RankedVersion {
@@ -34,6 +38,8 @@ export interface RankedVersion {
 
 export interface ToolRanking {
   ranker: "hybrid" | "lexical";
+  /** The model is in use, but had no time or no answer for this request. */
+  modelBusy: boolean;
   /** If not, a search answers `no_relevant_tool`, and the candidates are only the nearest misses. */
   isRelevant: boolean;
   /** How well the best tool fits; 1 is just enough. */
@@ -46,20 +52,17 @@ export interface ToolRanking {
   terms: string[];
 }
 
-/** A search that has waited this long for the model goes on without it. */
-const PATIENCE_MS = 10_000;
+/** The console and the release gate share one line for the model. No tenant has an empty id. */
+const OPERATORS: Searcher = { tenant: "" };
 
-async function meaningOf(model: Model, query: Query): Promise<Meaning | undefined> {
+async function meaningOf(
+  model: Model,
+  query: Query,
+  searcher: Searcher,
+): Promise<Meaning | undefined> {
   if (model.state.status !== "ready") return undefined;
   const { scale } = model.state;
-  let timer: NodeJS.Timeout | undefined;
-  const vectors = await Promise.race([
-    embedPassingTexts(model, textsToEmbed(query), "search"),
-    new Promise<undefined>((resolve) => {
-      timer = setTimeout(() => resolve(undefined), PATIENCE_MS);
-    }),
-  ]);
-  clearTimeout(timer);
+  const vectors = await embedPassingTexts(model, textsToEmbed(query), searcher);
   return vectors && { vectors, scale };
 }
 
@@ -77,11 +80,16 @@ export async function rankTools(ctx: RequestContext, request: RankRequest): Prom
     );
 
   const query = among((members) => readQuery(members, request.query, request.state));
-  const meaning = await meaningOf(live.model, query);
+  const { searcher = OPERATORS, byWordsAlone } = request;
+  const meaning = byWordsAlone ? undefined : await meaningOf(live.model, query, searcher);
+  if (searcher.signal?.aborted) {
+    throw new Failure("cancelled", "The search was cancelled by its caller.");
+  }
   const ranking = among((members) => rank(members, query, { limit: request.limit, meaning }));
   return {
     ...ranking,
     ranker: meaning ? "hybrid" : "lexical",
+    modelBusy: !meaning && live.model.state.status === "ready",
     candidates: ranking.candidates.flatMap(({ id, score, signals }) => {
       const version = mirror.tools.get(id)?.versions.findLast(({ slot }) => hasSlot(slots, slot));
       return version ? [{ version, score, signals }] : [];

@@ -20,15 +20,21 @@ export const searchRequestSchema = z.object({
 });
 export type SearchRequest = z.output<typeof searchRequestSchema>;
 
+const unavailable = z
+  .array(z.object({ id: z.string(), reason: z.string() }))
+  .optional()
+  .describe("Tools that would have matched, whose backend is down");
+
 export const searchReplySchema = z.discriminatedUnion("status", [
-  z.object({ status: z.literal("ok"), tools: z.array(agentToolSchema) }),
+  z.object({ status: z.literal("ok"), tools: z.array(agentToolSchema), unavailable }),
   z.object({
     status: z.literal("no_relevant_tool"),
     tools: z.array(agentToolSchema).max(0),
     terms: z.array(z.string()),
     filters: z.object({ domain: z.string().optional(), state: z.string().optional() }),
     snapshotId: z.string(),
+    unavailable,
   }),
-  z.object({ status: z.literal("fallback"), tools: z.array(agentToolSchema) }),
+  z.object({ status: z.literal("fallback"), tools: z.array(agentToolSchema), unavailable }),
 ]);
 export type SearchReply = z.output<typeof searchReplySchema>;

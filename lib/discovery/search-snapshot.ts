@@ -2,20 +2,23 @@ import type { AgentTool } from "@/lib/catalog/agent-tool";
 import { alertOfMismatch } from "@/lib/catalog/digest-alerts";
 import { agentToolOf, hydrate } from "@/lib/catalog/hydrate";
 import type { VersionRecord } from "@/lib/catalog/mirror";
-import { Failure, loggable } from "@/lib/platform/errors";
+import { Failure, isFailure, loggable } from "@/lib/platform/errors";
 import { cutText } from "@/lib/platform/text";
 import { searchableNow } from "@/lib/runs/allowed-now";
+import { limitSearches } from "@/lib/runs/limit-rate";
 import type { RunContext } from "@/lib/runs/run-context";
 import type { Snapshot } from "@/lib/runs/snapshot";
 import type { Candidate, VersionRef } from "@/lib/traces/event";
 import { type EventDraft, inStage } from "@/lib/traces/record";
-import { rankTools } from "./rank-tools";
+import { type RankRequest, rankTools } from "./rank-tools";
 import { LONGEST_REQUEST } from "./ranking/query";
 import type { SearchReply, SearchRequest } from "./search-request";
 
 type Found =
   | { status: "ok" | "fallback"; versions: VersionRecord[] }
   | { status: "no_relevant_tool"; terms: string[] };
+
+const DOWN = "Its backend is down. Try again later, or tell the user.";
 
 function refOf(version: VersionRecord): VersionRef {
   return { id: version.tool.id, version: version.number };
@@ -45,18 +48,37 @@ function unavailable(cause?: unknown): Failure {
   return new Failure("discovery_unavailable", message, { cause });
 }
 
+/**
+ * Ranks again as if every backend were up. One ranking of both kinds would let a tool that is down
+ * make the others look relevant.
+ */
+async function missedForOutage(ctx: RunContext, request: RankRequest): Promise<VersionRef[]> {
+  const { isRelevant, candidates } = await rankTools(ctx, request);
+  const versions = isRelevant ? candidates.map(({ version }) => version) : [];
+  return versions.filter(({ tool }) => tool.source.down).map(refOf);
+}
+
 async function find(
   ctx: RunContext,
   request: SearchRequest,
   event: EventDraft<"search">,
+  isTrial: boolean,
 ): Promise<Found> {
-  const { slots, count, fallback, narrowing } = searchableNow(ctx);
+  const { slots, withDown, count, fallback, narrowing } = searchableNow(ctx);
   const { query, limit, maxTokens, domain, state } = withAgentLimits(ctx.run.snapshot, request);
   event.query = cutText(query, LONGEST_REQUEST);
   event.detail = { searched: count, limit, filtered: Boolean(domain), narrowing, candidates: [] };
   if (ctx.repairedFields?.length) event.detail.repairedFields = ctx.repairedFields;
+  if (!isTrial) await limitSearches(ctx);
+  const { tenantId: tenant } = ctx.subject.principal;
+  const searcher = isTrial ? undefined : { tenant, signal: ctx.signal };
+  const asked = { query, limit, domain, state, searcher };
   try {
-    const ranking = await rankTools(ctx, { slots, query, limit, domain, state });
+    const ranking = await rankTools(ctx, { ...asked, slots });
+    const again = { ...asked, slots: withDown, byWordsAlone: ranking.modelBusy };
+    const missed = withDown ? await missedForOutage(ctx, again) : [];
+    if (missed.length > 0) event.detail.unavailable = missed;
+    if (ranking.modelBusy) event.detail.modelBusy = true;
     const { ranker, relevance, parts, terms } = ranking;
     const candidates = ranking.candidates.map(
       ({ version, score, signals }): Candidate => ({
@@ -79,6 +101,7 @@ async function find(
     event.detail.tokens = tokensOf(versions);
     return { status: "ok", versions };
   } catch (error) {
+    if (isFailure(error, "cancelled")) throw error;
     ctx.log.error(loggable(error), "no ranker could answer a search");
     event.detail.ranker = "none";
     if (fallback.length === 0) throw unavailable(error);
@@ -110,15 +133,23 @@ function hydrateFound(ctx: RunContext, versions: VersionRecord[]): Promise<Agent
   });
 }
 
-/** Finds the few tools of the run's snapshot that fit a request, with their exact definitions. */
+/**
+ * Finds the few tools of the run's snapshot that fit a request, with their exact definitions. A trial
+ * is the release gate's, and uses neither the tenant's rate limits nor its turns at the model.
+ */
 export async function searchSnapshot(
   ctx: RunContext,
   request: SearchRequest,
+  { isTrial = false } = {},
 ): Promise<SearchReply> {
-  const found = await inStage(ctx, "search", (event) => find(ctx, request, event));
+  const { found, missed } = await inStage(ctx, "search", async (event) => ({
+    found: await find(ctx, request, event, isTrial),
+    missed: event.detail.unavailable,
+  }));
+  const outage = missed && { unavailable: missed.map(({ id }) => ({ id, reason: DOWN })) };
   if (found.status === "no_relevant_tool") {
     const filters = { domain: request.domain, state: request.state };
-    return { ...found, tools: [], filters, snapshotId: ctx.run.snapshot.id };
+    return { ...found, tools: [], filters, snapshotId: ctx.run.snapshot.id, ...outage };
   }
-  return { status: found.status, tools: await hydrateFound(ctx, found.versions) };
+  return { status: found.status, tools: await hydrateFound(ctx, found.versions), ...outage };
 }

@@ -133,6 +133,16 @@ describe("authorization at the moment of the call", () => {
     expect(outcomeOf(await (await startRun({ userId: "another" })).call(read))).toBe("200 ok");
   });
 
+  test.each(["USER", "TENANT"])("the %s limit covers searches, apart from calls", async (whose) => {
+    withSettings({ [`TOOLCRIB_RATE_LIMIT_${whose}`]: 1 });
+    const own = await startRun({ tenantId: source });
+    const replies = [await own.search("order"), await own.search("order"), await own.call(read)];
+    expect(replies.map(outcomeOf)).toEqual(["200 ok", "429 rate_limited", "200 ok"]);
+    expect(replies[1].body.error.stage).toBe("search");
+    expect(Number(replies[1].headers.get("retry-after"))).toBeGreaterThan(0);
+    expect(outcomeOf(await run.search("order"))).toBe("200 ok");
+  });
+
   test("an expired run is gone", async () => {
     withSettings({ TOOLCRIB_RUN_TTL_SECONDS: 0.001 });
     const brief = await startRun();

@@ -1,3 +1,4 @@
+import { limitCalls } from "@/lib/runs/limit-rate";
 import type { RunContext } from "@/lib/runs/run-context";
 import { type EventDraft, inStage } from "@/lib/traces/record";
 import { admit } from "./admit";
@@ -5,7 +6,6 @@ import { authorizeNow } from "./authorize-now";
 import type { Answer, CallOutcome, CallRequest } from "./call-request";
 import { dispatchOnce } from "./dispatch-once";
 import type { Claim } from "./ledger";
-import { limitRate } from "./limit-rate";
 import { type SelectedCall, selectCall } from "./select-call";
 
 /** A call that was only decided: nothing was sent, and no approval was raised. */
@@ -45,7 +45,7 @@ export async function callThrough<Unsent extends CallOutcome | Withheld>(
 
 export function callTool(ctx: RunContext, request: CallRequest): Promise<CallOutcome> {
   return callThrough(ctx, request, async (call) => {
-    await limitRate(ctx, call.version.tool.id);
+    await limitCalls(ctx, call.version.tool.id);
     return admit(ctx, call);
   });
 }

@@ -1,15 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { noteAnswer, noteFailure } from "@/lib/catalog/source-health";
 import { Failure, isFailure, loggable } from "@/lib/platform/errors";
 import { isJsonObject } from "@/lib/platform/json";
 import { chargeBytes, charged } from "@/lib/platform/turns";
 import type { RunContext } from "@/lib/runs/run-context";
 import type { DispatchOutcome } from "@/lib/sources/backend";
 import { backendFor } from "@/lib/sources/backends";
+import { type Address, noteAnswer, noteFailure, urlOf } from "@/lib/sources/breaker";
 import { syncSoon } from "@/lib/sources/schedule-sync";
 import { inStage } from "@/lib/traces/record";
 import type { Answer } from "./call-request";
 import { signContext } from "./context-token";
+import { takePlace } from "./in-flight";
 import { type Claim, outcomeUnknown, release, settle } from "./ledger";
 import type { SelectedCall } from "./select-call";
 import { withinDepth } from "./within-depth";
@@ -46,7 +47,10 @@ function signalFor(ctx: RunContext, claim: Claim): AbortSignal | undefined {
 async function send(ctx: RunContext, call: SelectedCall, claim: Claim): Promise<DispatchOutcome> {
   const { onProgress } = ctx;
   let handedOver = false;
+  let leave: (() => void) | undefined;
   try {
+    // After the claim, so that the retries that race for one key take one place between them.
+    leave = takePlace(ctx, call.version.tool.source, ctx.subject.principal.tenantId);
     const backend = await backendFor(ctx, call.version.tool.source);
     const context = await signContext(ctx, call.version, claim.callId);
     handedOver = true;
@@ -70,14 +74,27 @@ async function send(ctx: RunContext, call: SelectedCall, claim: Claim): Promise<
     }
     await keepLedger(ctx, claim, () => release(ctx, claim));
     throw error;
+  } finally {
+    leave?.();
   }
 }
 
-async function learnFrom(ctx: RunContext, source: string, outcome: DispatchOutcome): Promise<void> {
+function addressOf({ version, definition: { binding } }: SelectedCall): Address {
+  // The mirror's record changes in place, and the outcome is about the configuration of now.
+  const { name, configEpoch } = version.tool.source;
+  return { source: { name, configEpoch }, url: urlOf(binding) };
+}
+
+async function learnFrom(
+  ctx: RunContext,
+  address: Address,
+  outcome: DispatchOutcome,
+): Promise<void> {
+  const source = address.source.name;
   try {
     if (outcome.kind !== "answered")
-      return await noteFailure(ctx, source, `Last failure: ${outcome.reason}.`);
-    await noteAnswer(ctx, source);
+      return noteFailure(ctx, address, `Last failure: ${outcome.reason}.`);
+    await noteAnswer(ctx, address);
     if (outcome.stale) await syncSoon(ctx, source, "stale_call");
   } catch (error) {
     ctx.log.warn({ ...loggable(error), source }, "could not record a source's health");
@@ -109,13 +126,14 @@ export function dispatchOnce(ctx: RunContext, call: SelectedCall, claim: Claim):
       "gen_ai.tool.call.id": callId,
       "mcp.method.name": call.definition.binding.type === "openapi" ? undefined : "tools/call",
     };
+    const address = addressOf(call);
     const outcome = await send({ ...ctx, traceparent }, call, claim);
     event.detail = { callId, source: tool.source.name, dispatched: outcome.kind !== "not_sent" };
     // That says nothing of the source's health.
     if (outcome.kind !== "answered" && signalFor(ctx, claim)?.aborted) {
       throw new Failure("cancelled", "The call was cancelled by its caller.");
     }
-    await learnFrom(ctx, tool.source.name, outcome);
+    await learnFrom(ctx, address, outcome);
 
     if (outcome.kind === "answered") {
       const status = outcome.isError ? "tool_error" : "ok";

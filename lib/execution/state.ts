@@ -2,6 +2,7 @@ import type { JWK } from "jose";
 import { boundedCache, type Cache } from "@/lib/platform/cache";
 import type { Validator } from "@/lib/platform/json-schema";
 import { roomState } from "@/lib/platform/rooms";
+import type { InFlight } from "./in-flight";
 import type { LockHolder } from "./node-lock";
 
 interface ExecutionState {
@@ -9,6 +10,8 @@ interface ExecutionState {
   validators: Cache<string, Validator>;
   /** What verifies a `Toolcrib-Context`. */
   publicKey?: Promise<JWK>;
+  /** By source name, for as long as it has a call in flight. */
+  inFlight: Map<string, InFlight>;
   nodeLock?: LockHolder;
 }
 
@@ -20,4 +23,5 @@ declare module "@/lib/platform/rooms" {
 
 export const executionState = roomState("execution", () => ({
   validators: boundedCache("validators", { max: 1000 }),
+  inFlight: new Map(),
 }));

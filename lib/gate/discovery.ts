@@ -61,7 +61,7 @@ function judge(run: RunContext, one: EvalCase, ranked: string[], score: CaseScor
 export async function searchCase(run: RunContext, one: EvalCase): Promise<Searched> {
   const request = searchRequestOf(one);
   const began = performance.now();
-  const reply = await searchSnapshot(run, request).catch((error: unknown) => {
+  const reply = await searchSnapshot(run, request, { isTrial: true }).catch((error: unknown) => {
     if (!isFailure(error, "discovery_unavailable")) throw error;
   });
   const latencyMs = performance.now() - began;

@@ -37,9 +37,11 @@ interface TracedRun {
 const GRACE_MS = 60_000;
 
 const CANDIDATES: keyof Detail<"search"> = "candidates";
+const UNAVAILABLE: keyof Detail<"search"> = "unavailable";
 const ID: keyof Candidate = "id";
 
-// A fallback answer says nothing about wording, and neither does a call of a tool that the run lacks.
+// A fallback answer says nothing about wording. Neither does a search whose tool was down, nor a call
+// of a tool that the run lacks.
 const STEPS = `
   SELECT r.id, r.tenant_id AS "tenantId", json_agg(CASE WHEN e.stage = 'search'
     THEN json_build_object('at', extract(epoch FROM e.at) * 1000, 'eventId', e.id::text,
@@ -51,6 +53,7 @@ const STEPS = `
   FROM runs r JOIN trace_events e ON e.run_id = r.id
   WHERE r.id = ANY($1) AND r.kind = 'agent' AND e.at > $2 AND CASE e.stage
     WHEN 'search' THEN NOT e.failed AND e.sealed_query IS NOT NULL
+      AND e.detail->'${UNAVAILABLE}' IS NULL
     WHEN 'execute' THEN NOT e.failed
     ELSE e.stage IN ('select', 'hydrate') AND e.version IS NOT NULL END
   GROUP BY r.id`;

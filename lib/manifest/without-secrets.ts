@@ -4,7 +4,16 @@ import { escapeVariables } from "./read/variables";
 
 /** Fields that hold no secret. Any other, even one added later, is replaced by variables. */
 const PLAIN = new Set([
-  ...["type", "transport", "tools", "review", "timeoutMs", "include", "exclude"],
+  ...[
+    "type",
+    "transport",
+    "tools",
+    "review",
+    "timeoutMs",
+    "maxConcurrentCalls",
+    "include",
+    "exclude",
+  ],
   ...["spec", "specFile", "serverVariables", "command", "cwd", "path"],
   ...["auth.type", "auth.in", "auth.name", "auth.scopes", "auth.audience", "auth.resource"],
 ]);

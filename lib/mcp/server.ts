@@ -8,6 +8,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { asFailure, envelopeOf, HTTP_STATUS } from "@/lib/api/error-reply";
 import type { RequestContext } from "@/lib/platform/request";
+import { SEARCH_TOOLS } from "@/lib/runs/meta-tools";
 import manifest from "@/package.json";
 import { callMcpTool } from "./call-mcp-tool";
 import type { Mask } from "./exchange";
@@ -55,7 +56,8 @@ export function createServer(ctx: RequestContext, caller: McpCaller, mask: Mask)
 
   server.setRequestHandler("tools/call", async ({ params }, context) => {
     const operation = { ...operationOf(context), tool: params.name };
-    const result = await observeOperation(ctx, operation, (observed) =>
+    const signal = params.name === SEARCH_TOOLS.name ? context.mcpReq.signal : undefined;
+    const result = await observeOperation({ ...ctx, signal }, operation, (observed) =>
       callMcpTool(observed, caller, params, operation.revision),
     );
     // Older revisions take only an object as `structuredContent`; the projection wraps anything else.

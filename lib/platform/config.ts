@@ -37,7 +37,7 @@ const envSchema = z.object({
   TOOLCRIB_SEALED_RETENTION_DAYS: positive.default(7),
   TOOLCRIB_TRACE_RETENTION_DAYS: positive.default(30),
 
-  // Calls a minute.
+  // Calls a minute. A tenant and a user get as many searches besides.
   TOOLCRIB_RATE_LIMIT_TENANT: positive.optional(),
   TOOLCRIB_RATE_LIMIT_USER: positive.optional(),
   TOOLCRIB_RATE_LIMIT_TOOL: positive.optional(),

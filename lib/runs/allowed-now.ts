@@ -10,6 +10,8 @@ export interface Searchable {
   /** The same object for as long as its members are the same, so it can key a WeakMap. */
   slots: SlotSet;
   count: number;
+  /** Set if a backend is down: what `slots` would be if none were. */
+  withDown?: SlotSet;
   /** The agent's fallback tools that could be called now. */
   fallback: VersionRecord[];
   /** Set if the run has lost any tool since it started. */
@@ -22,11 +24,13 @@ type Scope = Pick<RunContext, "rooms" | "mirror" | "membership" | "subject"> & {
 
 export type CachedSearchable = Searchable & { toolsEpoch: number; until: number };
 
-function usableTest(judge: Judge, now: number): (version: VersionRecord) => boolean {
+function allowedTest(judge: Judge, now: number): (version: VersionRecord) => boolean {
   return (version) =>
-    !hasEnded(version, now) &&
-    !version.tool.source.down &&
-    ruleExclusions(stateNow(version.tool), judge).length === 0;
+    !hasEnded(version, now) && ruleExclusions(stateNow(version.tool), judge).length === 0;
+}
+
+function isUp(version: VersionRecord): boolean {
+  return !version.tool.source.down;
 }
 
 function narrowingOf(mirror: Scope["mirror"], judge: Judge): Narrowing {
@@ -40,21 +44,27 @@ function derive(
   now: number,
   last?: CachedSearchable,
 ): CachedSearchable {
-  const usable = usableTest(judge, now);
+  const allowed = allowedTest(judge, now);
   const direct = new Set(membership.direct);
-  const members = versionsIn(mirror, membership.eligible).filter(
-    (version) => !direct.has(version) && usable(version),
+  const permitted = versionsIn(mirror, membership.eligible).filter(
+    (version) => !direct.has(version) && allowed(version),
   );
-  const slots = slotSetOf(members, membership.eligible.length * 32);
-  const same = last?.slots.every((word, index) => word === slots[index]);
+  const members = permitted.filter(isUp);
+  function setOf(versions: VersionRecord[]): SlotSet {
+    const slots = slotSetOf(versions, membership.eligible.length * 32);
+    const isSame = (known?: SlotSet): boolean | undefined =>
+      known?.every((word, index) => word === slots[index]);
+    return [last?.slots, last?.withDown].find(isSame) ?? slots;
+  }
   return {
-    slots: last && same ? last.slots : slots,
+    slots: setOf(members),
+    withDown: members.length < permitted.length ? setOf(permitted) : undefined,
     count: members.length,
-    fallback: membership.fallback.filter(usable),
+    fallback: membership.fallback.filter(allowed).filter(isUp),
     narrowing:
       members.length + direct.size < membership.count ? narrowingOf(mirror, judge) : undefined,
     toolsEpoch: mirror.toolsEpoch,
-    until: [...members, ...membership.fallback].reduce(
+    until: [...permitted, ...membership.fallback].reduce(
       (soonest, { sunsetAt }) =>
         sunsetAt && sunsetAt > now ? Math.min(soonest, sunsetAt) : soonest,
       Number.POSITIVE_INFINITY,

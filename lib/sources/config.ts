@@ -52,9 +52,19 @@ export type UpstreamAuth = z.output<typeof upstreamAuthSchema>;
 /** Also the longest that progress can keep a call going. The ledger's claims must outlast it. */
 export const MAX_TIMEOUT_MS = 600_000;
 
+export const DEFAULT_CONCURRENT_CALLS = 512;
+
 const common = {
   review: z.enum(["none", "changes", "all"]).default("none"),
   timeoutMs: z.int().min(1).max(MAX_TIMEOUT_MS).default(30_000),
+  maxConcurrentCalls: z
+    .int()
+    .min(1)
+    .max(100_000)
+    .optional()
+    .describe(
+      `Calls in flight from each node, of which one tenant can have half. ${DEFAULT_CONCURRENT_CALLS} by default`,
+    ),
 };
 const credentials = {
   headers: z.record(headerName, headerValue).optional(),
@@ -107,6 +117,7 @@ export const sourcePatchSchema = z.strictObject({
   auth: upstreamAuthSchema.nullish(),
   review: common.review.unwrap().optional(),
   timeoutMs: common.timeoutMs.unwrap().optional(),
+  maxConcurrentCalls: common.maxConcurrentCalls.nullable(),
 });
 export type SourcePatch = z.output<typeof sourcePatchSchema>;
 

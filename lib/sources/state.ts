@@ -1,9 +1,13 @@
+import { boundedCache, type Cache } from "@/lib/platform/cache";
 import { roomState } from "@/lib/platform/rooms";
 import type { OpenBackend } from "./backends";
+import type { Breaker } from "./breaker";
 
 interface SourcesState {
   /** By source name. */
   backends?: Map<string, OpenBackend>;
+  /** By source name. */
+  breakers: Cache<string, Breaker>;
 }
 
 declare module "@/lib/platform/rooms" {
@@ -12,4 +16,6 @@ declare module "@/lib/platform/rooms" {
   }
 }
 
-export const sourcesState = roomState("sources", () => ({}));
+export const sourcesState = roomState("sources", () => ({
+  breakers: boundedCache("breakers", { max: 10_000 }),
+}));

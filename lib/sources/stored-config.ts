@@ -22,7 +22,16 @@ export async function loadSourceConfig(ctx: Platform, name: string): Promise<Sou
 }
 
 const SHOWN = [
-  ...["type", "transport", "tools", "review", "timeoutMs", "include", "exclude"],
+  ...[
+    "type",
+    "transport",
+    "tools",
+    "review",
+    "timeoutMs",
+    "maxConcurrentCalls",
+    "include",
+    "exclude",
+  ],
   ...["specFile", "command", "cwd", "path"],
 ];
 const URLS = ["url", "specUrl", "baseUrl"];

@@ -247,8 +247,12 @@ test("three failures take a source down, and only an answered request brings it 
   await node.admin.addSource("flaky", ordersSource(backend.url, { access: { scopes: ["flaky"] } }));
   const run = await node.admin.startRun({ scopes: ["flaky"] });
   backend.answer = (_, response) => void response.destroy();
-  for (let n = 0; n < 4; n++)
+  for (let n = 0; n < 3; n++)
     expect(outcomeOf(await run.call("flaky.getOrder"))).toBe("503 backend_unavailable");
+  await expect
+    .poll(() => node.admin.ok("GET", "sources/flaky"), EVENTUALLY)
+    .toMatchObject({ health: "down" });
+  expect(outcomeOf(await run.call("flaky.getOrder"))).toBe("503 backend_unavailable");
   expect(backend.requests.filter((one) => one.method === "GET")).toHaveLength(3);
   expect(outcomeOf(await run.call("flaky.createOrder"))).toBe("503 backend_unavailable");
   expect((await run.search("get an order")).body.tools).toEqual([]);
@@ -259,8 +263,8 @@ test("three failures take a source down, and only an answered request brings it 
     .poll(announced, EVENTUALLY)
     .toContainEqual(expect.objectContaining({ kind: "source_down", subject: "flaky" }));
   await expect
-    .poll(() => backend.requests.some((one) => one.method === "HEAD"), EVENTUALLY)
-    .toBe(true);
+    .poll(() => backend.requests.filter((one) => one.method === "HEAD").length, EVENTUALLY)
+    .toBeGreaterThan(1);
   expect((await node.admin.ok("GET", "sources/flaky")).health).toBe("down");
   backend.answer = () => ({});
   await expect

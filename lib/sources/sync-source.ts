@@ -2,13 +2,14 @@ import { raiseAlert, resolveAlerts } from "@/lib/catalog/alerts";
 import { applyListing, type ListingOutcome } from "@/lib/catalog/apply-listing";
 import { digestListing, type Skipped } from "@/lib/catalog/digest-listing";
 import type { Review } from "@/lib/catalog/plan-version";
-import { markUp, noteFailure } from "@/lib/catalog/source-health";
+import { markUp } from "@/lib/catalog/source-health";
 import { type ActorContext, audit, type Change, change } from "@/lib/platform/change";
 import { isFailure } from "@/lib/platform/errors";
 import type { SyncTrigger } from "@/lib/platform/jobs";
 import type { Platform } from "@/lib/platform/platform";
 import { cutText } from "@/lib/platform/text";
 import { backendFor } from "./backends";
+import { noteAnswer, noteFailure } from "./breaker";
 import { scheduleNextSync } from "./schedule-sync";
 import { getSourceRow } from "./stored-config";
 import { beginSync, finishSync } from "./sync-history";
@@ -87,7 +88,10 @@ async function listAndApply(
   const listedAt = new Date();
   const listing = await (await backendFor(ctx, source)).list();
   // A spec can be read while the API that it describes is down.
-  if (source.type !== "openapi" && source.health !== "up") await markUp(ctx, name);
+  if (source.type !== "openapi") {
+    await noteAnswer(ctx, { source });
+    if (source.health === "down") await markUp(ctx, name);
+  }
   await ctx.db.sync.updateMany({ where: { id: syncId }, data: { status: "applying" } });
   const compiles = await knownToCompile(ctx, source);
   const { tools, skipped } = await digestListing(name, listing.tools, compiles);
@@ -119,7 +123,7 @@ async function listAndApply(
 /** Lists a source and applies all of the listing or none. Every kind of sync takes this path. */
 export async function syncSource(ctx: ActorContext, request: SyncRequest): Promise<SyncReport> {
   const { source: name } = request;
-  const { type } = await getSourceRow(ctx, name);
+  const source = await getSourceRow(ctx, name);
   await scheduleNextSync(ctx, name);
   const syncId = await beginSync(ctx, name, request.trigger);
   try {
@@ -133,8 +137,8 @@ export async function syncSource(ctx: ActorContext, request: SyncRequest): Promi
     if (!isFailure(error, "not_found")) {
       await raiseAlert(ctx, "sync_failed", name, `${name} could not be synced. ${reason}`);
     }
-    if (type !== "openapi" && isFailure(error, "backend_unavailable")) {
-      await noteFailure(ctx, name, reason);
+    if (source.type !== "openapi" && isFailure(error, "backend_unavailable")) {
+      noteFailure(ctx, { source }, reason);
     }
     throw error;
   }

@@ -48,7 +48,7 @@ const explanation = {
   replacement: z.string().nullable(),
   exclusions: z.array(exclusionSchema),
   approvalId: z.string(),
-  reason: z.string().describe("Why no answer came"),
+  reason: z.string().describe("Why the call was not sent, or no answer came"),
 };
 
 declare module "@/lib/platform/errors" {
@@ -95,12 +95,14 @@ export const traceEventSchema = z.discriminatedUnion("stage", [
     narrowing: narrowingSchema.describe("Set if the run had lost any tool since it started"),
     repairedFields,
     ranker: z.enum(["hybrid", "lexical", "none"]),
+    modelBusy: z.boolean().describe("It went by words, as the model had no time or answer for it"),
     relevance: z.number().describe("How well the best tool fitted; 1 is just enough"),
     parts: z.int().describe("How many parts the request was read as"),
     tokens: z.int().describe("About how many the returned definitions take"),
     candidates: z.array(candidateSchema),
     overBudget: z.array(candidateSchema).describe("Dropped to fit the token budget"),
     nearest: z.array(candidateSchema).describe("The nearest misses, if nothing was relevant"),
+    unavailable: z.array(versionRefSchema).describe("Would have matched, but for a backend down"),
   }),
   // After a search, or in place of `select` for a call whose version can no longer be used.
   eventAt("hydrate", ["digest_mismatch"], {

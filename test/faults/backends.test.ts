@@ -36,13 +36,14 @@ test("a backend that hangs holds up only its own calls, and is then left out", a
   await holding(40);
   await load.flowing();
 
+  backend.answer = (_request, response) => void response.destroy();
   for (const response of held) response.destroy();
   expect(new Set((await Promise.all(hanging)).map(outcomeOf))).toEqual(
     new Set(["502 outcome_unknown"]),
   );
   expect(outcomeOf(await write(0))).toBe("502 outcome_unknown");
+  await expect.poll(() => idsFound(run), EVENTUALLY).not.toContain("stuck.createOrder");
   expect(outcomeOf(await write(40))).toBe("503 backend_unavailable");
-  expect(await idsFound(run)).not.toContain("stuck.createOrder");
   expect(backend.requests.filter(({ method }) => method === "POST")).toHaveLength(40);
   await load.finish();
 });
@@ -63,7 +64,7 @@ test("a backend that flaps gets each write at most once, and returns to search",
     for (const _attempt of [1, 2]) {
       expect(await write(`${round}-late`)).toBe("503 backend_unavailable");
     }
-    expect(await idsFound(run)).not.toContain("flaky.createOrder");
+    await expect.poll(() => idsFound(run), EVENTUALLY).not.toContain("flaky.createOrder");
 
     backend = await startHttpBackend(backend.port);
     await expect.poll(() => write(`${round}-late`), EVENTUALLY).toBe("200 ok");

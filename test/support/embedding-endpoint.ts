@@ -24,7 +24,8 @@ export async function startEmbeddingEndpoint() {
     const isValid =
       request.url === "/v1/embeddings" &&
       request.headers.authorization === "Bearer embedding-key" &&
-      input.every((text) => text.isWellFormed());
+      input.every((text) => text.isWellFormed()) &&
+      !(endpoint.refuses && input.join().includes(endpoint.refuses));
     if (!isValid || endpoint.isDown) return void response.writeHead(isValid ? 503 : 400).end();
     endpoint.texts.push(...input);
     const data = input.map((text, index) => ({ index, embedding: embeddingOf(model, text) }));
@@ -36,6 +37,8 @@ export async function startEmbeddingEndpoint() {
     /** Every text that it has embedded. */
     texts: [] as string[],
     isDown: false,
+    /** A request with this word in it gets a 400. */
+    refuses: "",
     before: undefined as ((input: string[]) => unknown) | undefined,
     env: (model: string) => ({
       TOOLCRIB_EMBEDDING_URL: `http://127.0.0.1:${(http.address() as AddressInfo).port}/v1`,

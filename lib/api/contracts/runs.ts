@@ -46,7 +46,7 @@ export const searchTools = contract({
   body: searchRequestSchema,
   fromModel: true,
   reply: searchReplySchema,
-  failures: ["not_authorized", "run_expired", "discovery_unavailable"],
+  failures: ["not_authorized", "run_expired", "rate_limited", "discovery_unavailable"],
   discovery: true,
 });
 

@@ -1,21 +1,22 @@
 import type { Vector } from "../ranking/vector";
-import type { Urgency } from "./embedder";
 import type { Model } from "./model";
+import type { Asker } from "./queue";
 
-/** Vectors by text; undefined if the model is not ready or fails, which takes it out of use. */
+/** Vectors by text; undefined if the model is not ready, has no time for them, or fails. */
 export async function embedTexts(
   model: Model,
   texts: string[],
-  urgency: Urgency,
+  asker: Asker,
 ): Promise<Map<string, Vector> | undefined> {
   const { state } = model;
   if (state.status !== "ready") return undefined;
   const distinct = [...new Set(texts)];
   try {
-    const vectors = await state.embedder.embed(distinct, urgency);
-    return new Map(vectors.map((vector, at) => [distinct[at] ?? "", vector]));
+    const vectors = await state.queue.embed(distinct, asker);
+    return vectors && new Map(vectors.map((vector, at) => [distinct[at] ?? "", vector]));
   } catch (error) {
-    model.reportFailure(state, error);
+    // A search may have failed for what it asked, and no tenant may take the model from the others.
+    if (asker === "background" || !(await state.isAnswering())) model.reportFailure(state, error);
     return undefined;
   }
 }
@@ -24,7 +25,7 @@ export async function embedTexts(
 export async function embedPassingTexts(
   model: Model,
   texts: string[],
-  urgency: Urgency,
+  asker: Asker,
 ): Promise<Map<string, Vector> | undefined> {
   if (model.state.status !== "ready") return undefined;
   const { recent } = model.state;
@@ -34,7 +35,7 @@ export async function embedPassingTexts(
     if (vector) vectors.set(text, vector);
   }
   const missing = texts.filter((text) => !vectors.has(text));
-  const made = await embedTexts(model, missing, urgency);
+  const made = await embedTexts(model, missing, asker);
   for (const [text, vector] of made ?? []) {
     recent.set(text, vector);
     vectors.set(text, vector);

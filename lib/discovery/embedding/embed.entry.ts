@@ -58,14 +58,13 @@ let isWorking = false;
 
 async function work(embed: Embed): Promise<void> {
   while (jobs[0]) {
-    const job = jobs.find(({ urgency }) => urgency === "search") ?? jobs[0];
-    const { id, texts, vectors } = job;
+    const { id, texts, vectors } = jobs[0];
     vectors.push(await embed(texts[vectors.length] ?? ""));
     if (vectors.length === texts.length) {
-      jobs.splice(jobs.indexOf(job), 1);
+      jobs.shift();
       send({ kind: "done", id, vectors });
     }
-    // Lets a search's message in between two texts.
+    // Lets the message to close in between two texts.
     await nextTurn();
   }
   isWorking = false;

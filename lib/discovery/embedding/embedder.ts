@@ -6,6 +6,8 @@ export type Urgency = "search" | "background";
 
 /** A model, here or behind an endpoint. A text's vector does not depend on the texts beside it. */
 export interface Embedder {
+  /** How the queue feeds it. A step is one `embed`, which nothing can overtake. */
+  capacity: { stepsAtOnce: number; textsInStep: Record<Urgency, number> };
   embed(texts: string[], urgency: Urgency): Promise<Vector[]>;
   close(): Promise<void>;
 }

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { z } from "zod";
 import { quantize, type Vector } from "../ranking/vector";
 import { type Embedder, embeddable, type Urgency } from "./embedder";
@@ -22,6 +23,7 @@ export function openEndpoint({ url, model, key }: Endpoint): Embedder {
   const address = new URL(url);
   address.pathname = address.pathname.replace(/(\/embeddings)?\/?$/, "/embeddings");
   const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
 
   async function request(input: string[], urgency: Urgency): Promise<Vector[]> {
     const call = new AbortController();
@@ -54,6 +56,7 @@ export function openEndpoint({ url, model, key }: Endpoint): Embedder {
   }
 
   return {
+    capacity: { stepsAtOnce: 16, textsInStep: { search: BATCH / 2, background: BATCH } },
     async embed(texts, urgency) {
       const cut = texts.map(embeddable);
       const vectors: Vector[] = [];

@@ -3,7 +3,7 @@ import { Worker } from "node:worker_threads";
 import { cacheFolder } from "@/lib/platform/embedded/install";
 import { entryPath } from "@/lib/platform/package-root";
 import type { Vector } from "../ranking/vector";
-import { type Embedder, embeddable, type Urgency } from "./embedder";
+import { type Embedder, embeddable } from "./embedder";
 
 export interface WorkerSettings {
   /** A hub name, or the absolute path of a folder. */
@@ -15,7 +15,6 @@ export interface WorkerSettings {
 export interface Job {
   id: number;
   texts: string[];
-  urgency: Urgency;
 }
 export type ToWorker = Job | "close";
 export type FromWorker =
@@ -68,11 +67,12 @@ export function openLocalModel(model: string, patienceMs = PATIENCE_MS): Embedde
   });
 
   return {
-    async embed(texts, urgency) {
+    capacity: { stepsAtOnce: 1, textsInStep: { search: 1, background: 1 } },
+    async embed(texts) {
       if (failure) throw failure;
       if (texts.length === 0) return [];
       const id = ++lastId;
-      post({ id, texts: texts.map(embeddable), urgency });
+      post({ id, texts: texts.map(embeddable) });
       return new Promise((resolve, reject) => waiting.set(id, { resolve, reject }));
     },
     async close() {

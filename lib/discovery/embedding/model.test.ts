@@ -40,7 +40,7 @@ beforeAll(async () => {
   backend = await startMcpBackend(SHOP_TOOLS);
   endpoint = await startEmbeddingEndpoint();
 });
-afterEach(() => Object.assign(endpoint, { isDown: false, before: undefined }));
+afterEach(() => Object.assign(endpoint, { isDown: false, before: undefined, refuses: "" }));
 afterAll(async () => {
   await node?.stop();
   endpoint.close();
@@ -98,6 +98,56 @@ test("an endpoint that fails shows in health and in the trace, and is used again
   await expect.poll(health, EVENTUALLY).toMatchObject({ status: "ok", ranker: "hybrid" });
   expect(await search(BY_MEANING)).toMatchObject({ first: "shop.track_package", ranker: "hybrid" });
 });
+
+test("a tenant that floods the endpoint, or asks what it refuses, costs others nothing", async () => {
+  await restartWith(endpoint.env("small"));
+  await addShop();
+  const noisy = await node.admin.startRun({ tenantId: "noisy" });
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  endpoint.before = (input) => input[0].includes("noise") && released;
+  const long = (at) => `void it ${at} ${"noise ".repeat(300)}`;
+  const flood = Array.from({ length: 40 }, (_, at) => noisy.search(long(at)));
+  expect(outcomeOf(await Promise.race(flood))).toBe("200 ok");
+  expect((await searchEvent(noisy)).detail).toMatchObject({ ranker: "lexical", modelBusy: true });
+  expect(await search(BY_MEANING)).toMatchObject({ first: "shop.track_package", ranker: "hybrid" });
+
+  endpoint.refuses = "noise";
+  release();
+  expect(new Set((await Promise.all(flood)).map(outcomeOf))).toEqual(new Set(["200 ok"]));
+  expect(await health()).toMatchObject({ status: "ok", ranker: "hybrid" });
+  expect(node.logs.filter((line) => line.includes("is unavailable"))).toEqual([]);
+});
+
+test.each(["HTTP", "MCP"])(
+  "a search over %s stops waiting once its caller has left",
+  async (via) => {
+    await restartWith(endpoint.env("small"));
+    const run = await node.admin.startRun();
+    const caller = new AbortController();
+    endpoint.before = () => new Promise(() => caller.abort());
+    const asked = { query: "void the invoice" };
+    const params = { name: "search_tools", arguments: asked };
+    const [path, body] =
+      via === "HTTP"
+        ? [`v1/runs/${run.id}/search`, asked]
+        : ["mcp", { jsonrpc: "2.0", id: 1, method: "tools/call", params }];
+    const sent = fetch(`${node.url}/api/${path}`, {
+      method: "POST",
+      headers: {
+        authorization: `Bearer ${run.token}`,
+        "content-type": "application/json",
+        accept: "application/json, text/event-stream",
+      },
+      body: JSON.stringify(body),
+      signal: caller.signal,
+    });
+    await expect(sent.then((response) => response.text())).rejects.toThrow("aborted");
+    expect(await searchEvent(run)).toMatchObject({ outcome: "cancelled" });
+  },
+);
 
 test("a model folder with no model in it leaves sync and search working, and says so", async () => {
   const folder = mkdtempSync(path.join(tmpdir(), "toolcrib-model-"));

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import type { LRUCache } from "lru-cache";
 import { boundedCache } from "@/lib/platform/cache";
+import { coalesce } from "@/lib/platform/coalesce";
 import type { Config } from "@/lib/platform/config";
 import { messageOf } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
@@ -10,6 +11,7 @@ import { calibrate } from "./calibrate";
 import type { Embedder } from "./embedder";
 import { openEndpoint } from "./endpoint";
 import { openLocalModel } from "./local-model";
+import { type EmbeddingQueue, openQueue } from "./queue";
 
 export const DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2";
 
@@ -19,7 +21,9 @@ const RECENT_TEXTS = 2000;
 
 export interface ReadyModel {
   status: "ready";
-  embedder: Embedder;
+  queue: EmbeddingQueue;
+  /** Whether it embeds a harmless text of our own. */
+  isAnswering(): Promise<boolean>;
   scale: SimilarityScale;
   /** What its vectors are stored under. */
   key: string;
@@ -49,6 +53,10 @@ export function openEmbedder(config: Config, name: string): Embedder {
   if (!url) return openLocalModel(existsSync(name) ? path.resolve(name) : name);
   if (config.TOOLCRIB_EMBEDDING_MODEL) return openEndpoint({ url, model: name, key });
   throw new Error("TOOLCRIB_EMBEDDING_MODEL must name a model at TOOLCRIB_EMBEDDING_URL");
+}
+
+function checkOf(embedder: Embedder): ReadyModel["isAnswering"] {
+  return coalesce(() => embedder.embed(["list the tools"], "search").then(Boolean, () => false));
 }
 
 /** Loads the configured model in the background, and keeps trying. `onReady` follows each success. */
@@ -82,7 +90,8 @@ export function openModel(
       const { scale, dimensions } = await calibrate(embedder);
       const key = `${config.TOOLCRIB_EMBEDDING_URL ? "endpoint" : "local"}:${name}:${dimensions}`;
       const recent = boundedCache<string, Vector>("query_vectors", { max: RECENT_TEXTS });
-      model.state = { status: "ready", embedder, scale, key, recent };
+      const [queue, isAnswering] = [openQueue(embedder), checkOf(embedder)];
+      model.state = { status: "ready", queue, isAnswering, scale, key, recent };
       onReady();
     } catch (error) {
       fail(error);

@@ -128,7 +128,10 @@ export function planOf(manifest: Manifest, stored: Stored, prune: boolean): Plan
 }
 
 /** A source's other fields can hold a secret, or a whole spec. */
-const SHOWN = ["type", "transport", "access", "tools", "review", "timeoutMs", "include", "exclude"];
+const SHOWN = [
+  ...["type", "transport", "access", "tools", "review", "include", "exclude"],
+  ...["timeoutMs", "maxConcurrentCalls"],
+];
 
 function changeOf(kind: PlannedChange["kind"], step: Step<object>): PlannedChange {
   const [before, after] = [step.before, step.after] as (Record<string, unknown> | undefined)[];
