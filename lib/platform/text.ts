@@ -1,12 +1,16 @@
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-browser.js";
 
+// Making a decoder costs more than decoding a small message.
+const UTF8 = new TextDecoder("utf-8", { fatal: true });
+
 /**
  * The text that these bytes spell, or undefined if they spell none: nothing is ever replaced. As in
  * a browser, a byte order mark overrules `charset`.
  */
 export function decodeText(bytes: Uint8Array, charset = "utf-8"): string | undefined {
   try {
-    return new TextDecoder(getBOMEncoding(bytes) ?? charset, { fatal: true }).decode(bytes);
+    const encoding = getBOMEncoding(bytes) ?? charset;
+    return (encoding === "utf-8" ? UTF8 : new TextDecoder(encoding, { fatal: true })).decode(bytes);
   } catch {
     return undefined;
   }

@@ -1,16 +1,14 @@
 import type { Dispatch } from "@/lib/sources/backend";
 
 /** What every call over HTTP says about itself. */
-export function contextHeaders({
-  context,
-  idempotencyKey,
-  traceparent,
-}: Dispatch): Record<string, string> {
-  return {
-    "toolcrib-context": context,
-    ...(idempotencyKey && { "idempotency-key": headerSafe(idempotencyKey) }),
-    ...(traceparent && { traceparent }),
-  };
+export function contextHeaders(
+  dispatch: Dispatch,
+  idempotencyKey = dispatch.idempotencyKey,
+): Record<string, string> {
+  const headers: Record<string, string> = { "toolcrib-context": dispatch.context };
+  if (idempotencyKey) headers["idempotency-key"] = headerSafe(idempotencyKey);
+  if (dispatch.traceparent) headers.traceparent = dispatch.traceparent;
+  return headers;
 }
 
 /** Percent-encodes all but visible ASCII, and `%` itself so that different keys stay different. */

@@ -100,7 +100,12 @@ export function exchange(
           else if (!stream) chunks.push(chunk);
         },
         onResponseEnd() {
-          finish({ kind: "reply", ...head, body: Buffer.concat(chunks) });
+          finish({
+            kind: "reply",
+            status: head.status,
+            headers: head.headers,
+            body: Buffer.concat(chunks),
+          });
         },
         onResponseError(_, error) {
           finish(unanswered(describeNetworkError(error)));

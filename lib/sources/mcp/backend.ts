@@ -70,7 +70,7 @@ function httpCall(dispatch: Dispatch, { modern }: Session): McpRequest {
   const headers = contextHeaders(dispatch);
   if (modern) {
     headers["mcp-name"] = encodeParam(params.name);
-    Object.assign(headers, mirroredHeaders(definition.inputSchema, params.arguments));
+    mirroredHeaders(definition.inputSchema, params.arguments, headers);
   }
   return { method: "tools/call", params, meta: traceparent ? { traceparent } : undefined, headers };
 }

@@ -74,7 +74,8 @@ export function openHttpWire(config: McpSource, credentials: Credentials): HttpW
     };
 
     for (let redirects = 0, renewed = false; ; ) {
-      const headers: Record<string, string> = { "user-agent": USER_AGENT, ...request.headers };
+      const headers: Record<string, string> = { "user-agent": USER_AGENT };
+      Object.assign(headers, request.headers);
       try {
         await credentials.apply(url, headers);
       } catch (error) {

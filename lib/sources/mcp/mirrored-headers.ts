@@ -29,19 +29,17 @@ export function faultOfMarks(inputSchema: JsonObject): string | undefined {
 export function mirroredHeaders(
   schema: Json | undefined,
   value: Json | undefined,
+  headers: Record<string, string> = {},
 ): Record<string, string> {
-  if (!isJsonObject(schema) || value == null || Array.isArray(value)) return {};
-  if (!isJsonObject(value)) {
-    const name = schema[MARK];
-    if (typeof name !== "string") return {};
-    return { [`mcp-param-${name.toLowerCase()}`]: encodeParam(String(value)) };
+  if (!isJsonObject(schema) || value == null || Array.isArray(value)) return headers;
+  const { [MARK]: name, properties } = schema;
+  if (isJsonObject(value)) {
+    if (!isJsonObject(properties)) return headers;
+    for (const key of Object.keys(value)) mirroredHeaders(properties[key], value[key], headers);
+  } else if (typeof name === "string") {
+    headers[`mcp-param-${name.toLowerCase()}`] = encodeParam(String(value));
   }
-  const { properties } = schema;
-  if (!isJsonObject(properties)) return {};
-  return Object.assign(
-    {},
-    ...Object.entries(value).map(([key, inner]) => mirroredHeaders(properties[key], inner)),
-  );
+  return headers;
 }
 
 /** MCP's encoding for text that a header cannot carry as it is. */

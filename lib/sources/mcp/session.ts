@@ -146,14 +146,16 @@ export function openSession(open: (receiver: Receiver) => Transport, hooks: Sess
 
   function request(request: McpRequest, patience: Patience): Promise<Reply> {
     const id = ++lastId;
-    const meta = patience.renewal ? { ...request.meta, progressToken: id } : request.meta;
-    const params = withMeta(request.params, meta);
+    const params = withMeta(request.params, request.meta, patience.renewal && id);
     return send(id, { jsonrpc: "2.0", id, method: request.method, params }, request, patience);
   }
 
-  function withMeta(params: JsonObject, meta?: JsonObject): JsonObject {
-    const _meta = revision === MODERN_REVISION ? { ...meta, ...ENVELOPE } : meta;
-    return _meta ? { ...params, _meta } : params;
+  // On every call's path, where Node 20 takes several times as long to spread as to assign.
+  function withMeta(params: JsonObject, meta?: JsonObject, progressToken?: number): JsonObject {
+    const envelope = revision === MODERN_REVISION ? ENVELOPE : undefined;
+    if (!meta && !progressToken && !envelope) return params;
+    const _meta: JsonObject = Object.assign(progressToken ? { progressToken } : {}, meta, envelope);
+    return Object.assign({}, params, { _meta });
   }
 
   /** Sends a notification, or our reply to the server's request. */

@@ -10,6 +10,7 @@ import type { OpenApiSource } from "@/lib/sources/config";
 import { guardedAgent } from "@/lib/sources/http/address-guard";
 import { contextHeaders } from "@/lib/sources/http/context-headers";
 import { exchange } from "@/lib/sources/http/exchange";
+import { countInFlight } from "@/lib/sources/in-flight";
 import { openBaseUrlCheck } from "./base-url-check";
 import { buildRequest } from "./call/build-request";
 import { readAnswer } from "./call/read-answer";
@@ -37,7 +38,7 @@ export function openOpenApiBackend(config: OpenApiSource, hooks: BackendHooks): 
   const send = openSender(agent, config);
   const baseQuery = config.baseUrl ? new URL(config.baseUrl).search.slice(1) : "";
   const baseUrls = openBaseUrlCheck(config, async () => (await read(false)).baseUrls);
-  const inFlight = new Set<Promise<unknown>>();
+  const inFlight = countInFlight();
   let staleAt = -Infinity;
 
   function read(convert: boolean): Promise<SpecReading> {
@@ -58,7 +59,7 @@ export function openOpenApiBackend(config: OpenApiSource, hooks: BackendHooks): 
 
     const request = buildRequest(binding, dispatch.arguments, baseQuery);
     const idempotencyKey = dispatch.idempotencyKey ?? ownKey(request.method, dispatch.callId);
-    Object.assign(request.headers, contextHeaders({ ...dispatch, idempotencyKey }));
+    Object.assign(request.headers, contextHeaders(dispatch, idempotencyKey));
     const reply = await send(request, {
       maxBytes: MAX_ANSWER_BYTES,
       withCredentials: true,
@@ -70,8 +71,9 @@ export function openOpenApiBackend(config: OpenApiSource, hooks: BackendHooks): 
   }
 
   function tracked<T>(work: Promise<T>): Promise<T> {
-    inFlight.add(work);
-    return work.finally(() => inFlight.delete(work));
+    inFlight.enter();
+    work.then(inFlight.leave, inFlight.leave);
+    return work;
   }
 
   return {
@@ -95,7 +97,7 @@ export function openOpenApiBackend(config: OpenApiSource, hooks: BackendHooks): 
       return "status" in reply && !isGatewayError(reply.status);
     },
     async close() {
-      await Promise.allSettled(inFlight);
+      await inFlight.idle();
       await agent.destroy();
     },
   };

@@ -27,9 +27,12 @@ export function readAnswer(
   // After a redirect, the status says nothing of what the first request did.
   const turnedAway =
     sideEffect === "read" ? wasTooBusy(answer) : redirects === 0 && wasTurnedAway(answer);
+  const { isError, result } =
+    answer.kind === "reply" ? verdictOn(answer, request) : tooLarge(status);
   return {
     kind: "answered",
-    ...(answer.kind === "reply" ? verdictOn(answer, request) : tooLarge(status)),
+    isError,
+    result,
     http: { status, headers },
     ...(turnedAway && { turnedAway }),
   };
@@ -63,13 +66,13 @@ function verdictOn(answer: Answer & Reply, request: HttpRequest): Verdict {
 function redirectsAfterWrite(answer: Answer, { method }: HttpRequest): boolean {
   if (method === "GET" || method === "HEAD") return false;
   if (answer.status !== 301 && answer.status !== 302) return false;
-  const [from, to] = [answer.url, locationOf(answer)];
+  const [from, to] = [answer.asked(), locationOf(answer)];
   if (!to || to.origin + to.pathname === from.origin + from.pathname) return true;
   return to.pathname.replace(/\/$/, "") !== from.pathname.replace(/\/$/, "");
 }
 
-function locationOf({ shown: { location }, url }: Answer): URL | undefined {
-  return location && URL.canParse(location, url) ? new URL(location, url) : undefined;
+function locationOf({ shown: { location }, asked }: Answer): URL | undefined {
+  return location && URL.canParse(location, asked()) ? new URL(location, asked()) : undefined;
 }
 
 function statusReport(answer: Answer & Reply, uri: string, note = ""): ToolResult {

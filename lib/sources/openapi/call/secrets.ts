@@ -13,7 +13,14 @@ export interface Secrets {
   removeFrom(url: string): string;
 }
 
+/** `sent` are a request's headers. Most answers have nothing to look through, so it starts late. */
 export function secretsOf(config: OpenApiSource, sent: Record<string, string>): Secrets {
+  let secrets: Secrets | undefined;
+  const known = (): Secrets => (secrets ??= gather(config, sent));
+  return { areIn: (text) => known().areIn(text), removeFrom: (url) => known().removeFrom(url) };
+}
+
+function gather(config: OpenApiSource, sent: Record<string, string>): Secrets {
   const { auth, baseUrl, headers = {} } = config;
   // The base URL's query can hold a secret too.
   const pairs = baseUrl ? [...new URL(baseUrl).searchParams] : [];

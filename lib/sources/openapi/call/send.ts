@@ -19,13 +19,13 @@ import { shownHeaders } from "./shown-headers";
 
 const MAX_REDIRECTS = 5;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
-const DEFAULT_HEADERS = { accept: `application/json${OR_ANY_TYPE}`, "user-agent": USER_AGENT };
+const DEFAULT_ACCEPT = `application/json${OR_ANY_TYPE}`;
 /** These describe the one request, so a configured header does not replace them. */
 const OWN_HEADERS = ["content-type", "toolcrib-context", "idempotency-key", "traceparent"];
 
 export type Answer = (Reply | TooLarge) & {
   /** What was asked last, with no credential in it. */
-  url: URL;
+  asked(): URL;
   /** The headers that an agent may see. */
   shown: Record<string, string>;
   redirects: number;
@@ -64,11 +64,9 @@ export function openSender(agent: Dispatcher, config: OpenApiSource): Send {
 
     for (;;) {
       const authorized = atHome && withCredentials;
-      const target = new URL(url);
-      const headers: Record<string, string> = {
-        ...DEFAULT_HEADERS,
-        ...(atHome && request.headers),
-      };
+      const target = new URL(url.href);
+      const headers: Record<string, string> = { accept: DEFAULT_ACCEPT, "user-agent": USER_AGENT };
+      if (atHome) Object.assign(headers, request.headers);
       try {
         if (authorized) await credentials.apply(target, headers);
       } catch (error) {
@@ -80,7 +78,7 @@ export function openSender(agent: Dispatcher, config: OpenApiSource): Send {
       }
       if (performance.now() >= deadline) return failed(TIMED_OUT);
 
-      const outgoing = { ...request, url: target, headers };
+      const outgoing = { method: request.method, url: target, headers, body: request.body };
       const reply = await exchange(agent, outgoing, { maxBytes, deadline, signal });
       if (!("status" in reply)) return reply.kind === "not_sent" ? failed(reply.reason) : reply;
       if (reply.status === 401 && authorized && config.auth?.type === "oauth2") {
@@ -99,8 +97,9 @@ export function openSender(agent: Dispatcher, config: OpenApiSource): Send {
       if (!next || (staysHome && next.origin !== url.origin)) {
         const whole = reply.kind === "reply" ? await decompress(reply, maxBytes) : reply;
         if (!("status" in whole)) return whole;
-        const asked = new URL(secrets.removeFrom(url.href));
-        return { ...whole, url: asked, shown: shownHeaders(reply, secrets), redirects, atHome };
+        const asked = (): URL => new URL(secrets.removeFrom(url.href));
+        const shown = shownHeaders(reply, secrets);
+        return Object.assign(whole, { asked, shown, redirects, atHome });
       }
       redirects++;
       atHome &&= next.origin === url.origin;

@@ -12,11 +12,15 @@ const LOCATION = /^((content-|operation-)?location|azure-asyncoperation)$/;
 const PRIVATE =
   /cookie|auth|session|csrf|xsrf|secret|api-?key|access-?token|cache|speed|^x-next-?js/;
 
+/** Nearly every answer has these, so they are spared the patterns. */
+const EVERYDAY = new Set(["connection", "content-length", "content-type", "date", "keep-alive"]);
+
 /** The paging, location, etag and retry headers of an answer, with no credential in them. */
 export function shownHeaders({ headers }: Head, secrets: Secrets): Record<string, string> {
   const shown: Record<string, string> = {};
   for (const [name, received] of Object.entries(headers)) {
-    if (received === undefined || !isShown(name.replaceAll("_", "-"))) continue;
+    if (received === undefined || EVERYDAY.has(name) || !isShown(name.replaceAll("_", "-")))
+      continue;
     const values = [received].flat().map((value) => withoutSecrets(name, asText(value), secrets));
     const value = [...new Set(values)].join(", ");
     if (!secrets.areIn(value)) shown[name] = value;

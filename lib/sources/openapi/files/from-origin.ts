@@ -62,7 +62,7 @@ export async function openOrigin(
 
 function fileOf(reply: Answer & Reply): SpecPlace["main"] {
   const charset = charsetOf(headerOf(reply, "content-type"));
-  return { content: reply.body, charset, url: reply.url.href.replace(/#.*/s, "") };
+  return { content: reply.body, charset, url: reply.asked().href.replace(/#.*/s, "") };
 }
 
 function unavailable(what: string, reply: Reply | Unanswered): Failure {
