@@ -1,5 +1,5 @@
 import type { Mirror } from "@/lib/catalog/mirror";
-import { type ActorContext, audit, change } from "@/lib/platform/change";
+import { type ActorContext, audit, changeCatalog } from "@/lib/platform/change";
 import { Failure } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import type { Agent } from "./agent";
@@ -22,7 +22,7 @@ export async function listAgents(ctx: Platform): Promise<NamedAgent[]> {
 }
 
 export function putAgent(ctx: ActorContext, name: string, definition: Agent): Promise<NamedAgent> {
-  return change(ctx, async (tx) => {
+  return changeCatalog(ctx, "brief", async (tx) => {
     const where = { name };
     const before = await tx.db.agent.findUnique({ where });
     await tx.db.agent.upsert({ where, create: { name, definition }, update: { definition } });
@@ -37,7 +37,7 @@ export function putAgent(ctx: ActorContext, name: string, definition: Agent): Pr
 }
 
 export function deleteAgent(ctx: ActorContext, name: string): Promise<{ name: string }> {
-  return change(ctx, async (tx) => {
+  return changeCatalog(ctx, "brief", async (tx) => {
     const before = await tx.db.agent.findUnique({ where: { name } });
     if (!before) throw unknownAgent(name);
     await tx.db.agent.delete({ where: { name } });

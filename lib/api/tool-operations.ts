@@ -1,5 +1,5 @@
 import { listVersions, type VersionView } from "@/lib/catalog/read-tool";
-import { updateTools } from "@/lib/catalog/update-tools";
+import { updateTools } from "@/lib/catalog/update-tool";
 import { lookAlikes } from "@/lib/discovery/look-alikes";
 import { matchingIds } from "@/lib/discovery/operator-search/search-tools";
 import type { Page, PageQuery } from "@/lib/platform/page";

@@ -1,13 +1,20 @@
-import type { Change } from "@/lib/platform/change";
+import type { CatalogChange } from "@/lib/platform/change";
 import type { Tool } from "@/lib/platform/generated/client";
-import { enqueue } from "@/lib/platform/jobs";
+import type { Platform } from "@/lib/platform/platform";
+import { inBatches, inSlices } from "@/lib/platform/slices";
 import { isCatchAll } from "./catch-all";
 import { digestOf } from "./digest";
 import { type DigestedTool, isAsListed, type Skipped } from "./digest-listing";
 import { parseDefinition } from "./hydrate";
-import { holdReason, type KnownVersion, planVersion, type Review } from "./plan-version";
-import { reviseTools } from "./revisions";
-import { type NewVersion, versionRow } from "./version-row";
+import {
+  holdReason,
+  type KnownVersion,
+  planVersion,
+  type Review,
+  type VersionPlan,
+} from "./plan-version";
+import { lockTools, settleTools } from "./staged-tools";
+import { insertVersions, type VersionInsert, versionRow } from "./version-row";
 
 /** Tool ids. `pending` are those of `added` and `changed` that wait for review. */
 export interface ListingOutcome {
@@ -16,126 +23,230 @@ export interface ListingOutcome {
   removed: string[];
   pending: string[];
   skipped: Skipped[];
-  /** Why nothing was applied. */
-  held?: string;
 }
 
-type KnownTool = Pick<Tool, "id" | "listedDigest" | "sideEffect">;
+/** A tool that a listing has otherwise than the catalog. `listed` is absent for one that left. */
+export type Difference = { id: string; listed?: DigestedTool };
 
-/** `listed` is absent for a tool that left, `known` for one we have never seen. */
-type Difference = { id: string; listed?: DigestedTool; known?: KnownTool };
+interface Listing {
+  source: string;
+  review: Review;
+  differences: Difference[];
+}
 
-const BATCH = 250;
+type KnownTool = Pick<Tool, "id" | "listedDigest" | "sideEffect" | "activeVersion">;
 
-async function versionsOf(tx: Change, toolIds: string[]): Promise<Map<string, KnownVersion[]>> {
-  const rows = await tx.db.toolVersion.findMany({
-    where: { toolId: { in: toolIds } },
-    orderBy: { number: "asc" },
-  });
-  const byTool = new Map<string, KnownVersion[]>(toolIds.map((id) => [id, []]));
-  for (const row of rows) {
-    const definition = row.status === "revoked" ? undefined : parseDefinition(row.definition);
-    byTool.get(row.toolId)?.push({ ...row, definition });
+interface Step extends Difference {
+  /** Absent for a tool that we have never seen. */
+  known?: KnownTool;
+  plan: VersionPlan;
+  version?: VersionInsert;
+}
+
+/** What is remembered of a tool whose rows are written. */
+interface Written {
+  fate?: "added" | "changed" | "removed" | "blocked";
+  pending: boolean;
+  /** The number of the version that was inserted. */
+  inserted?: number;
+}
+
+const PAGE = 500;
+const BATCH = 50;
+
+/** Each tool of a source, with its digest in the last listing, or null if it was not in that. */
+export async function listedDigests(
+  ctx: Platform,
+  source: string,
+): Promise<Map<string, string | null>> {
+  const digests = new Map<string, string | null>();
+  for (let after: string | undefined = ""; after !== undefined; ) {
+    const rows: { id: string; digest: string | null }[] = await ctx.db.$queryRaw`
+      SELECT id, CASE WHEN s.tool_id IS NULL THEN t.listed_digest ELSE s.listed_digest END AS digest
+      FROM (SELECT id, listed_digest FROM tools WHERE source_name = ${source} AND id > ${after}
+        ORDER BY id LIMIT ${PAGE}) t
+      LEFT JOIN staged_tools s ON s.tool_id = id ORDER BY id`;
+    for (const { id, digest } of rows) digests.set(id, digest);
+    after = rows[PAGE - 1]?.id;
   }
-  return byTool;
+  return digests;
 }
 
-function withOwnersClass({ listed, known }: Difference): DigestedTool | undefined {
+/** What a listing would change, and why it should be held instead, if it should. */
+export async function differencesOf(
+  known: Map<string, string | null>,
+  tools: DigestedTool[],
+): Promise<{ differences: Difference[]; held?: string }> {
+  const differences: Difference[] = [];
+  const dropped = new Set<string>();
+  await inSlices(known, ([id, digest]) => digest && dropped.add(id));
+  const listedBefore = dropped.size;
+  await inSlices(tools, (listed) => {
+    dropped.delete(listed.id);
+    if (!isAsListed(listed, known.get(listed.id))) differences.push({ id: listed.id, listed });
+  });
+  for (const id of dropped) differences.push({ id });
+  // Once an empty listing has been forced through, the next one is no news.
+  if (known.size > 0 && listedBefore === 0) return { differences };
+  return { differences, held: holdReason(tools.length, listedBefore, dropped.size) };
+}
+
+function withOwnersClass(listed?: DigestedTool, known?: KnownTool): DigestedTool | undefined {
   if (!listed || !known?.sideEffect) return listed;
   const definition = { ...listed.definition, sideEffect: known.sideEffect };
   return { id: listed.id, definition, digest: digestOf(listed.id, definition) };
 }
 
-async function storeTools(tx: Change, source: string, batch: Difference[]): Promise<void> {
-  const rows = batch.map(({ id, listed }) => ({
+async function planSteps(tx: CatalogChange, review: Review, batch: Difference[]): Promise<Step[]> {
+  const ids = batch.map(({ id }) => id);
+  await settleTools(tx, ids);
+  const tools = await tx.db.$queryRaw<KnownTool[]>`
+    SELECT id, listed_digest AS "listedDigest", side_effect AS "sideEffect",
+      active_version AS "activeVersion"
+    FROM tools WHERE id = ANY(${ids})`;
+  const rows = await tx.db.$queryRaw<(KnownVersion & { id: string; text: string | null })[]>`
+    SELECT tool_id AS id, number, digest, status, side_effect AS "sideEffect",
+      was_active AS "wasActive", revoked_by_owner AS "revokedByOwner",
+      CASE WHEN status <> 'revoked' THEN definition END AS text
+    FROM tool_versions WHERE tool_id = ANY(${ids}) ORDER BY number`;
+  const steps: Step[] = [];
+  await inSlices(batch, ({ id, listed }) => {
+    const known = tools.find((tool) => tool.id === id);
+    const versions = rows
+      .filter((row) => row.id === id)
+      .map((row) => ({ ...row, definition: row.text ? parseDefinition(row.text) : undefined }));
+    const next = withOwnersClass(listed, known);
+    const plan = planVersion(versions, next, review);
+    const version =
+      next &&
+      plan.create &&
+      versionRow({ toolId: id, digest: next.digest, definition: next.definition, ...plan.create });
+    steps.push({ id, listed, known, plan, version });
+  });
+  return steps;
+}
+
+function toolRow({ id, listed, known, plan: { create, retire } }: Step): object {
+  const kept = retire.some(({ number }) => number === known?.activeVersion)
+    ? null
+    : known?.activeVersion;
+  return {
     id,
     digest: listed?.digest,
     class: listed?.definition.sideEffect ?? "unknown",
     catch_all: listed !== undefined && isCatchAll(listed.definition),
-  }));
-  await tx.db.$executeRaw`
-    INSERT INTO tools (id, source_name, listed_digest, listed_side_effect, catch_all, epoch)
-    SELECT id, ${source}, digest, class, catch_all, ${tx.changeEpoch}
-    FROM json_to_recordset(${JSON.stringify(rows)}::json)
-      AS listed (id text, digest text, class "SideEffect", catch_all boolean)
-    ON CONFLICT (id) DO UPDATE SET listed_digest = excluded.listed_digest,
-      listed_side_effect = excluded.listed_side_effect, catch_all = excluded.catch_all`;
+    active: create?.status === "active" ? create.number : kept,
+    retired: Object.fromEntries(
+      retire.map(({ number, ...fate }) => [number, { ...fate, replacement: listed && id }]),
+    ),
+  };
 }
 
-async function storeRetirements(tx: Change, rows: object[]): Promise<void> {
+/** Inserts, and so locks no row that anyone else can see. */
+async function insertTools(tx: CatalogChange, source: string, steps: Step[]): Promise<void> {
   await tx.db.$executeRaw`
-    UPDATE tool_versions v SET status = r.status, reason = r.reason, status_at = now(),
-      replacement = coalesce(v.replacement, r.replacement)
-    FROM json_to_recordset(${JSON.stringify(rows)}::json)
-      AS r (id text, number int, status "VersionStatus", reason text, replacement text)
-    WHERE v.tool_id = r.id AND v.number = r.number`;
+    WITH listed AS (
+        SELECT listed.*, ${tx.changeEpoch}::int AS epoch, t.id IS NULL AS new, t.enabled, t.rule_id
+        FROM json_to_recordset(${JSON.stringify(steps.map(toolRow))}::json) AS listed
+          (id text, digest text, class "SideEffect", catch_all boolean, active int, retired jsonb)
+        LEFT JOIN LATERAL (SELECT * FROM tools WHERE id = listed.id LIMIT 1) t ON true),
+      added AS (
+        INSERT INTO tools (id, source_name, epoch, listed_digest, listed_side_effect, catch_all, active_version)
+        SELECT id, ${source}, epoch, digest, class, catch_all, active FROM listed WHERE new
+        ON CONFLICT DO NOTHING),
+      staged AS (
+        INSERT INTO staged_tools (tool_id, epoch, listed_digest, listed_side_effect, catch_all, active_version, retired)
+        SELECT id, epoch, digest, class, catch_all, active, retired FROM listed WHERE NOT new
+        ON CONFLICT DO NOTHING)
+    INSERT INTO tool_revisions (tool_id, revision, active_version, enabled, rule_id)
+    SELECT id, epoch, active, coalesce(enabled, true), rule_id FROM listed ON CONFLICT DO NOTHING`;
 }
 
-async function applyBatch(
-  tx: Change,
-  { source, review }: { source: string; review: Review },
-  batch: Difference[],
-  outcome: ListingOutcome,
+function fateOf({ listed, known, plan }: Step): Written["fate"] {
+  if (!listed) return "removed";
+  if (plan.blocked) return "blocked";
+  return plan.create && (known?.listedDigest ? "changed" : "added");
+}
+
+/** A row that conflicts is of a change that came between, which `applyListing` goes on to find. */
+async function write(
+  tx: CatalogChange,
+  { source, review, differences }: Listing,
+  written: Map<string, Written>,
 ): Promise<void> {
-  const ids = batch.map((one) => one.id);
-  const versions = await versionsOf(tx, ids);
-  const retired: object[] = [];
-  const created: NewVersion[] = [];
-  for (const difference of batch) {
-    const { id, known } = difference;
-    const next = withOwnersClass(difference);
-    const plan = planVersion(versions.get(id) ?? [], next, review);
-    retired.push(...plan.retire.map((one) => ({ ...one, id, replacement: next && id })));
-    if (!next) outcome.removed.push(id);
-    else if (plan.blocked) {
-      const reason = "An owner revoked this exact definition. Activate that version to restore it.";
-      outcome.skipped.push({ name: id.slice(source.length + 1), reason });
-    } else if (plan.create) {
-      created.push({
-        toolId: id,
-        digest: next.digest,
-        definition: next.definition,
-        ...plan.create,
-      });
-      outcome[known?.listedDigest ? "changed" : "added"].push(id);
-      if (plan.create.status === "pending") outcome.pending.push(id);
+  for (const batch of inBatches(differences, BATCH)) {
+    const steps = await planSteps(tx, review, batch);
+    await insertTools(tx, source, steps);
+    const inserted = await insertVersions(
+      tx,
+      steps.flatMap(({ version }) => version ?? []),
+    );
+    for (const step of steps) {
+      const pending = step.version?.status === "pending";
+      written.set(step.id, { fate: fateOf(step), pending, inserted: inserted.get(step.id) });
     }
   }
-  await storeTools(tx, source, batch);
-  await storeRetirements(tx, retired);
-  await tx.db.toolVersion.createMany({ data: created.map(versionRow) });
-  await reviseTools(tx, ids);
 }
 
-/** Makes the catalog follow a source's whole listing. */
-export async function applyListing(
-  tx: Change,
-  request: { source: string; tools: DigestedTool[]; review: Review; force: boolean },
-): Promise<ListingOutcome> {
-  const rows: KnownTool[] = await tx.db.tool.findMany({
-    where: { sourceName: request.source },
-    select: { id: true, listedDigest: true, sideEffect: true },
-  });
-  const knownById = new Map(rows.map((tool) => [tool.id, tool]));
-  const listedIds = new Set(request.tools.map((tool) => tool.id));
-  const listedBefore = rows.filter((tool) => tool.listedDigest);
-  const dropped = listedBefore.filter((tool) => !listedIds.has(tool.id));
-  const outcome: ListingOutcome = { added: [], changed: [], removed: [], pending: [], skipped: [] };
-
-  // Once an empty listing has been forced through, the next one is no news.
-  const emptiedBefore = rows.length > 0 && listedBefore.length === 0;
-  const held = holdReason(listedIds.size, listedBefore.length, dropped.length);
-  if (held && !request.force && !emptiedBefore) return { ...outcome, held };
-
-  const differences: Difference[] = [
-    ...request.tools
-      .map((listed) => ({ id: listed.id, listed, known: knownById.get(listed.id) }))
-      .filter(({ listed, known }) => !isAsListed(listed, known?.listedDigest)),
-    ...dropped.map((known) => ({ id: known.id, known })),
-  ];
-  for (let start = 0; start < differences.length; start += BATCH) {
-    await applyBatch(tx, request, differences.slice(start, start + BATCH), outcome);
+/** Plans again for the tools that others have changed since `epoch`. Returns the epoch it reached. */
+async function follow(
+  tx: CatalogChange,
+  listing: Listing,
+  written: Map<string, Written>,
+  epoch: number,
+): Promise<number> {
+  const [now] = await tx.db.$queryRaw<{ epoch: number; ids: string[] }[]>`
+    SELECT epoch, ARRAY(SELECT id FROM tools WHERE epoch > ${epoch} AND epoch < ${tx.changeEpoch}) AS ids
+    FROM policy_state`;
+  const ids = new Set(now?.ids.filter((id) => written.has(id)));
+  if (ids.size > 0) {
+    const own = [...ids].map((id) => ({ id, number: written.get(id)?.inserted }));
+    await tx.db.$executeRaw`
+      WITH own AS (SELECT * FROM json_to_recordset(${JSON.stringify(own)}::json) AS own (id text, number int)),
+        versions AS (DELETE FROM tool_versions v USING own WHERE (v.tool_id, v.number) = (own.id, own.number)),
+        staged AS (DELETE FROM staged_tools USING own WHERE tool_id = id AND epoch = ${tx.changeEpoch})
+      DELETE FROM tool_revisions USING own WHERE tool_id = id AND revision = ${tx.changeEpoch}`;
+    const differences = listing.differences.filter(({ id }) => ids.has(id));
+    await write(tx, { ...listing, differences }, written);
   }
-  if (differences.length > 0) await enqueue(tx, "index", {}, { key: "index" });
+  return now?.epoch ?? epoch;
+}
+
+function outcomeOf(source: string, written: Map<string, Written>): ListingOutcome {
+  const outcome: ListingOutcome = { added: [], changed: [], removed: [], pending: [], skipped: [] };
+  for (const [id, { fate, pending }] of written) {
+    if (fate === "blocked") {
+      const reason = "An owner revoked this exact definition. Activate that version to restore it.";
+      outcome.skipped.push({ name: id.slice(source.length + 1), reason });
+    } else if (fate) outcome[fate].push(id);
+    if (pending) outcome.pending.push(id);
+  }
   return outcome;
+}
+
+/**
+ * Makes the catalog follow a listing, and returns with the catalog locked. Owners go on changing the
+ * same tools meanwhile, and what they do counts as done before it. The caller makes sure that no other
+ * listing has landed since the differences were found, and calls `settleStaged` after the commit.
+ */
+export async function applyListing(tx: CatalogChange, listing: Listing): Promise<ListingOutcome> {
+  const written = new Map<string, Written>();
+  await write(tx, listing, written);
+  // Once without the lock, so that little is left to do with it.
+  const reached = await follow(tx, listing, written, tx.baseEpoch);
+  await tx.lockCatalog();
+  await follow(tx, listing, written, reached);
+  return outcomeOf(listing.source, written);
+}
+
+/** Takes away all of a source's tools, and returns how many it had. The caller locks the source. */
+export async function removeTools(tx: CatalogChange, source: string): Promise<number> {
+  const { differences } = await differencesOf(await listedDigests(tx, source), []);
+  for (const batch of inBatches(differences, PAGE)) {
+    const ids = batch.map(({ id }) => id);
+    await lockTools(tx, ids);
+    await write(tx, { source, review: "none", differences: batch }, new Map());
+    await settleTools(tx, ids);
+  }
+  return differences.length;
 }

@@ -1,10 +1,11 @@
-import { type ActorContext, audit, type Change, change } from "@/lib/platform/change";
+import { isDeepStrictEqual } from "node:util";
+import { type ActorContext, audit, type CatalogChange, changeCatalog } from "@/lib/platform/change";
 import { Failure } from "@/lib/platform/errors";
-import type { Prisma, Tool, ToolVersion } from "@/lib/platform/generated/client";
-import { enqueue } from "@/lib/platform/jobs";
+import type { Tool, ToolVersion } from "@/lib/platform/generated/client";
 import { digestOf } from "./digest";
 import { parseDefinition } from "./hydrate";
 import { reviseTools } from "./revisions";
+import { settleTools } from "./staged-tools";
 import { versionRow } from "./version-row";
 
 export interface VersionKey {
@@ -26,34 +27,43 @@ function changeVersion(
   ctx: ActorContext,
   action: string,
   { id, version }: VersionKey,
-  work: (tx: Change, target: Target) => Promise<ToolVersion>,
+  work: (tx: CatalogChange, target: Target) => Promise<ToolVersion>,
 ): Promise<VersionState> {
-  return change(ctx, async (tx) => {
+  return changeCatalog(ctx, action === "version.revoke" ? "urgent" : "brief", async (tx) => {
+    await settleTools(tx, [id]);
     const target = await tx.db.toolVersion.findUnique({
       where: { toolId_number: { toolId: id, number: version } },
       include: { tool: true },
     });
     if (!target) throw new Failure("not_found", `There is no version ${version} of ${id}.`);
-    const after = stateOf(await work(tx, target));
-    await reviseTools(tx, [id]);
+    const row = await work(tx, target);
+    if (row !== target) await reviseTools(tx, [id]);
+    const after = stateOf(row);
     await audit(tx, { action, subject: id, before: stateOf(target), after });
-    await enqueue(tx, "index", {}, { key: "index" });
     return after;
   });
 }
 
-function update(
-  tx: Change,
-  { toolId, number }: ToolVersion,
-  data: Prisma.ToolVersionUpdateInput,
+/** Returns `row` itself if it is so already. */
+async function update(
+  tx: CatalogChange,
+  row: ToolVersion,
+  data: Partial<ToolVersion>,
 ): Promise<ToolVersion> {
+  const { toolId, number } = row;
+  const given = Object.entries(data).filter(([, value]) => value !== undefined);
+  if (isDeepStrictEqual(row, { ...row, ...Object.fromEntries(given) })) return row;
   return tx.db.toolVersion.update({
     where: { toolId_number: { toolId, number } },
     data: { ...data, statusAt: new Date() },
   });
 }
 
-async function checkReplacement(tx: Change, target: Target, replacement: string): Promise<void> {
+async function checkReplacement(
+  tx: CatalogChange,
+  target: Target,
+  replacement: string,
+): Promise<void> {
   const active = (await tx.db.tool.findUnique({ where: { id: replacement } }))?.activeVersion;
   if (active && !(replacement === target.toolId && active === target.number)) return;
   throw new Failure(
@@ -83,14 +93,18 @@ export function deprecateVersion(
     if (target.status !== "active" && target.status !== "deprecated") {
       throw new Failure("conflict", `A ${target.status} version cannot be deprecated.`);
     }
-    const { reason = null, replacement = null, sunsetAt = null } = request;
+    const { reason = null, replacement = null } = request;
+    const sunsetAt = request.sunsetAt ? new Date(request.sunsetAt) : null;
     if (replacement) await checkReplacement(tx, target, replacement);
     return update(tx, target, { status: "deprecated", reason, replacement, sunsetAt });
   });
 }
 
 /** A revocation is final for the runs that hold the version, so its content gets a new number. */
-async function restore(tx: Change, { tool, digest, ...target }: Target): Promise<ToolVersion> {
+async function restore(
+  tx: CatalogChange,
+  { tool, digest, ...target }: Target,
+): Promise<ToolVersion> {
   const definition = parseDefinition(target.definition);
   const asListed = digestOf(tool.id, { ...definition, sideEffect: tool.listedSideEffect });
   const classNow = tool.sideEffect ?? tool.listedSideEffect;

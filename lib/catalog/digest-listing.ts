@@ -1,6 +1,6 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf } from "@/lib/platform/errors";
 import { compileSchema } from "@/lib/platform/json-schema";
+import { inSlices } from "@/lib/platform/slices";
 import type { ListedTool, ToolDefinition } from "./definition";
 import { digestOf, formerDigestOf } from "./digest";
 import { modelName } from "./tool-name";
@@ -23,7 +23,6 @@ export function isAsListed(
 }
 
 const MAX_NAME_LENGTH = 512;
-const TURN_MS = 10;
 
 function digestTool(source: string, { name, ...definition }: ListedTool): DigestedTool {
   if (!name || name.length > MAX_NAME_LENGTH || /[\p{Cc}\p{Cs}]/u.test(name)) {
@@ -52,8 +51,7 @@ export async function digestListing(
 ): Promise<{ tools: DigestedTool[]; skipped: Skipped[] }> {
   const byName = new Map<string, DigestedTool>();
   const skipped: Skipped[] = [];
-  let turnStart = performance.now();
-  for (const one of listed) {
+  await inSlices(listed, (one) => {
     try {
       const tool = digestTool(source, one);
       if (!compiles(tool.digest)) checkSchema(tool.definition);
@@ -63,10 +61,6 @@ export async function digestListing(
     } catch (error) {
       skipped.push({ name: one.name, reason: `Not usable: ${messageOf(error)}.` });
     }
-    if (performance.now() - turnStart > TURN_MS) {
-      await nextTurn();
-      turnStart = performance.now();
-    }
-  }
+  });
   return { tools: [...byName.values()], skipped };
 }

@@ -119,7 +119,7 @@ export async function currentMirror(ctx: RequestContext): Promise<Mirror> {
   const state = catalogState(ctx);
   state.mirrored ??= openMirror(ctx);
   const { mirror, catchUp } = state.mirrored;
-  if (mirror.epoch < ctx.epoch) await catchUp();
+  if (mirror.epoch < ctx.epochs.catalog) await catchUp();
   return mirror;
 }
 

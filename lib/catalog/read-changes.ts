@@ -49,6 +49,29 @@ export interface Changes {
   agents: { name: string; definition: JsonObject }[];
 }
 
+/** The tools written since an epoch. What a sync has staged wins, and is always the newer. */
+const CHANGED = `(
+  SELECT id, source_name, enabled, rule_id, approval, allow_if, card,
+    epoch, active_version, listed_digest, catch_all, NULL::jsonb AS retired
+  FROM tools WHERE epoch > $1 AND (SELECT true FROM staged_tools WHERE tool_id = id) IS NULL
+  UNION ALL
+  SELECT id, source_name, enabled, rule_id, approval, allow_if, card,
+    s.epoch, s.active_version, s.listed_digest, s.catch_all, retired
+  FROM staged_tools s JOIN tools ON id = tool_id WHERE s.epoch > $1)`;
+
+const TOOLS = `
+  SELECT id, source_name AS "sourceName", enabled, rule_id AS "ruleId", approval,
+    allow_if AS "allowIf", card, active_version AS "activeVersion", epoch,
+    listed_digest IS NOT NULL AS listed, catch_all AS "catchAll"
+  FROM ${CHANGED} t`;
+
+const VERSIONS = `
+  SELECT tool_id AS "toolId", number, digest, side_effect AS "sideEffect", tokens,
+    coalesce(retired -> number::text ->> 'status', status::text) AS status,
+    coalesce(replacement, retired -> number::text ->> 'replacement') AS replacement,
+    (extract(epoch FROM sunset_at) * 1000)::float8 AS "sunsetAt"
+  FROM tool_versions JOIN ${CHANGED} t ON id = tool_id ORDER BY tool_id, number`;
+
 /** All sources and agents, and the tools and rules that are new since `epoch`, at one instant. */
 export async function readChanges(
   pool: Pool,
@@ -75,20 +98,8 @@ export async function readChanges(
            (settings->>'maxConcurrentCalls')::int AS "maxConcurrentCalls",
            deleted_at IS NOT NULL AS deleted, config_epoch AS "configEpoch" FROM sources`,
       ),
-      tools: await read(
-        `SELECT id, source_name AS "sourceName", enabled, rule_id AS "ruleId", approval,
-           allow_if AS "allowIf", card, active_version AS "activeVersion", epoch,
-           listed_digest IS NOT NULL AS listed, catch_all AS "catchAll"
-         FROM tools WHERE epoch > $1`,
-        epoch,
-      ),
-      versions: await read(
-        `SELECT tool_id AS "toolId", number, digest, v.side_effect AS "sideEffect", tokens, status,
-           replacement, (extract(epoch FROM sunset_at) * 1000)::float8 AS "sunsetAt"
-         FROM tool_versions v JOIN tools t ON t.id = v.tool_id
-         WHERE t.epoch > $1 ORDER BY tool_id, number`,
-        epoch,
-      ),
+      tools: await read(TOOLS, epoch),
+      versions: await read(VERSIONS, epoch),
       rules: await read("SELECT id, definition FROM rules WHERE id <> ALL($1)", knownRules),
       agents: await read("SELECT name, definition FROM agents"),
     };

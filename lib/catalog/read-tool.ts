@@ -59,7 +59,7 @@ export async function readTool(ctx: Platform, id: string): Promise<ToolDetail> {
     id,
     name: modelName(id),
     source: tool.sourceName,
-    ...(await settingsOf(ctx, tool)),
+    ...settingsOf(tool, await loadRule(ctx, tool.ruleId)),
     cardRevision: tool.cardRevision,
     sourceAccess: await loadRule(ctx, source.ruleId),
     listed: tool.listedDigest !== null,

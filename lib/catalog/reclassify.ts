@@ -1,4 +1,4 @@
-import type { Change } from "@/lib/platform/change";
+import type { CatalogChange } from "@/lib/platform/change";
 import type { SideEffect } from "./definition";
 import { digestOf } from "./digest";
 import { parseDefinition } from "./hydrate";
@@ -6,7 +6,7 @@ import { versionRow } from "./version-row";
 
 /** The class is part of a version, so an owner who sets another one makes a new version. */
 export async function reclassify(
-  tx: Change,
+  tx: CatalogChange,
   toolId: string,
   sideEffect: SideEffect,
 ): Promise<void> {

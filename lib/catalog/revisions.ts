@@ -1,4 +1,4 @@
-import type { Change } from "@/lib/platform/change";
+import type { CatalogChange } from "@/lib/platform/change";
 import { canonicalJson, type JsonObject, sha256 } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
 import { activeVersionOf, type Mirror, type ToolRecord, type VersionRecord } from "./mirror";
@@ -46,12 +46,8 @@ export async function statesAt(
   });
 }
 
-async function markRevision(tx: Change): Promise<void> {
-  await tx.db.policyState.update({ where: { id: 1 }, data: { revision: tx.changeEpoch } });
-}
-
 /** Call after changing these tools' versions, `enabled` or rule: nodes and snapshots read this. */
-export async function reviseTools(tx: Change, toolIds: string[]): Promise<void> {
+export async function reviseTools(tx: CatalogChange, toolIds: string[]): Promise<void> {
   if (toolIds.length === 0) return;
   await tx.db.$executeRaw`
     WITH revised AS (
@@ -62,27 +58,27 @@ export async function reviseTools(tx: Change, toolIds: string[]): Promise<void> 
     SELECT * FROM revised
     ON CONFLICT (tool_id, revision) DO UPDATE SET active_version = excluded.active_version,
       enabled = excluded.enabled, rule_id = excluded.rule_id`;
-  await markRevision(tx);
 }
 
 export async function reviseSourceRule(
-  tx: Change,
+  tx: CatalogChange,
   sourceName: string,
   ruleId: string | null,
 ): Promise<void> {
   const key = { sourceName, revision: tx.changeEpoch };
-  await tx.db.source.update({ where: { name: sourceName }, data: { ruleId } });
+  const updated = await tx.db.$executeRaw`
+    UPDATE sources SET rule_id = ${ruleId} WHERE name = ${sourceName} AND rule_id IS DISTINCT FROM ${ruleId}`;
+  if (updated === 0) return;
   await tx.db.sourceRevision.upsert({
     where: { sourceName_revision: key },
     create: { ...key, ruleId },
     update: { ruleId },
   });
-  await markRevision(tx);
 }
 
 /** Stores a rule under the digest of its definition, so equal rules are evaluated once. */
 export async function storeRule(
-  tx: Change,
+  tx: CatalogChange,
   definition: JsonObject | null | undefined,
 ): Promise<string | null> {
   if (!definition) return null;

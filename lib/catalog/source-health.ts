@@ -1,4 +1,4 @@
-import { asSystem, change } from "@/lib/platform/change";
+import { asSystem, changeCatalog } from "@/lib/platform/change";
 import { enqueue } from "@/lib/platform/jobs";
 import type { Platform } from "@/lib/platform/platform";
 import { raiseAlert, resolveAlerts } from "./alerts";
@@ -14,7 +14,7 @@ export async function markDown(
   { name, configEpoch }: { name: string; configEpoch: number },
   reason: string,
 ): Promise<void> {
-  await change(asSystem(ctx), async (tx) => {
+  await changeCatalog(asSystem(ctx), "brief", async (tx) => {
     const { count } = await tx.db.source.updateMany({
       where: { name, configEpoch, deletedAt: null, health: { not: "down" } },
       data: { health: "down", healthReason: reason },
@@ -33,7 +33,7 @@ export async function markHeard(ctx: Platform, name: string): Promise<void> {
 
 /** A harmless request of our own was answered. */
 export async function markUp(ctx: Platform, name: string): Promise<void> {
-  await change(asSystem(ctx), async (tx) => {
+  await changeCatalog(asSystem(ctx), "brief", async (tx) => {
     await tx.db.source.update({ where: { name }, data: { health: "up", healthReason: null } });
     await resolveAlerts(tx, ["source_down"], name);
   });

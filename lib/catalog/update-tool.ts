@@ -1,13 +1,20 @@
-import { type ActorContext, audit, type Change, change, jsonColumn } from "@/lib/platform/change";
+import {
+  type ActorContext,
+  type AuditedChange,
+  audit,
+  type CatalogChange,
+  changeCatalog,
+  paceFor,
+} from "@/lib/platform/change";
 import { Failure } from "@/lib/platform/errors";
 import type { Tool } from "@/lib/platform/generated/client";
-import { enqueue } from "@/lib/platform/jobs";
 import { canonicalJson, type JsonObject } from "@/lib/platform/json";
-import type { Platform } from "@/lib/platform/platform";
+import { inBatches, inSlices } from "@/lib/platform/slices";
 import type { Card } from "./card";
 import type { SideEffect } from "./definition";
 import { reclassify } from "./reclassify";
-import { loadRule, reviseTools, storeRule } from "./revisions";
+import { reviseTools, storeRule } from "./revisions";
+import { lockTools } from "./staged-tools";
 
 /** What an owner decides about a tool. */
 export interface ToolSettings {
@@ -25,7 +32,23 @@ export type ToolPatch = { [Field in keyof ToolSettings]?: ToolSettings[Field] | 
   cardRevision?: number;
 };
 
+/** Each field given is set on every tool; null clears it. */
+export interface BulkPatch {
+  enabled?: boolean;
+  access?: JsonObject | null;
+  domain?: string | null;
+}
+
 export type UpdatedTool = ToolSettings & { id: string; cardRevision: number };
+
+type Field = keyof ToolSettings;
+
+interface Edit {
+  tool: Tool;
+  before: ToolSettings;
+  after: ToolSettings;
+  changed: Field[];
+}
 
 const DEFAULTS: ToolSettings = {
   card: null,
@@ -35,13 +58,15 @@ const DEFAULTS: ToolSettings = {
   allowIf: null,
   sideEffect: null,
 };
-const FIELDS = Object.keys(DEFAULTS) as (keyof ToolSettings)[];
-const ELIGIBILITY_FIELDS: (keyof ToolSettings)[] = ["access", "enabled", "sideEffect"];
+const FIELDS = Object.keys(DEFAULTS) as Field[];
+const ELIGIBILITY_FIELDS: Field[] = ["access", "enabled", "sideEffect"];
+const BATCH = 100;
 
-export async function settingsOf(ctx: Platform, tool: Tool): Promise<ToolSettings> {
+/** `access` is the definition of the tool's own rule. */
+export function settingsOf(tool: Tool, access: JsonObject | null): ToolSettings {
   return {
     card: tool.card as Card | null,
-    access: await loadRule(ctx, tool.ruleId),
+    access,
     enabled: tool.enabled,
     approval: tool.approval === "true" || (tool.approval ?? false),
     allowIf: tool.allowIf,
@@ -49,61 +74,137 @@ export async function settingsOf(ctx: Platform, tool: Tool): Promise<ToolSetting
   };
 }
 
-async function saveCard(tx: Change, tool: Tool, card: Card | null, base?: number): Promise<number> {
-  if (base !== undefined && base !== tool.cardRevision) {
+function editOf(tool: Tool, before: ToolSettings, patch: ToolPatch): Edit {
+  const changed = FIELDS.filter(
+    (field) =>
+      patch[field] !== undefined &&
+      canonicalJson(patch[field] ?? DEFAULTS[field]) !== canonicalJson(before[field]),
+  );
+  if (changed.includes("card") && (patch.cardRevision ?? tool.cardRevision) !== tool.cardRevision) {
     throw new Failure("conflict", "Someone else saved this card first. Compare, then save again.", {
       details: { cardRevision: tool.cardRevision },
     });
   }
-  const revision = tool.cardRevision + 1;
-  await tx.db.cardRevision.create({
-    data: { toolId: tool.id, revision, card: jsonColumn(card), author: tx.actor },
+  const given = Object.fromEntries(
+    changed.map((field) => [field, patch[field] ?? DEFAULTS[field]]),
+  );
+  return { tool, before, after: { ...before, ...given }, changed };
+}
+
+async function readTools(tx: CatalogChange, ids: string[]): Promise<[Tool, ToolSettings][]> {
+  await lockTools(tx, ids);
+  const tools = await tx.db.tool.findMany({ where: { id: { in: ids } } });
+  const ruleIds = tools.flatMap(({ ruleId }) => ruleId ?? []);
+  const rules = ruleIds.length ? await tx.db.rule.findMany({ where: { id: { in: ruleIds } } }) : [];
+  return ids.map((id) => {
+    const tool = tools.find((one) => one.id === id);
+    if (!tool) {
+      const message = `There is no tool ${id}, so nothing was changed. Sync its source first.`;
+      throw new Failure("not_found", message);
+    }
+    const rule = rules.find((one) => one.id === tool.ruleId);
+    return [tool, settingsOf(tool, (rule?.definition as JsonObject | undefined) ?? null)];
   });
-  return revision;
+}
+
+function auditEntryOf({ tool, before, after, changed }: Edit): AuditedChange {
+  const changedIn = (settings: ToolSettings): object =>
+    Object.fromEntries(changed.map((field) => [field, settings[field]]));
+  const subject = tool.id;
+  return { action: "tool.update", subject, before: changedIn(before), after: changedIn(after) };
+}
+
+async function store(tx: CatalogChange, edits: Edit[]): Promise<void> {
+  const ruleIds = new Map<JsonObject | null, string | null>();
+  const rows: object[] = [];
+  for (const { tool, after, changed } of edits) {
+    const { access, approval, ...same } = after;
+    const isNewRule = changed.includes("access");
+    if (isNewRule && !ruleIds.has(access)) ruleIds.set(access, await storeRule(tx, access));
+    rows.push({
+      id: tool.id,
+      ...same,
+      rule: isNewRule ? ruleIds.get(access) : tool.ruleId,
+      approval: approval === false ? null : String(approval),
+      saved: Number(changed.includes("card")),
+    });
+  }
+  await tx.db.$executeRaw`
+    WITH edited AS (
+      UPDATE tools t SET enabled = e.enabled, rule_id = e.rule, approval = e.approval,
+        allow_if = e."allowIf", side_effect = e."sideEffect", card = e.card,
+        card_revision = card_revision + e.saved, epoch = ${tx.changeEpoch}
+      FROM jsonb_to_recordset(${JSON.stringify(rows)}::jsonb) AS e (id text, enabled boolean,
+        rule text, approval text, "allowIf" text, "sideEffect" "SideEffect", card jsonb, saved int)
+      WHERE t.id = e.id AND t.id = ANY(${edits.map(({ tool }) => tool.id)})
+      RETURNING t.id, t.card_revision, t.card, e.saved)
+    INSERT INTO card_revisions (tool_id, revision, card, author)
+    SELECT id, card_revision, card, ${tx.actor} FROM edited WHERE saved = 1`;
+  for (const { tool, after, changed } of edits) {
+    if (!changed.includes("sideEffect")) continue;
+    await reclassify(tx, tool.id, after.sideEffect ?? tool.listedSideEffect);
+  }
+  const revised = edits.filter(({ changed }) =>
+    changed.some((f) => ELIGIBILITY_FIELDS.includes(f)),
+  );
+  await reviseTools(
+    tx,
+    revised.map(({ tool }) => tool.id),
+  );
+  await audit(tx, ...edits.map(auditEntryOf));
+}
+
+/** Gives each of these tools its patch, and the audit entry that changing it alone would leave. */
+export async function editTools(
+  tx: CatalogChange,
+  ids: string[],
+  patchOf: (id: string, settings: ToolSettings) => ToolPatch,
+): Promise<Edit[]> {
+  const all: Edit[] = [];
+  for (const batch of inBatches(ids, BATCH)) {
+    const edits: Edit[] = [];
+    await inSlices(await readTools(tx, batch), ([tool, before]) => {
+      edits.push(editOf(tool, before, patchOf(tool.id, before)));
+    });
+    const real = edits.filter(({ changed }) => changed.length > 0);
+    if (real.length > 0) await store(tx, real);
+    all.push(...edits);
+  }
+  return all;
+}
+
+function mayTakeAuthority({ enabled, access, approval, allowIf }: ToolPatch): boolean {
+  return enabled === false || Boolean(access || approval || allowIf);
 }
 
 export function updateTool(ctx: ActorContext, id: string, patch: ToolPatch): Promise<UpdatedTool> {
-  return change(ctx, async (tx) => {
-    const tool = await tx.db.tool.findUnique({ where: { id } });
-    if (!tool) throw new Failure("not_found", `There is no tool ${id}. Sync its source first.`);
-    const before = await settingsOf(tx, tool);
-    const given = FIELDS.filter((field) => patch[field] !== undefined);
-    const after: ToolSettings = {
-      ...before,
-      ...Object.fromEntries(given.map((field) => [field, patch[field] ?? DEFAULTS[field]])),
-    };
-    const changed = given.filter((one) => canonicalJson(before[one]) !== canonicalJson(after[one]));
-    if (changed.length === 0) return { id, cardRevision: tool.cardRevision, ...before };
+  return changeCatalog(ctx, mayTakeAuthority(patch) ? "urgent" : "brief", async (tx) => {
+    const [{ tool, after, changed }] = (await editTools(tx, [id], () => patch)) as [Edit];
+    return { id, cardRevision: tool.cardRevision + Number(changed.includes("card")), ...after };
+  });
+}
 
-    const cardRevision = changed.includes("card")
-      ? await saveCard(tx, tool, after.card, patch.cardRevision)
-      : tool.cardRevision;
-    await tx.db.tool.update({
-      where: { id },
-      data: {
-        card: jsonColumn(after.card),
-        cardRevision,
-        ruleId: await storeRule(tx, after.access),
-        enabled: after.enabled,
-        approval: after.approval === false ? null : String(after.approval),
-        allowIf: after.allowIf,
-        sideEffect: after.sideEffect,
-        epoch: tx.changeEpoch,
-      },
-    });
-    if (changed.includes("sideEffect")) {
-      await reclassify(tx, id, after.sideEffect ?? tool.listedSideEffect);
-    }
-    if (changed.some((field) => ELIGIBILITY_FIELDS.includes(field))) await reviseTools(tx, [id]);
-    const changedIn = (settings: ToolSettings): object =>
-      Object.fromEntries(changed.map((field) => [field, settings[field]]));
-    await audit(tx, {
-      action: "tool.update",
-      subject: id,
-      before: changedIn(before),
-      after: changedIn(after),
-    });
-    await enqueue(tx, "index", {}, { key: "index" });
-    return { id, cardRevision, ...after };
+function withDomain(card: Card | null, domain: string | null | undefined): Card | null {
+  const { domain: current = "", ...wording } = card ?? {};
+  if (domain === undefined || current === (domain ?? "")) return card;
+  if (domain) return { ...wording, domain };
+  return Object.keys(wording).length > 0 ? wording : null;
+}
+
+/** Changes all of these tools in one transaction, or none. */
+export function updateTools(
+  ctx: ActorContext,
+  toolIds: string[],
+  { domain, ...patch }: BulkPatch,
+): Promise<{ selected: number; changed: number }> {
+  const ids = [...new Set(toolIds)];
+  const pace = paceFor(ids.length, mayTakeAuthority(patch) ? "urgent" : "brief");
+  return changeCatalog(ctx, pace, async (tx) => {
+    const edits = await editTools(tx, ids, (_, { card }) => ({
+      ...patch,
+      card: withDomain(card, domain),
+    }));
+    const changed = edits.filter((edit) => edit.changed.length > 0).length;
+    return { selected: ids.length, changed };
   });
 }

@@ -1,7 +1,7 @@
-import type { Prisma } from "@/lib/platform/generated/client";
+import type { CatalogChange } from "@/lib/platform/change";
 import { stringifyJson } from "@/lib/platform/json";
 import { estimateTokens } from "./agent-tool";
-import type { ToolDefinition } from "./definition";
+import type { SideEffect, ToolDefinition } from "./definition";
 import { modelName } from "./tool-name";
 
 export interface NewVersion {
@@ -13,10 +13,14 @@ export interface NewVersion {
   reason: string | null;
 }
 
-export function versionRow({
-  definition,
-  ...version
-}: NewVersion): Prisma.ToolVersionCreateManyInput {
+export interface VersionInsert extends Omit<NewVersion, "definition"> {
+  definition: string;
+  sideEffect: SideEffect;
+  tokens: number;
+  wasActive: boolean;
+}
+
+export function versionRow({ definition, ...version }: NewVersion): VersionInsert {
   const { description, inputSchema, sideEffect } = definition;
   return {
     ...version,
@@ -25,4 +29,19 @@ export function versionRow({
     tokens: estimateTokens({ name: modelName(version.toolId), description, inputSchema }),
     wasActive: version.status === "active",
   };
+}
+
+/** Leaves out a version whose number is taken. Returns the numbers that were inserted, by tool. */
+export async function insertVersions(
+  tx: CatalogChange,
+  versions: VersionInsert[],
+): Promise<Map<string, number>> {
+  // Prisma's own createMany holds the event loop several times as long.
+  const rows = await tx.db.$queryRaw<{ id: string; number: number }[]>`
+    INSERT INTO tool_versions (tool_id, number, digest, definition, side_effect, tokens, status, reason, was_active)
+    SELECT * FROM json_to_recordset(${JSON.stringify(versions)}::json) AS v ("toolId" text, number int,
+      digest text, definition text, "sideEffect" "SideEffect", tokens int, status "VersionStatus",
+      reason text, "wasActive" boolean)
+    ON CONFLICT DO NOTHING RETURNING tool_id AS id, number`;
+  return new Map(rows.map(({ id, number }) => [id, number]));
 }

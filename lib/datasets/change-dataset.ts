@@ -20,7 +20,7 @@ function revise(
   name: string,
   edit: (before: Content | undefined) => Content,
 ): Promise<DatasetSummary> {
-  return change(ctx, async (tx) => {
+  return change(ctx, { lock: `dataset:${name}` }, async (tx) => {
     const before = await findDataset(tx, name);
     const { thresholds, cases: edited } = edit(before);
     const cases = [...new Map(edited.map((one) => [keyOf(tx, one), one])).values()];
@@ -111,7 +111,7 @@ export async function replaceCase(
 
 /** Its reports quote its cases, so they go with it. */
 export function deleteDataset(ctx: Context, name: string): Promise<{ name: string }> {
-  return change(ctx, async (tx) => {
+  return change(ctx, { lock: `dataset:${name}` }, async (tx) => {
     const { cases } = await readDataset(tx, name);
     await tx.db.evalDataset.delete({ where: { name } });
     await tx.db.evalReport.deleteMany({ where: { name } });

@@ -63,7 +63,7 @@ export function decideApproval(
   decision: "approve" | "deny",
 ): Promise<ApprovalView> {
   const status = decision === "approve" ? "approved" : "denied";
-  return change(ctx, async (tx) => {
+  return change(ctx, { lock: id, party: ctx.actor }, async (tx) => {
     const row = await tx.db.approval.findUnique({ where: { id } });
     if (!row) throw new Failure("not_found", `There is no approval ${id}.`);
     const before = viewOf(tx, row);

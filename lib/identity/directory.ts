@@ -1,7 +1,7 @@
 import { type ActorContext, audit, change } from "@/lib/platform/change";
 import { Failure } from "@/lib/platform/errors";
 import { canonicalJson } from "@/lib/platform/json";
-import { cachedForEpoch, type RequestContext } from "@/lib/platform/request";
+import { cachedIdentity, type RequestContext } from "@/lib/platform/request";
 import { type DirectoryFacts, type Principal, withFacts } from "./principal";
 
 /** Without `user`, the tenant's own record. */
@@ -18,7 +18,7 @@ export interface Standing {
 /** The principal under the tenant's record and then the user's. */
 export async function standingOf(ctx: RequestContext, principal: Principal): Promise<Standing> {
   const ids = [principal.tenantId, principal.userId];
-  const records = await cachedForEpoch(ctx, `directory:${JSON.stringify(ids)}`, async () => {
+  const records = await cachedIdentity(ctx, `directory:${JSON.stringify(ids)}`, async () => {
     const { rows } = await ctx.pool.query<{ facts: DirectoryFacts }>({
       name: "directory",
       text: "SELECT facts FROM directory_records WHERE tenant_id = $1 AND user_id IN ('', $2) ORDER BY user_id",
@@ -50,7 +50,8 @@ export async function putDirectoryRecord(
   const key = { tenantId: tenant, userId: user ?? "" };
   const where = { tenantId_userId: key };
   const subject = user ? `${tenant}/${user}` : tenant;
-  return change(ctx, async (tx) => {
+  const urgent = facts?.suspended === true;
+  return change(ctx, { lock: `directory:${subject}`, party: tenant, urgent }, async (tx) => {
     const before = await tx.db.directoryRecord.findUnique({ where });
     if (facts) {
       // Products push whole directories again and again, which would bury the audit log.

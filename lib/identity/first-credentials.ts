@@ -36,7 +36,7 @@ async function ensureOperator(tx: Change): Promise<CreatedCredentials> {
 }
 
 export async function ensureFirstCredentials(ctx: ActorContext): Promise<CreatedCredentials> {
-  return change(ctx, async (tx) => ({
+  return change(ctx, { lock: "first-credentials" }, async (tx) => ({
     ...(await ensureAdminKey(tx)),
     ...(await ensureOperator(tx)),
   }));

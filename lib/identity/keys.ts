@@ -3,7 +3,7 @@ import { Failure } from "@/lib/platform/errors";
 import type { ApiKey, KeyKind } from "@/lib/platform/generated/client";
 import { newId, newSecret } from "@/lib/platform/ids";
 import type { Platform } from "@/lib/platform/platform";
-import { cachedForEpoch, type RequestContext } from "@/lib/platform/request";
+import { cachedIdentity, type RequestContext } from "@/lib/platform/request";
 import type { Principal } from "./principal";
 
 export type Key = Omit<ApiKey, "hash" | "principal"> & { principal: Principal | null };
@@ -27,11 +27,12 @@ export async function createKey(
   given?: string,
 ): Promise<Key & { key: string }> {
   const secret = given ?? newSecret(`tc_${request.kind}`);
-  return change(ctx, async (tx) => {
+  const id = newId("key");
+  return change(ctx, { lock: id, party: ctx.actor }, async (tx) => {
     const row = await tx.db.apiKey.create({
       data: {
         ...request,
-        id: newId("key"),
+        id,
         principal: jsonColumn(request.principal),
         hash: ctx.keyring.hash(secret),
         hint: given ? "" : secret.slice(-4),
@@ -43,7 +44,7 @@ export async function createKey(
 }
 
 export async function revokeKey(ctx: ActorContext, id: string): Promise<Key> {
-  return change(ctx, async (tx) => {
+  return change(ctx, { lock: id, party: ctx.actor, urgent: true }, async (tx) => {
     const before = await tx.db.apiKey.findUnique({ where: { id } });
     if (!before) throw new Failure("not_found", `There is no key ${id}.`);
     if (before.revokedAt) return keyOf(before);
@@ -61,7 +62,7 @@ export async function listKeys(ctx: Platform): Promise<Key[]> {
 
 export async function findLiveKey(ctx: RequestContext, secret: string): Promise<Key | undefined> {
   const hash = ctx.keyring.hash(secret);
-  const row = await cachedForEpoch(ctx, `key:${hash}`, () =>
+  const row = await cachedIdentity(ctx, `key:${hash}`, async () =>
     ctx.db.apiKey.findUnique({ where: { hash } }),
   );
   const ended = !row || row.revokedAt || (row.expiresAt && row.expiresAt <= new Date());

@@ -3,6 +3,7 @@ import { Failure } from "@/lib/platform/errors";
 import type { Operator, OperatorRole } from "@/lib/platform/generated/client";
 import type { Platform } from "@/lib/platform/platform";
 import { forgive } from "@/lib/platform/rate-limit";
+import { OPERATORS } from "./operators";
 import { hashPassword } from "./password";
 import { ATTEMPTS_PER_ACCOUNT, attemptPassword } from "./sign-in";
 
@@ -34,7 +35,6 @@ export async function getOperator(ctx: Platform, id: string): Promise<OperatorVi
   return operatorView(operator);
 }
 
-/** Changes run one after another, so two admins cannot remove each other at once. */
 async function requireAnotherAdmin(tx: Change, leaving: OperatorView): Promise<void> {
   if (leaving.role !== "admin") return;
   if (await tx.db.operator.count({ where: { role: "admin", id: { not: leaving.id } } })) return;
@@ -46,7 +46,7 @@ export async function setOperatorRole(
   ctx: ActorContext,
   { id, role }: { id: string; role: OperatorRole },
 ): Promise<OperatorView> {
-  return change(ctx, async (tx) => {
+  return change(ctx, OPERATORS, async (tx) => {
     const before = await getOperator(tx, id);
     if (before.role === role) return before;
     await requireAnotherAdmin(tx, before);
@@ -61,7 +61,7 @@ export async function setOperatorRole(
 }
 
 export async function removeOperator(ctx: ActorContext, id: string): Promise<OperatorView> {
-  return change(ctx, async (tx) => {
+  return change(ctx, OPERATORS, async (tx) => {
     const operator = await getOperator(tx, id);
     await requireAnotherAdmin(tx, operator);
     await tx.db.operator.delete({ where: { id } });
@@ -77,7 +77,7 @@ export async function setPassword(
   { id, password }: { id: string; password: string },
 ): Promise<OperatorView> {
   const data = { passwordHash: await hashPassword(password), sessionEpoch: { increment: 1 } };
-  const operator = await change(ctx, async (tx) => {
+  const operator = await change(ctx, OPERATORS, async (tx) => {
     const { email } = await getOperator(tx, id);
     await audit(tx, { action: "operator.password", subject: email });
     return tx.db.operator.update({ where: { id }, data });

@@ -1,9 +1,12 @@
-import { type ActorContext, audit, change } from "@/lib/platform/change";
+import { type ActorContext, audit, change, type Subject } from "@/lib/platform/change";
 import { Failure } from "@/lib/platform/errors";
 import type { Operator, OperatorRole } from "@/lib/platform/generated/client";
 import { newId } from "@/lib/platform/ids";
 import type { Platform } from "@/lib/platform/platform";
 import { hashPassword, passwordMatches } from "./password";
+
+/** One lock for all of them, so two admins cannot remove each other at once. */
+export const OPERATORS: Subject = { lock: "operators", urgent: true };
 
 export function normalizeEmail(email: string): string {
   return email.trim().toLowerCase();
@@ -15,7 +18,7 @@ export async function createOperator(
 ): Promise<Operator> {
   const email = normalizeEmail(request.email);
   const passwordHash = request.password ? await hashPassword(request.password) : null;
-  return change(ctx, async (tx) => {
+  return change(ctx, OPERATORS, async (tx) => {
     if (await tx.db.operator.findUnique({ where: { email } })) {
       throw new Failure("conflict", `${email} is already an operator.`);
     }

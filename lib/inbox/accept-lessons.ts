@@ -1,6 +1,6 @@
 import { type Card, MOST_LINES } from "@/lib/catalog/card";
-import { updateTool } from "@/lib/catalog/update-tool";
-import { type ActorContext, audit, change } from "@/lib/platform/change";
+import { editTools } from "@/lib/catalog/update-tool";
+import { type ActorContext, audit, changeCatalog } from "@/lib/platform/change";
 import { Failure } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import { closeItems, dismissedUntil, wordingHashesOf } from "./decisions";
@@ -50,11 +50,11 @@ async function taughtCards(ctx: Platform, lessons: Lesson[]): Promise<Accepted> 
 /** Adds reviewed lines to cards and closes their items, all or nothing. A card gets one revision. */
 export function acceptLessons(ctx: ActorContext, { items, dryRun }: Acceptance): Promise<Accepted> {
   if (dryRun) return taughtCards(ctx, items);
-  return change(ctx, async (tx) => {
+  return changeCatalog(ctx, "brief", async (tx) => {
     const ids = items.map(({ id }) => id);
     const hashes = await wordingHashesOf(tx, ids);
     const taught = await taughtCards(tx, items);
-    for (const [id, { card }] of Object.entries(taught.tools)) await updateTool(tx, id, { card });
+    await editTools(tx, Object.keys(taught.tools), (id) => taught.tools[id] ?? {});
 
     const phrased = items.flatMap(({ id, toolId, phrases }) => {
       const hash = hashes.get(id);

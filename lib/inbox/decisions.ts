@@ -33,7 +33,7 @@ export async function closeItems(tx: Change, ids: string[], until: Date): Promis
 
 /** The audit log outlives query text, so it names an item by its id alone. */
 export function dismissItems(ctx: ActorContext, asked: string[]): Promise<{ ids: string[] }> {
-  return change(ctx, async (tx) => {
+  return change(ctx, { lock: "inbox" }, async (tx) => {
     const ids = [...(await wordingHashesOf(tx, asked)).keys()];
     await closeItems(tx, ids, dismissedUntil());
     await audit(tx, ...ids.map((subject) => ({ action: "inbox.dismiss", subject })));
@@ -42,7 +42,7 @@ export function dismissItems(ctx: ActorContext, asked: string[]): Promise<{ ids:
 }
 
 export function restoreItems(ctx: ActorContext, asked: string[]): Promise<{ ids: string[] }> {
-  return change(ctx, async (tx) => {
+  return change(ctx, { lock: "inbox" }, async (tx) => {
     const ids = [...(await wordingHashesOf(tx, asked)).keys()];
     await tx.db.inboxDecision.deleteMany({ where: { itemId: { in: ids } } });
     await audit(tx, ...ids.map((subject) => ({ action: "inbox.restore", subject })));

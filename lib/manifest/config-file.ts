@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import type { Agent } from "@/lib/access/agent";
 import { deleteAgent, putAgent } from "@/lib/access/agents";
-import { type Change, change } from "@/lib/platform/change";
+import { type CatalogChange, changeCatalog } from "@/lib/platform/change";
 import type { Config } from "@/lib/platform/config";
 import { Failure, isFailure } from "@/lib/platform/errors";
 import { canonicalJson, type JsonObject } from "@/lib/platform/json";
@@ -14,7 +14,7 @@ import { syncNow } from "@/lib/sources/schedule-sync";
 import { CLEARED_TOOL, sourceOf, type ToolEntry } from "./manifest";
 import { type Reading, readFiles } from "./read/read-files";
 import { type Listed, matchesNothing, referencesOf, unmatched } from "./references";
-import { setTool } from "./set-tool";
+import { setTools } from "./set-tools";
 import { manifestState } from "./state";
 import { readListed } from "./stored";
 
@@ -32,7 +32,7 @@ export function readConfigFile(config: Config): Reading | undefined {
   return reading;
 }
 
-async function putSources(tx: Change, { manifest, locate }: Reading): Promise<void> {
+async function putSources(tx: CatalogChange, { manifest, locate }: Reading): Promise<void> {
   const dropped = await tx.db.source.findMany({
     where: { fromFile: true, deletedAt: null, name: { notIn: Object.keys(manifest.sources) } },
     select: { name: true },
@@ -51,7 +51,7 @@ async function putSources(tx: Change, { manifest, locate }: Reading): Promise<vo
 }
 
 /** No source is asked at start, so only the part of a name that says which source can be checked. */
-async function requireSources(tx: Change, { manifest, locate }: Reading): Promise<void> {
+async function requireSources(tx: CatalogChange, { manifest, locate }: Reading): Promise<void> {
   const sources = await tx.db.source.findMany({ select: { name: true } });
   const listed: Listed = new Map(sources.map(({ name }) => [name, undefined]));
   const orphans = unmatched(referencesOf(manifest), listed);
@@ -73,7 +73,7 @@ type Edit<Entry> = { name: string; before?: Entry; after?: Entry };
 
 /** The entries that differ from the file as it was at the last start. Remembers the new ones. */
 async function takeEdits<Entry extends object>(
-  tx: Change,
+  tx: CatalogChange,
   section: string,
   entries: Record<string, Entry>,
 ): Promise<Edit<Entry>[]> {
@@ -104,7 +104,7 @@ function editedFields({ before = {}, after = {} }: Edit<ToolEntry>): ToolEntry {
   return Object.fromEntries(edited.map((field) => [field, after[field] ?? null]));
 }
 
-async function followAgent(tx: Change, { name, after }: Edit<Agent>): Promise<void> {
+async function followAgent(tx: CatalogChange, { name, after }: Edit<Agent>): Promise<void> {
   if (after) await putAgent(tx, name, after);
   else if (await tx.db.agent.count({ where: { name } })) await deleteAgent(tx, name);
 }
@@ -115,12 +115,12 @@ async function followAgent(tx: Change, { name, after }: Edit<Agent>): Promise<vo
  */
 export function applyConfigFile(ctx: Platform, reading: Reading): Promise<void> {
   manifestState(ctx).reading = reading;
-  return change({ ...ctx, actor: "config file" }, async (tx) => {
+  return changeCatalog({ ...ctx, actor: "config file" }, "long", async (tx) => {
     await putSources(tx, reading);
     await requireSources(tx, reading);
-    for (const edit of await takeEdits(tx, "tools", reading.manifest.tools)) {
-      await setTool(tx, edit.name, editedFields(edit));
-    }
+    const edits = await takeEdits(tx, "tools", reading.manifest.tools);
+    await setTools(tx, new Map(edits.map((edit) => [edit.name, editedFields(edit)])));
+    await tx.lockCatalog();
     for (const edit of await takeEdits(tx, "agents", reading.manifest.agents)) {
       await followAgent(tx, edit);
     }

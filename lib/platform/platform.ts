@@ -5,11 +5,16 @@ import type { Config } from "./config";
 import { Failure, loggable } from "./errors";
 import { type Prisma, PrismaClient } from "./generated/client";
 import { type Keyring, openKeyring } from "./keyring";
+import { CHANGE_CONNECTIONS } from "./lanes";
 import { migrate } from "./migrate";
 import type { HasRooms } from "./rooms";
 import { openLog } from "./telemetry/log";
 
 export type Database = Prisma.TransactionClient;
+
+type Transaction = <T>(work: (db: Database) => Promise<T>) => Promise<T>;
+
+export const LONGEST_TRANSACTION_MS = 15 * 60_000;
 
 /** What every verb is given: one node's connections, keys and memory. */
 export interface Platform extends HasRooms {
@@ -18,7 +23,9 @@ export interface Platform extends HasRooms {
   db: Database;
   /** For the few statements on the path of every request; never part of a transaction on `db`. */
   pool: pg.Pool;
-  transaction<T>(work: (db: Database) => Promise<T>): Promise<T>;
+  transaction: Transaction;
+  /** On the connections that are kept for `change` and `changeCatalog`. */
+  changeTransaction: Transaction;
   log: Logger;
   keyring: Keyring;
   /** Unique to the database. */
@@ -44,15 +51,25 @@ export function openPool(config: Config, log: Logger, max: number): pg.Pool {
   return pool;
 }
 
+function prismaOn(pool: pg.Pool): PrismaClient {
+  return new PrismaClient({ adapter: new PrismaPg(pool), errorFormat: "minimal" });
+}
+
+function transactionOn(db: PrismaClient): Transaction {
+  return (work) => db.$transaction(work, { maxWait: 60_000, timeout: LONGEST_TRANSACTION_MS });
+}
+
 /** Connects, migrates and opens the keyring. */
 export async function openPlatform(
   config: Config,
   log: Logger = openLog(config),
 ): Promise<Platform> {
-  // Two pools, so that changes queued behind a long sync never starve searches and calls.
+  // Three pools, so that calls, slow listings and changes never wait for each other's connections.
   const pool = openPool(config, log, 8);
-  const prismaPool = openPool(config, log, 10);
-  const db = new PrismaClient({ adapter: new PrismaPg(prismaPool), errorFormat: "minimal" });
+  const prismaPool = openPool(config, log, 8);
+  const changePool = openPool(config, log, CHANGE_CONNECTIONS);
+  const db = prismaOn(prismaPool);
+  const changeDb = prismaOn(changePool);
   const closers: (() => unknown)[] = [];
 
   async function close(): Promise<void> {
@@ -63,18 +80,28 @@ export async function openPlatform(
         log.warn(loggable(error), "a part of the node did not close cleanly");
       }
     }
-    await db.$disconnect();
-    await Promise.all([pool.end(), prismaPool.end()]);
+    await Promise.all([db.$disconnect(), changeDb.$disconnect()]);
+    await Promise.all([pool.end(), prismaPool.end(), changePool.end()]);
   }
 
   try {
     await migrate(pool, log);
     const keyring = await openKeyring(db, config);
     const { installation } = await db.policyState.findFirstOrThrow();
-    const transaction: Platform["transaction"] = (work) =>
-      db.$transaction(work, { maxWait: 60_000, timeout: 15 * 60_000 });
     const onClose: Platform["onClose"] = (closer) => closers.push(closer);
-    return { config, db, pool, transaction, log, keyring, installation, rooms: {}, onClose, close };
+    return {
+      config,
+      db,
+      pool,
+      transaction: transactionOn(db),
+      changeTransaction: transactionOn(changeDb),
+      log,
+      keyring,
+      installation,
+      rooms: {},
+      onClose,
+      close,
+    };
   } catch (error) {
     await close();
     throw error;

@@ -24,10 +24,17 @@ export interface Progress {
   message?: string;
 }
 
+export interface Epochs {
+  /** Of sources, tools, versions, rules and agents. */
+  catalog: number;
+  /** Of the directory and the keys. */
+  identity: number;
+}
+
 export interface RequestContext extends Platform {
   requestId: string;
-  /** Read when the request began, so it covers every change acknowledged before then. */
-  epoch: number;
+  /** Read when the request began, so they cover every change acknowledged before then. */
+  epochs: Epochs;
   /** The span that this work is part of: ours, or else the caller's. */
   traceparent?: string;
   notes?: RequestNotes;
@@ -44,14 +51,16 @@ export interface RequestContext extends Platform {
   hasWaited?: boolean;
 }
 
-async function readEpoch(ctx: Platform): Promise<number> {
+const EPOCHS = `SELECT c.epoch AS catalog, i.epoch::float8 AS identity FROM policy_state c, identity_state i`;
+
+async function readEpochs(ctx: Platform): Promise<Epochs> {
   const { rows } = await ctx.pool
-    .query<{ epoch: number }>({ name: "epoch", text: "SELECT epoch FROM policy_state" })
+    .query<Epochs>({ name: "epochs", text: EPOCHS })
     .catch((cause: unknown) => {
       const message = "Toolcrib cannot reach its database. Nothing was done; try again shortly.";
       throw new Failure("service_unavailable", message, { cause });
     });
-  return rows[0]?.epoch ?? 0;
+  return rows[0] ?? { catalog: 0, identity: 0 };
 }
 
 /** Also how a job, or a request that has just made a change, gets a current view. */
@@ -60,21 +69,22 @@ export async function beginRequest<Base extends Platform>(
   requestId: string = newId("req"),
 ): Promise<Base & RequestContext> {
   const state = platformState(ctx);
-  state.readEpoch ??= coalesce(() => readEpoch(ctx));
-  const epoch = await state.readEpoch();
-  return { ...ctx, requestId, epoch };
+  state.readEpochs ??= coalesce(() => readEpochs(ctx));
+  const epochs = await state.readEpochs();
+  return { ...ctx, requestId, epochs };
 }
 
-/** Remembers `load`'s result until the epoch moves. */
-export async function cachedForEpoch<T>(
+/** Remembers `load`'s result until the identity epoch moves. Requests that come together share it. */
+export function cachedIdentity<T>(
   ctx: RequestContext,
   key: string,
   load: () => Promise<T>,
 ): Promise<T> {
-  const cache = platformState(ctx).forEpoch;
+  const cache = platformState(ctx).identities;
   const hit = cache.get(key);
-  if (hit && hit.epoch >= ctx.epoch) return hit.value as T;
-  const value = await load();
-  cache.set(key, { epoch: ctx.epoch, value });
+  if (hit && hit.epoch >= ctx.epochs.identity) return hit.value as Promise<T>;
+  const value = load();
+  cache.set(key, { epoch: ctx.epochs.identity, value });
+  value.catch(() => cache.delete(key));
   return value;
 }

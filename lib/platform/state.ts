@@ -1,13 +1,16 @@
 import type { RateLimiterPostgres } from "rate-limiter-flexible";
 import { boundedCache, type Cache } from "./cache";
+import type { Lane, LaneName } from "./lanes";
+import type { Epochs } from "./request";
 import { roomState } from "./rooms";
 import type { Metrics } from "./telemetry/metrics";
 import type { SpanExporter } from "./telemetry/spans";
 import type { Turns } from "./turns";
 
 interface PlatformState {
-  readEpoch?: () => Promise<number>;
-  forEpoch: Cache<string, { epoch: number; value: unknown }>;
+  readEpochs?: () => Promise<Epochs>;
+  identities: Cache<string, { epoch: number; value: Promise<unknown> }>;
+  lanes: Partial<Record<LaneName, Lane>>;
   /** By the name of the limit. */
   limiters: Map<string, RateLimiterPostgres>;
   turns?: Turns;
@@ -22,6 +25,7 @@ declare module "./rooms" {
 }
 
 export const platformState = roomState("platform", () => ({
-  forEpoch: boundedCache("identities", { max: 20_000 }),
+  identities: boundedCache("identities", { max: 20_000 }),
+  lanes: {},
   limiters: new Map(),
 }));

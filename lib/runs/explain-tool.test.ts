@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { asSystem, change } from "@/lib/platform/change";
+import { asSystem, changeCatalog } from "@/lib/platform/change";
 import { outcomeOf, PRINCIPAL } from "@/test/support/api";
 import { startMcpBackend } from "@/test/support/mcp-backend";
 import { startTestNode } from "@/test/support/test-node";
@@ -60,7 +60,7 @@ test("a direct tool is not looked for in searches", async () => {
 test("a source that was down is blamed for that search alone, even once it is back", async () => {
   const run = await runOver("flaky");
   for (const health of ["up", "down", "up"]) {
-    await change(asSystem(node.ctx), (tx) =>
+    await changeCatalog(asSystem(node.ctx), "brief", (tx) =>
       tx.db.source.update({ where: { name: "flaky" }, data: { health } }),
     );
     await run.search("list refunds");

@@ -1,25 +1,22 @@
 import { resolveAlerts } from "@/lib/catalog/alerts";
-import { applyListing } from "@/lib/catalog/apply-listing";
+import { removeTools } from "@/lib/catalog/apply-listing";
 import { reviseSourceRule } from "@/lib/catalog/revisions";
-import { type ActorContext, audit, change } from "@/lib/platform/change";
+import { type ActorContext, audit, changeCatalog, paceFor } from "@/lib/platform/change";
 import { refuseIfFromFile } from "./put-source";
-import { getSourceRow } from "./stored-config";
+import { getSourceRow, lockSources } from "./stored-config";
 
 /** Revokes its tools and erases its secrets. Cards, rules and history wait for its return. */
-export function deleteSource(
+export async function deleteSource(
   ctx: ActorContext,
   name: string,
   { fromFile = false }: { fromFile?: boolean } = {},
 ): Promise<{ name: string; removed: number }> {
-  return change(ctx, async (tx) => {
+  const tools = await ctx.db.tool.count({ where: { sourceName: name } });
+  return changeCatalog(ctx, paceFor(tools, "urgent"), async (tx) => {
+    await lockSources(tx, [name]);
     const source = await getSourceRow(tx, name);
     if (!fromFile) refuseIfFromFile(source);
-    const { removed } = await applyListing(tx, {
-      source: name,
-      tools: [],
-      review: "none",
-      force: true,
-    });
+    const removed = await removeTools(tx, name);
     await reviseSourceRule(tx, name, null);
     await tx.db.source.update({
       where: { name },
@@ -27,6 +24,6 @@ export function deleteSource(
     });
     await resolveAlerts(tx, ["listing_held", "sync_failed", "source_down"], name);
     await audit(tx, { action: "source.delete", subject: name, before: source.settings });
-    return { name, removed: removed.length };
+    return { name, removed };
   });
 }

@@ -1,6 +1,6 @@
 import { loadRule, reviseSourceRule, storeRule } from "@/lib/catalog/revisions";
 import { forgetHealth } from "@/lib/catalog/source-health";
-import { type ActorContext, audit, type Change, change } from "@/lib/platform/change";
+import { type ActorContext, audit, type CatalogChange, changeCatalog } from "@/lib/platform/change";
 import { Failure } from "@/lib/platform/errors";
 import type { Source } from "@/lib/platform/generated/client";
 import { canonicalJson, type JsonObject } from "@/lib/platform/json";
@@ -8,7 +8,7 @@ import type { SourceConfig } from "./config";
 import { checkInlineSpec } from "./openapi/check-inline-spec";
 import { inlineSpecText } from "./openapi/spec/load-spec";
 import { scheduleNextSync } from "./schedule-sync";
-import { getSourceRow, settingsOf } from "./stored-config";
+import { getSourceRow, lockSources, settingsOf } from "./stored-config";
 
 export interface SourceDeclaration {
   name: string;
@@ -27,7 +27,7 @@ export function refuseIfFromFile(source: Pick<Source, "name" | "fromFile">): voi
 
 /** Returns whether anything differs from what was stored. */
 async function storeConfig(
-  tx: Change,
+  tx: CatalogChange,
   { name, config, fromFile = false }: SourceDeclaration,
   before: Source | null,
 ): Promise<boolean> {
@@ -67,7 +67,8 @@ export async function putSource(ctx: ActorContext, declared: SourceDeclaration):
 /** For a declaration whose inline spec has been checked. */
 export function storeSource(ctx: ActorContext, declared: SourceDeclaration): Promise<boolean> {
   const { name, config, access } = declared;
-  return change(ctx, async (tx) => {
+  return changeCatalog(ctx, "brief", async (tx) => {
+    await lockSources(tx, [name]);
     const before = await tx.db.source.findUnique({ where: { name, deletedAt: null } });
     if (before && !declared.fromFile) refuseIfFromFile(before);
     const configChanged = await storeConfig(tx, declared, before);
@@ -94,7 +95,7 @@ export function setSourceAccess(
   name: string,
   access: JsonObject | null,
 ): Promise<void> {
-  return change(ctx, async (tx) => {
+  return changeCatalog(ctx, "urgent", async (tx) => {
     const source = await getSourceRow(tx, name);
     refuseIfFromFile(source);
     await reviseSourceRule(tx, name, await storeRule(tx, access));

@@ -1,3 +1,4 @@
+import type { CatalogChange } from "@/lib/platform/change";
 import { Failure } from "@/lib/platform/errors";
 import type { Source } from "@/lib/platform/generated/client";
 import type { JsonObject } from "@/lib/platform/json";
@@ -11,6 +12,11 @@ export async function getSourceRow(ctx: Platform, name: string): Promise<Omit<So
   });
   if (!row) throw new Failure("not_found", `There is no source named ${name}.`);
   return row;
+}
+
+/** Until this change ends, nobody else configures, syncs or deletes these sources. */
+export async function lockSources(tx: CatalogChange, names: string[]): Promise<void> {
+  await tx.db.$executeRaw`SELECT FROM sources WHERE name = ANY(${names}) FOR NO KEY UPDATE`;
 }
 
 /** The whole configuration, secrets and inline spec included. */

@@ -1,12 +1,24 @@
 import { raiseAlert, resolveAlerts } from "@/lib/catalog/alerts";
-import { applyListing, type ListingOutcome } from "@/lib/catalog/apply-listing";
-import { digestListing, type Skipped } from "@/lib/catalog/digest-listing";
+import {
+  applyListing,
+  differencesOf,
+  type ListingOutcome,
+  listedDigests,
+} from "@/lib/catalog/apply-listing";
+import { type DigestedTool, digestListing, type Skipped } from "@/lib/catalog/digest-listing";
 import type { Review } from "@/lib/catalog/plan-version";
 import { markUp } from "@/lib/catalog/source-health";
-import { type ActorContext, audit, type Change, change } from "@/lib/platform/change";
+import { settleStaged } from "@/lib/catalog/staged-tools";
+import {
+  type ActorContext,
+  audit,
+  type Change,
+  changeCatalog,
+  paceFor,
+} from "@/lib/platform/change";
 import { isFailure } from "@/lib/platform/errors";
+import type { Source } from "@/lib/platform/generated/client";
 import type { SyncTrigger } from "@/lib/platform/jobs";
-import type { Platform } from "@/lib/platform/platform";
 import { cutText } from "@/lib/platform/text";
 import { backendFor } from "./backends";
 import { noteAnswer, noteFailure } from "./breaker";
@@ -29,8 +41,8 @@ function plain(text: string): string {
   return cutText(text, 1000).replace(/[\p{Cc}\p{Cs}]/gu, " ");
 }
 
-function reportOf(outcome: ListingOutcome, skipped: Skipped[]): SyncReport {
-  const { added, changed, removed, pending, held } = outcome;
+function reportOf(outcome: ListingOutcome, skipped: Skipped[], held?: string): SyncReport {
+  const { added, changed, removed, pending } = outcome;
   const first = (ids: string[]): string[] => ids.slice(0, LISTED_IDS);
   return {
     added: added.length,
@@ -51,7 +63,7 @@ function reportOf(outcome: ListingOutcome, skipped: Skipped[]): SyncReport {
   };
 }
 
-async function publish(tx: Change, request: SyncRequest, report: SyncReport): Promise<void> {
+async function announce(tx: Change, request: SyncRequest, report: SyncReport): Promise<void> {
   const { source, trigger, force } = request;
   const { added, changed, removed, held, heldReason } = report;
   await resolveAlerts(tx, held ? ["sync_failed"] : ["sync_failed", "listing_held"], source);
@@ -66,15 +78,54 @@ async function publish(tx: Change, request: SyncRequest, report: SyncReport): Pr
 }
 
 /** An OpenAPI tool's schema is our converter's work, and a listed digest has been compiled before. */
-export async function knownToCompile(
-  ctx: Platform,
-  source: { name: string; type: string },
-): Promise<(digest: string) => boolean> {
+export function knownToCompile(
+  source: { type: string },
+  known: Map<string, string | null>,
+): (digest: string) => boolean {
   if (source.type === "openapi") return () => true;
-  const where = { sourceName: source.name };
-  const tools = await ctx.db.tool.findMany({ where, select: { listedDigest: true } });
-  const digests = new Set(tools.map((tool) => tool.listedDigest));
+  const digests = new Set(known.values());
   return (digest) => digests.has(digest);
+}
+
+/** A listing, ready to be applied if the source is still as it was when `known` was read. */
+interface Prepared {
+  source: Omit<Source, "spec">;
+  known: Map<string, string | null>;
+  tools: DigestedTool[];
+  skipped: Skipped[];
+  /** What the source's row is to say of this listing. */
+  stamp: Pick<Source, "listedAt" | "serverName" | "serverVersion">;
+}
+
+/** Undefined, and nothing changed, if the source was configured or synced meanwhile. */
+async function apply(
+  ctx: ActorContext,
+  request: SyncRequest,
+  syncId: string,
+  { source, known, tools, skipped, stamp }: Prepared,
+): Promise<SyncReport | undefined> {
+  const { name, configEpoch, listedAt } = source;
+  const { review } = source.settings as { review: Review };
+  const found = await differencesOf(known, tools);
+  const held = request.force ? undefined : found.held;
+  const differences = held ? [] : found.differences;
+  const where = { name, configEpoch, listedAt, deletedAt: null };
+  const overtaken = new Error("The source has changed.");
+  try {
+    return await changeCatalog(ctx, paceFor(differences.length), async (tx) => {
+      // The check that counts is the second; this one saves work that would be thrown away.
+      if ((await tx.db.source.count({ where })) === 0) throw overtaken;
+      const outcome = await applyListing(tx, { source: name, review, differences });
+      if ((await tx.db.source.updateMany({ where, data: stamp })).count === 0) throw overtaken;
+      const report = reportOf(outcome, skipped, held);
+      await announce(tx, request, report);
+      await finishSync(tx, syncId, { status: held ? "held" : "done", report });
+      return report;
+    });
+  } catch (error) {
+    if (error !== overtaken) throw error;
+    return undefined;
+  }
 }
 
 /** Undefined if the listing was out of date by the time it came: the caller lists again. */
@@ -83,41 +134,35 @@ async function listAndApply(
   request: SyncRequest,
   syncId: string,
 ): Promise<SyncReport | undefined> {
-  const { source: name, force = false } = request;
-  const source = await getSourceRow(ctx, name);
+  const { source: name } = request;
+  const asked = await getSourceRow(ctx, name);
   const listedAt = new Date();
-  const listing = await (await backendFor(ctx, source)).list();
+  const { server, ...listing } = await (await backendFor(ctx, asked)).list();
   // A spec can be read while the API that it describes is down.
-  if (source.type !== "openapi") {
-    await noteAnswer(ctx, { source });
-    if (source.health === "down") await markUp(ctx, name);
+  if (asked.type !== "openapi") {
+    await noteAnswer(ctx, { source: asked });
+    if (asked.health === "down") await markUp(ctx, name);
   }
   await ctx.db.sync.updateMany({ where: { id: syncId }, data: { status: "applying" } });
-  const compiles = await knownToCompile(ctx, source);
-  const { tools, skipped } = await digestListing(name, listing.tools, compiles);
-
-  return change(ctx, async (tx) => {
-    const now = await getSourceRow(tx, name);
-    const overtaken = now.listedAt?.getTime() !== source.listedAt?.getTime() && now.listedAt;
-    if (now.configEpoch !== source.configEpoch || (overtaken && overtaken > listedAt))
-      return undefined;
-    const { review } = now.settings as { review: Review };
-    const outcome = await applyListing(tx, { source: name, tools, review, force });
-    const report = reportOf(outcome, [...listing.skipped, ...skipped]);
-    const { server } = listing;
-    await tx.db.source.update({
-      where: { name },
-      data: {
-        listedAt,
-        serverName: server ? plain(server.name) : null,
-        serverVersion: server ? plain(server.version) : null,
-      },
-      select: { name: true },
-    });
-    await publish(tx, request, report);
-    await finishSync(tx, syncId, { status: report.held ? "held" : "done", report });
-    return report;
-  });
+  const stamp = {
+    listedAt,
+    serverName: server ? plain(server.name) : null,
+    serverVersion: server ? plain(server.version) : null,
+  };
+  for (;;) {
+    const source = await getSourceRow(ctx, name);
+    // Others tell by this time that a listing has landed, so it must differ from the last.
+    if (source.listedAt?.getTime() === listedAt.getTime()) listedAt.setTime(listedAt.getTime() + 1);
+    const another = source.listedAt?.getTime() !== asked.listedAt?.getTime() && source.listedAt;
+    if (source.configEpoch !== asked.configEpoch || (another && another > listedAt)) return;
+    await settleStaged(ctx, name);
+    const known = await listedDigests(ctx, name);
+    const digested = await digestListing(name, listing.tools, knownToCompile(source, known));
+    const skipped = [...listing.skipped, ...digested.skipped];
+    const prepared = { source, known, tools: digested.tools, skipped, stamp };
+    const report = await apply(ctx, request, syncId, prepared);
+    if (report) return report;
+  }
 }
 
 /** Lists a source and applies all of the listing or none. Every kind of sync takes this path. */
@@ -126,11 +171,9 @@ export async function syncSource(ctx: ActorContext, request: SyncRequest): Promi
   const source = await getSourceRow(ctx, name);
   await scheduleNextSync(ctx, name);
   const syncId = await beginSync(ctx, name, request.trigger);
+  let report: SyncReport | undefined;
   try {
-    for (;;) {
-      const report = await listAndApply(ctx, request, syncId);
-      if (report) return report;
-    }
+    while (!report) report = await listAndApply(ctx, request, syncId);
   } catch (error) {
     const reason = isFailure(error) ? plain(error.message) : "An internal error; see the log.";
     await finishSync(ctx, syncId, { status: "failed", error: reason });
@@ -142,4 +185,6 @@ export async function syncSource(ctx: ActorContext, request: SyncRequest): Promi
     }
     throw error;
   }
+  await settleStaged(ctx, name);
+  return report;
 }

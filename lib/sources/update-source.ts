@@ -1,5 +1,5 @@
 import { loadRule } from "@/lib/catalog/revisions";
-import { type ActorContext, change } from "@/lib/platform/change";
+import { type ActorContext, changeCatalog } from "@/lib/platform/change";
 import { Failure } from "@/lib/platform/errors";
 import { canonicalJson, type JsonObject } from "@/lib/platform/json";
 import {
@@ -102,10 +102,10 @@ export async function updateSource(
     return setSourceAccess(ctx, name, access);
   }
   if ([patch.spec, patch.baseUrl, patch.serverVariables].some((field) => field !== undefined)) {
-    // Reading a spec takes too long to do under the lock that orders all changes.
+    // Reading a spec takes too long to do under the catalog's lock.
     await checkPatchedSpec(await editableSource(ctx, name), patch);
   }
-  await change(ctx, async (tx) => {
+  await changeCatalog(ctx, "brief", async (tx) => {
     const config = patched(await editableSource(tx, name), patch);
     const stored = await loadRule(tx, (await getSourceRow(tx, name)).ruleId);
     await storeSource(tx, { name, config, access: access === undefined ? stored : access });

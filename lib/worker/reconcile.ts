@@ -1,5 +1,6 @@
 import { resolveMendedDigests } from "@/lib/catalog/digest-alerts";
 import { scheduleProbe } from "@/lib/catalog/source-health";
+import { settleStaged } from "@/lib/catalog/staged-tools";
 import type { Platform } from "@/lib/platform/platform";
 import { syncNow } from "@/lib/sources/schedule-sync";
 import { failAbandonedSyncs } from "@/lib/sources/sync-history";
@@ -17,6 +18,7 @@ export async function reconcile(ctx: Platform): Promise<void> {
     if (syncDueAt.getTime() + GRACE_MS < Date.now()) await syncNow(ctx, name, "schedule");
     if (health === "down") await scheduleProbe(ctx, name, 0);
   }
+  await settleStaged(ctx);
   await failAbandonedSyncs(ctx);
   await freeAbandonedJobs(ctx);
   await resolveMendedDigests(ctx);

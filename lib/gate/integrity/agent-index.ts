@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { currentMirror } from "@/lib/catalog/mirror";
+import { settleStaged } from "@/lib/catalog/staged-tools";
 import { liveIndex } from "@/lib/discovery/live/live-index";
 import { makeSearchable } from "@/lib/discovery/make-searchable";
 import type { Platform } from "@/lib/platform/platform";
@@ -20,6 +21,7 @@ const ACTIVE_VERSIONS = `
 export async function checkAgentIndex(ctx: Platform): Promise<string[]> {
   await makeSearchable(ctx);
   const mirror = await currentMirror(await beginRequest(ctx));
+  await settleStaged(ctx);
   const { rows } = await ctx.pool.query<Stored>(ACTIVE_VERSIONS);
   const { entries, index } = liveIndex(ctx);
   const stored = new Set(rows.map(({ id, number }) => `${number} ${id}`));

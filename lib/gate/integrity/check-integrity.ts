@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { currentMirror, type Mirror } from "@/lib/catalog/mirror";
 import { compareIndex } from "@/lib/discovery/operator-search/compare-index";
 import { loggable } from "@/lib/platform/errors";
@@ -36,12 +37,13 @@ function resultOf({ key, title, problems, advice = "", unmeasured }: Finding): R
 /** A change that lands between two of a check's reads is no disagreement, so it looks again. */
 async function steadily(ctx: Platform, check: () => Promise<string[]>): Promise<string[]> {
   for (let look = 1; ; look++) {
-    const { epoch } = await beginRequest(ctx);
+    const { epochs } = await beginRequest(ctx);
     const problems = await check().catch((error: unknown) => {
       ctx.log.error(loggable(error), "an integrity check threw");
       return ["It could not be read; see the server's log."];
     });
-    const settled = problems.length === 0 || (await beginRequest(ctx)).epoch === epoch;
+    const settled =
+      problems.length === 0 || isDeepStrictEqual((await beginRequest(ctx)).epochs, epochs);
     if (settled || look === LOOKS) return problems;
   }
 }

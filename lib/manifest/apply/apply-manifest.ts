@@ -1,15 +1,17 @@
 import { deleteAgent, putAgent } from "@/lib/access/agents";
 import type { Parsed, Reply } from "@/lib/api/contract";
 import type { applyConfig } from "@/lib/api/contracts/config";
-import { type ActorContext, type Change, change } from "@/lib/platform/change";
+import { lockTools } from "@/lib/catalog/staged-tools";
+import { type ActorContext, type CatalogChange, changeCatalog } from "@/lib/platform/change";
 import { Failure } from "@/lib/platform/errors";
 import { canonicalJson } from "@/lib/platform/json";
 import { beginRequest } from "@/lib/platform/request";
 import { closeDeletedBackends } from "@/lib/sources/backends";
 import { deleteSource } from "@/lib/sources/delete-source";
-import { putSource } from "@/lib/sources/put-source";
+import { storeSource } from "@/lib/sources/put-source";
+import { lockSources } from "@/lib/sources/stored-config";
 import { CLEARED_TOOL, type Problem } from "../manifest";
-import { setTool } from "../set-tool";
+import { setTools } from "../set-tools";
 import { readStored } from "../stored";
 import { checkReferences } from "./check-references";
 import { changesOf, type Plan, planOf } from "./plan";
@@ -24,14 +26,19 @@ function refuse(problems: Problem[]): void {
   throw new Failure("invalid_request", message, { details: { mistakes } });
 }
 
-async function carryOut(tx: Change, { sources, tools, agents }: Plan): Promise<void> {
+/** The survey has read each inline spec that changes. */
+async function carryOut(tx: CatalogChange, { sources, tools, agents }: Plan): Promise<void> {
   for (const { name, after } of sources) {
     if (after) {
       const { access, ...config } = after;
-      await putSource(tx, { name, config, access });
+      await storeSource(tx, { name, config, access });
     } else await deleteSource(tx, name);
   }
-  for (const { name, after } of tools) await setTool(tx, name, { ...CLEARED_TOOL, ...after });
+  await setTools(
+    tx,
+    new Map(tools.map(({ name, after }) => [name, { ...CLEARED_TOOL, ...after }])),
+  );
+  await tx.lockCatalog();
   for (const { name, after } of agents) {
     await (after ? putAgent(tx, name, after) : deleteAgent(tx, name));
   }
@@ -51,8 +58,16 @@ export async function applyManifest(
 
   const changes = changesOf(plan);
   if (!request.dryRun && changes.length > 0) {
-    await change(ctx, async (tx) => {
-      // Sources were listed without the lock, so someone may have changed things meanwhile.
+    await changeCatalog(ctx, "long", async (tx) => {
+      await lockSources(
+        tx,
+        plan.sources.map(({ name }) => name),
+      );
+      await lockTools(
+        tx,
+        plan.tools.map(({ name }) => name),
+      );
+      // Sources were listed without a lock, so someone may have changed things meanwhile.
       const current = planOf(request, await readStored(tx), request.prune);
       if (canonicalJson(current) !== canonicalJson(plan)) {
         throw new Failure("conflict", "Someone changed the same settings just now. Apply again.");
