@@ -20,6 +20,14 @@ export const SUITE_TOOLS: Record<string, BackendTool> = {
   "tools-call-embedded-resource": answering("test_embedded_resource", [RESOURCE]),
   "tools-call-mixed-content": answering("test_multiple_content_types", [TEXT, IMAGE, RESOURCE]),
   "tools-call-error": answering("test_error_handling", [TEXT], true),
+  "tools-call-with-progress": {
+    name: "test_tool_with_progress",
+    description: "Reports its progress",
+    async handler(_args, _call, progress) {
+      for (const done of [0, 50, 100]) await progress(done, 100);
+      return TEXT.text;
+    },
+  },
   "json-schema-2020-12": {
     name: "json_schema_2020_12_tool",
     description: "Takes an address",
@@ -35,7 +43,7 @@ export const SUITE_TOOLS: Record<string, BackendTool> = {
 
 const INAPPLICABLE: [RegExp, string][] = [
   [/^(resources|prompts|completion|logging)-/, "the endpoint declares only the tools capability"],
-  [/^tools-call-with-(logging|progress)$/, "a backend's notifications are not relayed"],
+  [/^tools-call-with-logging$/, "a backend's log messages are not relayed"],
   [/sampling|elicitation/, "a backend cannot make requests of the caller"],
   [/^server-sse-/, "the endpoint keeps no session"],
 ];

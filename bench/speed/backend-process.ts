@@ -16,10 +16,18 @@ const http = createServer(async (request, response) => {
 await once(http.listen(0, "127.0.0.1"), "listening");
 
 const annotations = { readOnlyHint: true };
-const mcp = await startMcpBackend([
+const tools = [
   { name: "instant", annotations, handler: () => ANSWER },
   { name: "slow", annotations, handler: () => sleep(SLOW_MS, ANSWER) },
-]);
+];
+const mcp = await startMcpBackend(tools);
+const modern = await startMcpBackend(tools, { protocol: "modern" });
+// Their record of calls would only grow.
+setInterval(() => [mcp, modern].map(({ calls }) => calls.splice(0)), 1000);
 
 process.on("disconnect", () => process.exit());
-process.send?.({ http: `http://127.0.0.1:${(http.address() as AddressInfo).port}`, mcp: mcp.url });
+process.send?.({
+  http: `http://127.0.0.1:${(http.address() as AddressInfo).port}`,
+  mcp: mcp.url,
+  modern: modern.url,
+});

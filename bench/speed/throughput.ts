@@ -1,41 +1,39 @@
-import autocannon from "autocannon";
 import { against, median, printHeading, printRow, target } from "../measure";
-import { callOf, type Exchange, startRun } from "./http";
+import { type Call, type McpSource, openMcpPaths, REVISIONS } from "./mcp-paths";
 import { withBackends } from "./with-backends";
 
 const SECONDS = 5;
 const ROUNDS = 3;
 
-type Load = { perSecond: number; failed: number };
-
-async function load(sent: Exchange, status: 200 | 404, connections: number): Promise<Load> {
-  const result = await autocannon({ ...sent, connections, duration: SECONDS });
-  const answered = result.statusCodeStats?.[`${status}`]?.count ?? 0;
-  return {
-    perSecond: answered / result.duration,
-    failed: result.errors + result.requests.total - answered,
+/** A call that fails ends the benchmark. */
+async function callsASecond(call: Call, atOnce: number): Promise<number> {
+  const start = performance.now();
+  let calls = 0;
+  const keepCalling = async (): Promise<void> => {
+    for (; performance.now() - start < SECONDS * 1000; calls++) await call("instant");
   };
+  await Promise.all(Array.from({ length: atOnce }, keepCalling));
+  return (calls * 1000) / (performance.now() - start);
 }
 
-/** Read calls against the handler of unknown routes, which answers a constant and does nothing else. */
+/** As many reads as an instant MCP server can be sent, through Toolcrib and through a bare proxy. */
 export function benchThroughput(): Promise<void> {
-  return withBackends(async (node) => {
-    const call = callOf(node, await startRun(node), "http.instant");
-    const empty = { ...call, url: `${node.url}/api/nothing` };
-    await load(empty, 404, 16);
-    await load(call, 200, 16);
-    printHeading("Connections", "Empty route, a second", "Read calls, a second", "Errors");
-    for (const connections of [16, 64]) {
-      const rounds: [Load, Load][] = [];
-      for (let round = 0; round < ROUNDS; round++) {
-        rounds.push([await load(empty, 404, connections), await load(call, 200, connections)]);
+  return withBackends(async (node, backends) => {
+    printHeading("Revision", "Calls at once", "Proxy, a second", "Toolcrib, a second");
+    for (const source of Object.keys(REVISIONS) as McpSource[]) {
+      const { proxy, toolcrib, close } = await openMcpPaths(node, backends, source);
+      for (const warmUp of [proxy, toolcrib]) await callsASecond(warmUp, 16);
+      for (const atOnce of [16, 64]) {
+        const rounds: [number, number][] = [];
+        for (let round = 0; round < ROUNDS; round++) {
+          rounds.push([await callsASecond(proxy, atOnce), await callsASecond(toolcrib, atOnce)]);
+        }
+        const baseline = median(rounds.map(([one]) => one));
+        const ours = median(rounds.map(([, one]) => one));
+        printRow(REVISIONS[source], atOnce, baseline.toFixed(0), against(ours, baseline, 0));
+        target(ours >= baseline / 2, `half a bare proxy's load, ${atOnce} calls at once`);
       }
-      const baseline = median(rounds.map(([one]) => one.perSecond));
-      const ours = median(rounds.map(([, one]) => one.perSecond));
-      const failed = rounds.flat().reduce((sum, one) => sum + one.failed, 0);
-      printRow(connections, baseline.toFixed(0), against(ours, baseline, 0), failed);
-      target(ours >= baseline / 2, `half the empty route's throughput at ${connections}`);
-      target(failed === 0, `no error at ${connections} connections`);
+      await close();
     }
   });
 }

@@ -5,6 +5,8 @@ import { type RealNode, startRealNode } from "@/test/support/real-node";
 export interface Backends {
   http: string;
   mcp: string;
+  /** An MCP server of 2026-07-28. */
+  modern: string;
 }
 
 const responses = { 200: { description: "An order" } };
@@ -20,7 +22,7 @@ const SPEC = {
   },
 };
 
-/** A node whose sources `http` and `mcp` each have a read, `instant`, and one of 20 ms, `slow`. */
+/** A node whose sources `http`, `mcp` and `modern` have a read, `instant`, and one of 20 ms, `slow`. */
 export async function withBackends(
   work: (node: RealNode, backends: Backends) => Promise<void>,
   env: Record<string, string | undefined> = {},
@@ -32,6 +34,7 @@ export async function withBackends(
     if (!backends) throw new Error("The backends did not start.");
     await node.admin.addSource("http", { type: "openapi", spec: SPEC, baseUrl: backends.http });
     await node.admin.addSource("mcp", { type: "mcp", url: backends.mcp });
+    await node.admin.addSource("modern", { type: "mcp", url: backends.modern });
     await work(node, backends);
   } finally {
     await node.remove();

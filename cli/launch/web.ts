@@ -61,7 +61,9 @@ export async function openWeb(config: Config, dev: boolean, defer: Defer): Promi
   defer(() => app.close());
   // Loaded here, so that other commands do not wait for every route's contract.
   const { withRouteCheck } = await import("./with-route-check");
-  const handle = withRouteCheck(app.getRequestHandler());
+  const served = withRouteCheck(app.getRequestHandler());
+  // In development Next serves every route, so that each reloads as it is edited.
+  const handle = dev ? served : (await import("./agent-routes")).withAgentRoutes(served);
   const headers = securityHeaders(dev);
   return (request, response) => handle(request, response.setHeaders(headers));
 }

@@ -17,25 +17,30 @@ const MIB = 1024 * 1024;
 export const BODY_LIMITS: BodyLimits = { bytes: 4 * MIB, depth: MAX_DEPTH };
 export const LARGE_BODY_LIMITS: BodyLimits = { bytes: 100 * MIB, depth: MAX_DOCUMENT_DEPTH };
 
-export async function readText(request: Request, maxBytes: number): Promise<string> {
-  const tooLarge = (): Failure =>
-    new Failure(
-      "payload_too_large",
-      `The body is over this route's limit of ${maxBytes / MIB} MiB.`,
-      {
-        details: { limit: maxBytes },
-      },
-    );
-  if (Number(request.headers.get("content-length")) > maxBytes) throw tooLarge();
+function refuseIfOver(size: number, limit: number): void {
+  if (size <= limit) return;
+  const message = `The body is over this route's limit of ${limit / MIB} MiB.`;
+  throw new Failure("payload_too_large", message, { details: { limit } });
+}
+
+async function readBytes(request: Request, maxBytes: number): Promise<Uint8Array> {
+  const declared = request.headers.get("content-length");
+  refuseIfOver(Number(declared), maxBytes);
+  // The HTTP server holds a body to its declared length, and counting it would cost a web stream.
+  if (declared) return new Uint8Array(await request.arrayBuffer());
   const chunks: Uint8Array[] = [];
   let size = 0;
   const reader = request.body?.getReader();
   for (let read = await reader?.read(); read?.value; read = await reader?.read()) {
     size += read.value.length;
-    if (size > maxBytes) throw tooLarge();
+    refuseIfOver(size, maxBytes);
     chunks.push(read.value);
   }
-  const text = decodeText(Buffer.concat(chunks));
+  return Buffer.concat(chunks);
+}
+
+export async function readText(request: Request, maxBytes: number): Promise<string> {
+  const text = decodeText(await readBytes(request, maxBytes));
   if (text === undefined) throw invalid([], "is not UTF-8. Encode it as UTF-8 and send it again");
   return text;
 }

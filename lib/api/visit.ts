@@ -26,7 +26,7 @@ function levelOf(method: string, status: number): "debug" | "info" | "warn" {
 
 function observe(
   platform: Platform,
-  { method, headers }: Request,
+  { method, headers, signal }: Request,
   route: string,
   requestId: string,
 ): { open: Visit["open"]; report: Report } {
@@ -36,7 +36,12 @@ function observe(
   const span = startSpan(platform, { name: `${method} ${route}`, kind: "request", parent });
   const traceparent = span?.traceparent ?? parent;
   return {
-    open: async () => ({ ...(await beginRequest(platform, requestId)), traceparent, notes }),
+    open: async () => ({
+      ...(await beginRequest(platform, requestId)),
+      traceparent,
+      notes,
+      signal,
+    }),
     report(status, code) {
       const elapsed = performance.now() - began;
       metricsOf(platform).requests.observe({ method, route, status }, elapsed / 1000);
@@ -58,9 +63,14 @@ function observe(
   };
 }
 
-/** An event stream is answered before its work is done. */
-function reportAtEnd({ headers, body, status }: Response, report: Report): void {
-  if (body && headers.get("content-type") === "text/event-stream") {
+/** Whether it is sent as it is written, and so before its work is done. */
+export function isStreamed({ headers }: Response): boolean {
+  return headers.get("content-type") === "text/event-stream" && !headers.has("content-length");
+}
+
+function reportAtEnd(response: Response, report: Report): void {
+  const { body, status } = response;
+  if (body && isStreamed(response)) {
     finished(body as unknown as NodeJS.ReadableStream, () => report(status));
   } else {
     report(status);

@@ -5,10 +5,10 @@ import {
   ProtocolError,
   Server,
   type ServerContext,
+  type ServerOptions,
 } from "@modelcontextprotocol/server";
 import { asFailure, envelopeOf, HTTP_STATUS } from "@/lib/api/error-reply";
 import type { RequestContext } from "@/lib/platform/request";
-import { SEARCH_TOOLS } from "@/lib/runs/meta-tools";
 import manifest from "@/package.json";
 import { callMcpTool } from "./call-mcp-tool";
 import type { Mask } from "./exchange";
@@ -19,19 +19,34 @@ import { type Operation, observeOperation } from "./observe-operation";
 const INSTRUCTIONS =
   "Most tools here are not listed. Before you say that something cannot be done, describe it to search_tools, then run what it finds with execute_tool.";
 
-// Short, because nothing tells a client when its list has changed.
-const LIST_TTL_MS = 60_000;
+const INFO = { name: "toolcrib", title: "Toolcrib", version: manifest.version };
+
+const OPTIONS: ServerOptions = {
+  capabilities: { tools: {} },
+  instructions: INSTRUCTIONS,
+  // Short, because nothing tells a client when its list has changed.
+  cacheHints: { "tools/list": { ttlMs: 60_000, cacheScope: "private" } },
+};
+
+/** How a call hears that its caller has left, and tells one who asked of its progress. */
+function lineTo(
+  { mcpReq }: ServerContext,
+  mask: Mask,
+): Pick<RequestContext, "signal" | "onProgress"> {
+  const progressToken = mcpReq._meta?.progressToken;
+  if (progressToken === undefined) return { signal: mcpReq.signal };
+  return {
+    signal: mcpReq.signal,
+    onProgress(progress) {
+      const params = mask({ ...progress, progressToken });
+      mcpReq.notify({ method: "notifications/progress", params }).catch(() => undefined);
+    },
+  };
+}
 
 /** The MCP server for one request. It keeps no session, so any node can take the next. */
 export function createServer(ctx: RequestContext, caller: McpCaller, mask: Mask): Server {
-  const server = new Server(
-    { name: "toolcrib", title: "Toolcrib", version: manifest.version },
-    {
-      capabilities: { tools: {} },
-      instructions: INSTRUCTIONS,
-      cacheHints: { "tools/list": { ttlMs: LIST_TTL_MS, cacheScope: "private" } },
-    },
-  );
+  const server = new Server(INFO, OPTIONS);
 
   // With no session, a client of 2025 names its revision in a header, which 2025-03-26 lacked.
   const operationOf = ({ mcpReq, http }: ServerContext): Operation => ({
@@ -56,9 +71,10 @@ export function createServer(ctx: RequestContext, caller: McpCaller, mask: Mask)
 
   server.setRequestHandler("tools/call", async ({ params }, context) => {
     const operation = { ...operationOf(context), tool: params.name };
-    const signal = params.name === SEARCH_TOOLS.name ? context.mcpReq.signal : undefined;
-    const result = await observeOperation({ ...ctx, signal }, operation, (observed) =>
-      callMcpTool(observed, caller, params, operation.revision),
+    const result = await observeOperation(
+      { ...ctx, ...lineTo(context, mask) },
+      operation,
+      (observed) => callMcpTool(observed, caller, params, operation.revision),
     );
     // Older revisions take only an object as `structuredContent`; the projection wraps anything else.
     return server.projectCallToolResult(mask(result), undefined);

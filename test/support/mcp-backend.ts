@@ -20,6 +20,8 @@ export interface ReceivedCall {
   headers: IncomingHttpHeaders;
 }
 
+type Progress = (progress: number, total: number) => Promise<void>;
+
 export interface BackendTool {
   name: string;
   description?: string;
@@ -28,7 +30,7 @@ export interface BackendTool {
   outputSchema?: object;
   annotations?: { readOnlyHint?: boolean; destructiveHint?: boolean };
   /** Returns an MCP result, or a string for its text. Without it the arguments are echoed. */
-  handler?(args: Record<string, unknown>, call: ReceivedCall): unknown;
+  handler?(args: Record<string, unknown>, call: ReceivedCall, progress: Progress): unknown;
 }
 
 export interface McpBackendOptions {
@@ -82,14 +84,28 @@ export async function startMcpBackend(
   }
 
   async function call(
-    { name, arguments: args = {} }: { name: string; arguments?: Record<string, unknown> },
+    {
+      name,
+      arguments: args = {},
+      _meta,
+    }: {
+      name: string;
+      arguments?: Record<string, unknown>;
+      _meta?: { progressToken?: string | number };
+    },
     headers: IncomingHttpHeaders,
+    notify: (notification: never) => Promise<void>,
   ): Promise<never> {
     const received = { name, arguments: args, headers };
     backend.calls.push(received);
     const tool = tools.find((one) => one.name === name);
     if (!tool) throw Object.assign(new Error(`Unknown tool: ${name}`), { code: -32602 });
-    const result = tool.handler ? await tool.handler(args, received) : JSON.stringify(args);
+    const report: Progress = (progress, total) =>
+      notify({
+        method: "notifications/progress",
+        params: { progress, total, progressToken: _meta?.progressToken },
+      } as never);
+    const result = tool.handler ? await tool.handler(args, received, report) : JSON.stringify(args);
     return (
       typeof result === "string" ? { content: [{ type: "text", text: result }] } : result
     ) as never;
@@ -98,8 +114,10 @@ export async function startMcpBackend(
   function legacyServer(): LegacyServer {
     const server = new LegacyServer(INFO, OPTIONS);
     server.setRequestHandler(ListToolsRequestSchema, ({ params }) => list(params?.cursor));
-    server.setRequestHandler(CallToolRequestSchema, ({ params }, { requestInfo }) =>
-      call(params, requestInfo?.headers ?? {}),
+    server.setRequestHandler(
+      CallToolRequestSchema,
+      ({ params }, { requestInfo, sendNotification }) =>
+        call(params, requestInfo?.headers ?? {}, sendNotification),
     );
     return server;
   }
@@ -107,8 +125,8 @@ export async function startMcpBackend(
   const modern = createMcpHandler(({ requestInfo }) => {
     const server = new Server(INFO, OPTIONS);
     server.setRequestHandler("tools/list", ({ params }) => list(params?.cursor));
-    server.setRequestHandler("tools/call", ({ params }) =>
-      call(params, Object.fromEntries(requestInfo?.headers ?? [])),
+    server.setRequestHandler("tools/call", ({ params }, { mcpReq }) =>
+      call(params, Object.fromEntries(requestInfo?.headers ?? []), mcpReq.notify),
     );
     return server;
   });

@@ -1,0 +1,45 @@
+import { getRequestListener } from "@hono/node-server";
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
+import { POST as mcp } from "@/app/api/mcp/route";
+import { POST as call } from "@/app/api/v1/runs/[id]/calls/route";
+import { POST as search } from "@/app/api/v1/runs/[id]/search/route";
+import { POST as startRun } from "@/app/api/v1/runs/route";
+import type { RouteHandler } from "@/lib/api/route";
+import { isStreamed } from "@/lib/api/visit";
+import type { Handler } from "./http-server";
+
+const ROUTES: [RegExp, RouteHandler][] = [
+  [/^\/api\/mcp$/, mcp],
+  [/^\/api\/v1\/runs\/(?<id>\w+)\/calls$/, call],
+  [/^\/api\/v1\/runs\/(?<id>\w+)\/search$/, search],
+  [/^\/api\/v1\/runs$/, startRun],
+];
+
+/**
+ * Calls the handlers of the agents' routes without Next, whose routing would cost more than all the
+ * rest of a call. Only a plain POST comes this way; Next takes any other to the same handlers.
+ */
+export function withAgentRoutes(next: Handler): Handler {
+  const routes = ROUTES.map(([pattern, handler]) => ({
+    pattern,
+    listener: getRequestListener(
+      async (request, { incoming, outgoing }) => {
+        const params = Promise.resolve(pattern.exec(incoming.url ?? "")?.groups);
+        const response = await handler(request, { params });
+        if (isStreamed(response)) return response;
+        // In one write, where the listener would send the head, the body and the end apart.
+        const body = Buffer.from(await response.arrayBuffer());
+        outgoing.statusCode = response.status;
+        for (const [name, value] of response.headers) outgoing.setHeader(name, value);
+        outgoing.end(body);
+        return RESPONSE_ALREADY_SENT;
+      },
+      { hostname: "localhost", overrideGlobalObjects: false },
+    ),
+  }));
+  return (request, response) => {
+    const { method, url = "" } = request;
+    const route = method === "POST" ? routes.find(({ pattern }) => pattern.test(url)) : undefined;
+    return (route?.listener ?? next)(request, response);
+  };
+}
