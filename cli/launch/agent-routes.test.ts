@@ -10,7 +10,7 @@ let node;
 beforeAll(async () => {
   [servers, backend] = await Promise.all([sharedServers(), startHttpBackend()]);
   node = await startRealNode(servers.env);
-  await node.admin.addSource("orders", ordersSource(backend));
+  await node.admin.addSource("orders", ordersSource(backend.url));
 }, BUILD_LIMIT_MS);
 afterAll(async () => {
   await node.remove();

@@ -18,7 +18,6 @@ export interface RouteInput<C extends Contract> {
   params: Parsed<C, "params">;
   query: Parsed<C, "query">;
   body: Parsed<C, "body">;
-  request: Request;
 }
 
 /** A reply before it is JSON, when a timestamp may still be a date. */
@@ -91,11 +90,12 @@ async function inputOf<C extends Contract>(
     request,
   );
   const { value: body, paths: repairedFields } = await bodyOf(contract, ctx, request);
+  // What an operator asked for is seen through, whether or not anyone still waits for it.
+  const signal = contract.fromModel ? request.signal : undefined;
   return {
-    ctx: { ...ctx, caller, actor: actorOf(caller), repairedFields },
+    ctx: { ...ctx, caller, actor: actorOf(caller), repairedFields, signal },
     ...address,
     body,
-    request,
   } as RouteInput<C>;
 }
 

@@ -26,7 +26,7 @@ function levelOf(method: string, status: number): "debug" | "info" | "warn" {
 
 function observe(
   platform: Platform,
-  { method, headers, signal }: Request,
+  { method, headers }: Request,
   route: string,
   requestId: string,
 ): { open: Visit["open"]; report: Report } {
@@ -36,12 +36,7 @@ function observe(
   const span = startSpan(platform, { name: `${method} ${route}`, kind: "request", parent });
   const traceparent = span?.traceparent ?? parent;
   return {
-    open: async () => ({
-      ...(await beginRequest(platform, requestId)),
-      traceparent,
-      notes,
-      signal,
-    }),
+    open: async () => ({ ...(await beginRequest(platform, requestId)), traceparent, notes }),
     report(status, code) {
       const elapsed = performance.now() - began;
       metricsOf(platform).requests.observe({ method, route, status }, elapsed / 1000);
