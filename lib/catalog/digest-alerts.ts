@@ -2,7 +2,8 @@ import type { Platform } from "@/lib/platform/platform";
 import { beginRequest } from "@/lib/platform/request";
 import { raiseAlert, resolveAlerts } from "./alerts";
 import { type HydratedVersion, hydrate } from "./hydrate";
-import { currentMirror, hasEnded, type VersionRecord } from "./mirror";
+import { currentMirror, type VersionRecord } from "./mirror";
+import { unendedVersions } from "./old-versions";
 
 /** Returns the alert's message. */
 export async function alertOfMismatch(ctx: Platform, version: VersionRecord): Promise<string> {
@@ -28,8 +29,9 @@ export async function resolveMendedDigests(ctx: Platform): Promise<void> {
     where: { kind: "digest_mismatch", resolvedAt: null },
   });
   for (const { subject } of open) {
-    const tool = (await currentMirror(await beginRequest(ctx))).tools.get(subject);
-    const live = tool?.versions.filter((version) => !hasEnded(version, Date.now())) ?? [];
+    const mirror = await currentMirror(await beginRequest(ctx));
+    const tool = mirror.tools.get(subject);
+    const live = tool ? await unendedVersions(ctx, mirror, tool) : [];
     const { mismatched } = await hydrate(ctx, live);
     if (mismatched.length === 0) await resolveAlerts(ctx, ["digest_mismatch"], subject);
   }

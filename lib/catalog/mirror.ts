@@ -9,28 +9,28 @@ import {
   type ToolRow,
   type VersionRow,
 } from "./read-changes";
-import { hasSlot, type SlotSet } from "./slot-set";
+import { hasSlot, type SlotSet, type Slots, slotsInUse } from "./slot-set";
 import { catalogState } from "./state";
 import { modelName } from "./tool-name";
 
 export interface ToolRecord extends ToolRow {
   name: string;
   source: SourceRow;
-  /** Version `n` is at index `n - 1`. */
+  /** Those that the mirror holds, by number. The newest is always there. */
   versions: VersionRecord[];
 }
 
 export interface VersionRecord extends VersionRow {
-  /** Its index in `Mirror.versions`. Meaningful on this node only. */
+  /** Its bit in a `SlotSet`. Meaningful on this node only. */
   slot: number;
   tool: ToolRecord;
 }
 
 /**
- * This node's copy of the catalog, less the definitions. Records are updated in place and never
- * removed, all in one tick, so code that does not await sees one epoch throughout.
+ * This node's copy of the catalog, less the definitions. Records are updated in place, all in one
+ * tick, so code that does not await sees one epoch throughout.
  */
-export interface Mirror {
+export interface Mirror extends Slots {
   epoch: number;
   revision: number;
   /** The last epoch that changed a tool, a card, a source's rule or its health. */
@@ -38,8 +38,9 @@ export interface Mirror {
   sources: Map<string, SourceRow>;
   tools: Map<string, ToolRecord>;
   toolsByName: Map<string, ToolRecord>;
+  /** The current ones, and the old ones that some slot set has. See `old-versions.ts` for the rest. */
   versions: VersionRecord[];
-  /** Definitions by id. lib/access gives them meaning. */
+  /** Definitions of the rules in use, by id. lib/access gives them meaning. */
   rules: Map<string, JsonObject>;
   /** The rules that some source or tool has now, sorted. */
   ruleIdsInUse: string[];
@@ -54,28 +55,78 @@ function applySources(mirror: Mirror, changes: Changes): void {
   }
 }
 
+// Records are written out field by field: spreading 100,000 rows is several times slower.
+function addTool(mirror: Mirror, source: SourceRow, row: ToolRow): void {
+  const tool: ToolRecord = {
+    id: row.id,
+    enabled: row.enabled,
+    ruleId: row.ruleId,
+    approval: row.approval,
+    allowIf: row.allowIf,
+    card: row.card,
+    activeVersion: row.activeVersion,
+    listed: row.listed,
+    catchAll: row.catchAll,
+    epoch: row.epoch,
+    name: modelName(row.id),
+    source,
+    versions: [],
+  };
+  mirror.tools.set(tool.id, tool);
+  mirror.toolsByName.set(tool.name, tool);
+}
+
+export function holdVersion(mirror: Mirror, tool: ToolRecord, row: VersionRow): void {
+  const { number, digest, sideEffect, tokens, status, replacement, sunsetAt } = row;
+  const slot = mirror.nextSlot++;
+  const version = { slot, tool, number, digest, sideEffect, tokens, status, replacement, sunsetAt };
+  const at = tool.versions.findLastIndex((other) => other.number < number) + 1;
+  tool.versions = tool.versions.toSpliced(at, 0, version);
+  mirror.versions.push(version);
+}
+
 function applyTools(mirror: Mirror, changes: Changes): void {
-  for (const { sourceName, ...row } of changes.tools) {
+  for (const row of changes.tools) {
     mirror.toolsEpoch = changes.epoch;
     const known = mirror.tools.get(row.id);
-    const source = mirror.sources.get(sourceName);
-    if (known) Object.assign(known, row);
-    else if (source) {
-      const tool: ToolRecord = { ...row, name: modelName(row.id), source, versions: [] };
-      mirror.tools.set(tool.id, tool);
-      mirror.toolsByName.set(tool.name, tool);
-    }
+    const source = mirror.sources.get(row.sourceName);
+    if (known) {
+      const { sourceName: _, ...fields } = row;
+      Object.assign(known, fields);
+    } else if (source) addTool(mirror, source, row);
   }
-  for (const { toolId, ...row } of changes.versions) {
-    const tool = mirror.tools.get(toolId);
-    const known = tool?.versions[row.number - 1];
-    if (known) Object.assign(known, row);
-    else if (tool) {
-      const version: VersionRecord = { slot: mirror.versions.length, tool, ...row };
-      tool.versions[row.number - 1] = version;
-      mirror.versions.push(version);
-    }
-  }
+  changes.versions.forEach((row, at) => {
+    const tool = mirror.tools.get(row.toolId);
+    if (!tool) return;
+    const known = heldVersion(tool, row.number);
+    const isNewest = changes.versions[at + 1]?.toolId !== row.toolId;
+    if (known) {
+      const { toolId: _, ...fields } = row;
+      Object.assign(known, fields);
+    } else if (isNewest || isCurrent(row)) holdVersion(mirror, tool, row);
+  });
+}
+
+function isCurrent({ status }: VersionRow): boolean {
+  return status === "active" || status === "pending";
+}
+
+export function heldVersion(tool: ToolRecord, number: number): VersionRecord | undefined {
+  return tool.versions.findLast((version) => version.number === number);
+}
+
+/** Drops the old versions that no slot set has, and returns them. */
+export function dropOldVersions(ctx: Platform): VersionRecord[] {
+  const mirror = catalogState(ctx).mirrored?.mirror;
+  if (!mirror) return [];
+  const inUse = slotsInUse(mirror);
+  const isKept = (version: VersionRecord): boolean =>
+    isCurrent(version) || version === version.tool.versions.at(-1) || hasSlot(inUse, version.slot);
+  const dropped = mirror.versions.filter((version) => !isKept(version));
+  if (dropped.length === 0) return [];
+  mirror.versions = mirror.versions.filter(isKept);
+  for (const { tool } of dropped) tool.versions = tool.versions.filter(isKept);
+  return dropped;
 }
 
 function apply(mirror: Mirror, changes: Changes): void {
@@ -89,6 +140,7 @@ function apply(mirror: Mirror, changes: Changes): void {
       for (const { ruleId } of owners.values()) if (ruleId) inUse.add(ruleId);
     }
     mirror.ruleIdsInUse = [...inUse].sort();
+    for (const id of mirror.rules.keys()) if (!inUse.has(id)) mirror.rules.delete(id);
   }
   mirror.revision = changes.revision;
   mirror.epoch = changes.epoch;
@@ -103,6 +155,8 @@ function openMirror(ctx: Platform): { mirror: Mirror; catchUp: () => Promise<voi
     tools: new Map(),
     toolsByName: new Map(),
     versions: [],
+    nextSlot: 0,
+    slotSets: new Set(),
     rules: new Map(),
     ruleIdsInUse: [],
     agents: new Map(),
@@ -128,7 +182,7 @@ export function versionsIn(mirror: Mirror, set: SlotSet): VersionRecord[] {
 }
 
 export function activeVersionOf(tool: ToolRecord): VersionRecord | undefined {
-  return tool.activeVersion === null ? undefined : tool.versions[tool.activeVersion - 1];
+  return tool.activeVersion === null ? undefined : heldVersion(tool, tool.activeVersion);
 }
 
 /** Revoked, or past its sunset. */

@@ -65,14 +65,25 @@ const TOOLS = `
     listed_digest IS NOT NULL AS listed, catch_all AS "catchAll"
   FROM ${CHANGED} t`;
 
-const VERSIONS = `
-  SELECT tool_id AS "toolId", number, digest, side_effect AS "sideEffect", tokens,
-    coalesce(retired -> number::text ->> 'status', status::text) AS status,
-    coalesce(replacement, retired -> number::text ->> 'replacement') AS replacement,
-    (extract(epoch FROM sunset_at) * 1000)::float8 AS "sunsetAt"
-  FROM tool_versions JOIN ${CHANGED} t ON id = tool_id ORDER BY tool_id, number`;
+/** A `VersionRow`, of `tool_versions` joined with the `retired` that a sync may have staged. */
+export const VERSION_COLUMNS = `number, digest, side_effect AS "sideEffect", tokens,
+  coalesce(retired -> number::text ->> 'status', status::text) AS status,
+  coalesce(replacement, retired -> number::text ->> 'replacement') AS replacement,
+  (extract(epoch FROM sunset_at) * 1000)::float8 AS "sunsetAt"`;
 
-/** All sources and agents, and the tools and rules that are new since `epoch`, at one instant. */
+/** The first read, from an epoch below zero, leaves out the old versions. */
+const VERSIONS = `
+  SELECT tool_id AS "toolId", ${VERSION_COLUMNS}
+  FROM tool_versions JOIN ${CHANGED} t ON id = tool_id
+  WHERE $1 >= 0 OR status IN ('active', 'pending')
+    OR number = (SELECT max(number) FROM tool_versions WHERE tool_id = t.id)
+  ORDER BY tool_id COLLATE "C", number`;
+
+const RULES = `
+  SELECT id, definition FROM rules WHERE id <> ALL($2)
+    AND id IN (SELECT rule_id FROM sources UNION SELECT rule_id FROM ${CHANGED} t)`;
+
+/** All sources and agents, and the tools that are new since `epoch` with their rules, at one instant. */
 export async function readChanges(
   pool: Pool,
   epoch: number,
@@ -100,7 +111,7 @@ export async function readChanges(
       ),
       tools: await read(TOOLS, epoch),
       versions: await read(VERSIONS, epoch),
-      rules: await read("SELECT id, definition FROM rules WHERE id <> ALL($1)", knownRules),
+      rules: await read(RULES, epoch, knownRules),
       agents: await read("SELECT name, definition FROM agents"),
     };
     await client.query("COMMIT");

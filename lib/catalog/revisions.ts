@@ -1,7 +1,14 @@
 import type { CatalogChange } from "@/lib/platform/change";
 import { canonicalJson, type JsonObject, sha256 } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
-import { activeVersionOf, type Mirror, type ToolRecord, type VersionRecord } from "./mirror";
+import {
+  activeVersionOf,
+  heldVersion,
+  type Mirror,
+  type ToolRecord,
+  type VersionRecord,
+} from "./mirror";
+import { recallVersions } from "./old-versions";
 
 /** What decided a tool's eligibility at some revision. */
 export interface ToolState {
@@ -18,6 +25,8 @@ export function stateNow(tool: ToolRecord): ToolState {
   return { tool, version: activeVersionOf(tool), enabled, sourceRuleId: source.ruleId, ruleId };
 }
 
+type Revised = { id: string; active: number | null; enabled: boolean; ruleId: string | null };
+
 /** The state of each tool that existed at `revision`, which is no newer than the mirror. */
 export async function statesAt(
   ctx: Platform,
@@ -25,25 +34,39 @@ export async function statesAt(
   revision: number,
 ): Promise<ToolState[]> {
   if (revision === mirror.revision) return Array.from(mirror.tools.values(), stateNow);
+  // Most tools are as they were, so only the others are read.
+  const then: (Omit<Revised, "id"> & { tool: ToolRecord })[] = [];
+  const changed: string[] = [];
+  for (const tool of mirror.tools.values()) {
+    const { id, epoch, activeVersion: active, enabled, ruleId } = tool;
+    if (epoch > revision) changed.push(id);
+    else then.push({ tool, active, enabled, ruleId });
+  }
   const sources = await ctx.pool.query<{ name: string; ruleId: string | null }>(
     `SELECT DISTINCT ON (source_name) source_name AS name, rule_id AS "ruleId"
      FROM source_revisions WHERE revision <= $1 ORDER BY source_name DESC, revision DESC`,
     [revision],
   );
   const sourceRules = new Map(sources.rows.map((row) => [row.name, row.ruleId]));
-  type Row = { id: string; active: number | null; enabled: boolean; ruleId: string | null };
-  const tools = await ctx.pool.query<Row>(
+  const tools = await ctx.pool.query<Revised>(
     `SELECT DISTINCT ON (tool_id) tool_id AS id, active_version AS active, enabled, rule_id AS "ruleId"
-     FROM tool_revisions WHERE revision <= $1 ORDER BY tool_id DESC, revision DESC`,
-    [revision],
+     FROM tool_revisions WHERE tool_id = ANY($2) AND revision <= $1
+     ORDER BY tool_id DESC, revision DESC`,
+    [revision, changed],
   );
-  return tools.rows.flatMap(({ id, active, enabled, ruleId }) => {
+  for (const { id, ...state } of tools.rows) {
     const tool = mirror.tools.get(id);
-    if (!tool) return [];
-    const version = active === null ? undefined : tool.versions[active - 1];
-    const sourceRuleId = sourceRules.get(tool.source.name) ?? null;
-    return [{ tool, version, enabled, sourceRuleId, ruleId }];
-  });
+    if (tool) then.push({ tool, ...state });
+  }
+  const active = then.flatMap(({ tool, active: number }) => (number ? [{ tool, number }] : []));
+  await recallVersions(ctx, mirror, active);
+  return then.map(({ tool, active: number, enabled, ruleId }) => ({
+    tool,
+    version: number ? heldVersion(tool, number) : undefined,
+    enabled,
+    sourceRuleId: sourceRules.get(tool.source.name) ?? null,
+    ruleId,
+  }));
 }
 
 /** Call after changing these tools' versions, `enabled` or rule: nodes and snapshots read this. */
@@ -90,4 +113,11 @@ export async function storeRule(
 export async function loadRule(ctx: Platform, id: string | null): Promise<JsonObject | null> {
   if (!id) return null;
   return (await ctx.db.rule.findUniqueOrThrow({ where: { id } })).definition as JsonObject;
+}
+
+/** The definitions of a state's rules, which the mirror drops once they are out of use. */
+export async function rulesOf(ctx: Platform, state: ToolState): Promise<Mirror["rules"]> {
+  const ids = [state.sourceRuleId, state.ruleId].filter((id) => id !== null);
+  const rows = await ctx.db.rule.findMany({ where: { id: { in: ids } } });
+  return new Map(rows.map(({ id, definition }) => [id, definition as JsonObject]));
 }

@@ -8,7 +8,7 @@ export function activeSlots(ctx: Platform, mirror: Mirror): SlotSet {
   const last = discoveryState(ctx).activeSlots;
   if (!last.slots || last.toolsEpoch !== mirror.toolsEpoch) {
     const active = [...mirror.tools.values()].flatMap((tool) => activeVersionOf(tool) ?? []);
-    last.slots = slotSetOf(active, mirror.versions.length);
+    last.slots = slotSetOf(active, mirror);
     last.toolsEpoch = mirror.toolsEpoch;
   }
   return last.slots;

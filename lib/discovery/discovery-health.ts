@@ -12,8 +12,8 @@ export interface DiscoveryHealth {
 
 /** A model that is off or still loading is no fault; one that was wanted and failed is. */
 export function discoveryHealth(ctx: Platform): DiscoveryHealth {
-  const { model, pending } = liveIndex(ctx);
-  const health = { status: "ok", model: model.name, pending: pending.size } as const;
+  const { model, unread, pending } = liveIndex(ctx);
+  const health = { status: "ok", model: model.name, pending: unread.size + pending.size } as const;
   switch (model.state.status) {
     case "ready":
       return { ...health, ranker: "hybrid" };

@@ -23,7 +23,7 @@ export async function explainOffer(
   const mirror = await currentMirror(ctx);
   const { eligible, direct } = await membershipOf(ctx, mirror, (await getRun(ctx, runId)).snapshot);
   const discoverable = versionsIn(mirror, eligible).filter((one) => !direct.includes(one));
-  const slots = slotSetOf(discoverable, mirror.versions.length);
+  const slots = slotSetOf(discoverable, mirror);
   for (const search of explanation.searches) {
     if (!search.query || !["below_cut", "nothing_relevant"].includes(search.fate)) continue;
     const ranking = await rankTools(ctx, { slots, query: search.query, limit: DEEPEST_RANK }).catch(

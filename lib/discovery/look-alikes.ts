@@ -3,7 +3,7 @@ import { activeVersionOf, currentMirror } from "@/lib/catalog/mirror";
 import { Failure } from "@/lib/platform/errors";
 import type { RequestContext } from "@/lib/platform/request";
 import { type RankedVersion, rankTools } from "./rank-tools";
-import { readDocument } from "./ranking/document";
+import { readDefinition } from "./ranking/wording";
 import { spellOut } from "./ranking/words";
 
 export type LookAlike = RankedVersion & {
@@ -21,7 +21,7 @@ export async function lookAlikes(
   if (!version) throw new Failure("not_found", `There is no tool ${toolId}.`);
   const [hydrated] = (await hydrate(ctx, [version])).verified;
   if (!hydrated) return [];
-  const { fields } = readDocument({ ...hydrated.definition, id: tool.id, name: tool.name });
+  const { fields } = readDefinition({ ...hydrated.definition, id: tool.id });
   const query = `${fields.summary.replace(/\.$/, "")} (${spellOut(fields.name)})`;
   const { candidates } = await rankTools(ctx, { query, limit: limit + 1 });
   const best = candidates[0]?.score ?? 1;

@@ -25,3 +25,19 @@ test("the vectors of a card's old wording go, and all others stay", async () => 
   expect(before).toContain(old);
   expect((await stored()).sort()).toEqual(before.filter((hash) => hash !== old).sort());
 });
+
+test("the wordings of revoked versions and of other code go, and all others stay", async () => {
+  const { ctx, admin, url, stop } = await startTestNode();
+  onTestFinished(stop);
+  await admin.addSource("shop", ordersSource(url));
+  const before = await ctx.db.wording.findMany();
+  await ctx.db.wording.create({ data: { ...before[0], reader: "an earlier release" } });
+  await admin.ok("POST", "tools/shop.getOrder/versions/1/revoke", { reason: "faulty" });
+  const { digest } = await ctx.db.toolVersion.findFirstOrThrow({ where: { status: "revoked" } });
+
+  await pruneEmbeddings(ctx);
+
+  const kept = before.filter((row) => row.digest !== digest);
+  expect(kept).toHaveLength(before.length - 1);
+  expect(new Set(await ctx.db.wording.findMany())).toEqual(new Set(kept));
+});

@@ -1,3 +1,4 @@
+import { findVersion } from "@/lib/catalog/old-versions";
 import { admit } from "@/lib/execution/admit";
 import { needsApproval } from "@/lib/execution/authorize-now";
 import type { Answer, CallOutcome } from "@/lib/execution/call-request";
@@ -24,12 +25,13 @@ export interface Called {
   outcome?: Verdict;
 }
 
-function whyRefused(run: RunContext, call: FixedCall, failure: Failure): string {
+async function whyRefused(run: RunContext, call: FixedCall, failure: Failure): Promise<string> {
   const exclusions = failure.explanation?.exclusions;
   if (exclusions) return `${call.tool} is refused: ${wordExclusions(exclusions)}.`;
   const tool = run.mirror.tools.get(call.tool);
   if (!tool || failure.code !== "tool_not_found") return failure.message;
-  const version = tool.versions.at((call.version ?? tool.activeVersion ?? 0) - 1);
+  const number = call.version ?? tool.activeVersion;
+  const version = number ? await findVersion(run, tool, number) : tool.versions.at(-1);
   if (version && version.status !== "active") return wordStatus(version);
   return whyOut(run, tool) ?? `${tool.id} has no version ${call.version}.`;
 }
@@ -88,7 +90,7 @@ async function makeCall(run: RunContext, call: FixedCall, args: JsonObject): Pro
   });
   if ("decision" in ended) return judgeDecision(call, ended);
   if (isFailure(ended) && !allowed) {
-    return judgeDecision(call, { decision: ended.code, why: whyRefused(run, call, ended) });
+    return judgeDecision(call, { decision: ended.code, why: await whyRefused(run, call, ended) });
   }
   const outcome = call.outcome && judgeSent(call.outcome, ended);
   return { ...judgeDecision(call, { decision: "allowed" }), outcome };

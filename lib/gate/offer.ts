@@ -1,5 +1,6 @@
 import { type HydratedVersion, hydrate } from "@/lib/catalog/hydrate";
 import { activeVersionOf, type VersionRecord } from "@/lib/catalog/mirror";
+import { findVersion } from "@/lib/catalog/old-versions";
 import { modelName } from "@/lib/catalog/tool-name";
 import { type ProviderSchema, toProviderSchema } from "@/lib/client/provider-schema";
 import type { RunContext } from "@/lib/runs/run-context";
@@ -28,7 +29,7 @@ export async function offersOf(run: RunContext, one: EvalCase): Promise<Offer[]>
   const wording = new Map<VersionRecord, string | undefined>();
   for (const { id, version: number, description } of fixedSet(one)) {
     const tool = run.mirror.tools.get(id);
-    const version = tool && (number ? tool.versions[number - 1] : activeVersionOf(tool));
+    const version = tool && (number ? await findVersion(run, tool, number) : activeVersionOf(tool));
     if (version) wording.set(version, description);
   }
   const { verified } = await hydrate(run, [...wording.keys()]);

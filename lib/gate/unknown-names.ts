@@ -38,7 +38,7 @@ export function unknownNamesFinder(mirror: Mirror): (one: EvalCase) => Problem[]
       .filter(([, id]) => !mirror.tools.has(id))
       .map(([path, id]): Problem => ({ path, message: unknownTool(id) }));
     for (const [at, { id, version }] of candidatesOf(one).entries()) {
-      const latest = mirror.tools.get(id)?.versions.length;
+      const latest = mirror.tools.get(id)?.versions.at(-1)?.number;
       if (!version || latest === undefined || version <= latest) continue;
       const message = `${id} has no version ${version}; its latest is ${latest}.`;
       problems.push({ path: ["candidates", at], message });

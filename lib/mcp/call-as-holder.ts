@@ -1,5 +1,5 @@
 import { hydrate } from "@/lib/catalog/hydrate";
-import { hasEnded } from "@/lib/catalog/mirror";
+import { unendedVersions } from "@/lib/catalog/old-versions";
 import { hasSlot } from "@/lib/catalog/slot-set";
 import { openKeyOf } from "@/lib/execution/approval-gate";
 import type { CallOutcome, CallRequest } from "@/lib/execution/call-request";
@@ -25,7 +25,7 @@ async function runOfEarlierApproval(
 
   const runIds = await formerImplicitRunIds(ctx, holder);
   if (runIds.length === 0) return undefined;
-  const usable = tool.versions.filter((version) => !hasEnded(version, Date.now()));
+  const usable = await unendedVersions(ctx, ctx.mirror, tool);
   const keys = (await hydrate(ctx, usable)).verified.flatMap((one) => {
     const argumentsHash = ctx.keyring.hash(readArguments(ctx, one, request.arguments).value);
     const call = { version: one.version, argumentsHash };

@@ -9,12 +9,23 @@ export interface CacheSize {
   fill: number;
 }
 
-type Measured = Pick<Cache<string, object>, "size" | "max" | "calculatedSize" | "maxSize">;
+type Measured = Pick<
+  Cache<string, object>,
+  "size" | "max" | "calculatedSize" | "maxSize" | "purgeStale"
+>;
 
 // Route handlers are bundled apart from the code that starts the node; only globalThis joins them.
 const holder = globalThis as { toolcribCaches?: Map<WeakRef<Measured>, string> };
 holder.toolcribCaches ??= new Map();
 const caches = holder.toolcribCaches;
+
+export const IDLE_MS = 120_000;
+
+/**
+ * For a cache of things that pass, such as runs. Its size then follows the load, and does not creep
+ * up to its bound.
+ */
+export const WHILE_IN_USE = { ttl: IDLE_MS, ttlResolution: 1000, updateAgeOnGet: true };
 
 /** The only way to make a cache, so that each has a bound and shows in the metrics. */
 export function boundedCache<Key extends {}, Value extends {}>(
@@ -26,6 +37,10 @@ export function boundedCache<Key extends {}, Value extends {}>(
   const cache = new LRUCache<Key, Value>(bounds);
   caches.set(new WeakRef(cache), name);
   return cache;
+}
+
+export function purgeIdleEntries(): void {
+  for (const reference of caches.keys()) reference.deref()?.purgeStale();
 }
 
 /** This process's caches. Copies of one name count together. */

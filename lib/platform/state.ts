@@ -1,5 +1,5 @@
 import type { RateLimiterPostgres } from "rate-limiter-flexible";
-import { boundedCache, type Cache } from "./cache";
+import { boundedCache, type Cache, WHILE_IN_USE } from "./cache";
 import type { Lane, LaneName } from "./lanes";
 import type { Epochs } from "./request";
 import { roomState } from "./rooms";
@@ -25,7 +25,7 @@ declare module "./rooms" {
 }
 
 export const platformState = roomState("platform", () => ({
-  identities: boundedCache("identities", { max: 20_000 }),
+  identities: boundedCache("identities", { max: 20_000, ...WHILE_IN_USE }),
   lanes: {},
   limiters: new Map(),
 }));

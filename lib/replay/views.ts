@@ -78,8 +78,7 @@ async function deriveView(
     .filter((state) => !decide(state).direct && !state.tool.source.down)
     .flatMap(({ version }) => (version && !hasEnded(version, Date.now()) ? [version] : []));
   const staying = versionsIn(mirror, slots).filter(({ tool }) => !lost.has(tool.id));
-  const slotsAfter =
-    flipped.length > 0 ? slotSetOf([...staying, ...arriving], mirror.versions.length) : slots;
+  const slotsAfter = flipped.length > 0 ? slotSetOf([...staying, ...arriving], mirror) : slots;
 
   const reworded = Object.keys(cards).some((id) =>
     mirror.tools.get(id)?.versions.some(({ slot }) => hasSlot(slotsAfter, slot)),

@@ -1,7 +1,7 @@
 import { type Judge, judgeOf, passedRuleIds, ruleExclusions } from "@/lib/access/eligibility";
 import { hasEnded, type VersionRecord, versionsIn } from "@/lib/catalog/mirror";
 import { stateNow } from "@/lib/catalog/revisions";
-import { type SlotSet, slotSetOf } from "@/lib/catalog/slot-set";
+import { type SlotSet, sameSlots, slotSetOf } from "@/lib/catalog/slot-set";
 import type { Narrowing } from "@/lib/traces/event";
 import type { RunContext } from "./run-context";
 import { runsState } from "./state";
@@ -51,10 +51,8 @@ function derive(
   );
   const members = permitted.filter(isUp);
   function setOf(versions: VersionRecord[]): SlotSet {
-    const slots = slotSetOf(versions, membership.eligible.length * 32);
-    const isSame = (known?: SlotSet): boolean | undefined =>
-      known?.every((word, index) => word === slots[index]);
-    return [last?.slots, last?.withDown].find(isSame) ?? slots;
+    const slots = slotSetOf(versions, mirror);
+    return [last?.slots, last?.withDown].find((known) => known && sameSlots(known, slots)) ?? slots;
   }
   return {
     slots: setOf(members),

@@ -1,6 +1,7 @@
 import { frozenJudge } from "@/lib/access/eligibility";
 import { deciderOf } from "@/lib/access/verdict";
 import { currentMirror } from "@/lib/catalog/mirror";
+import { findVersion } from "@/lib/catalog/old-versions";
 import type { RequestContext } from "@/lib/platform/request";
 import type { Snapshot } from "./snapshot";
 
@@ -36,7 +37,8 @@ export async function countLiveRuns(
   const { rows } = await ctx.pool.query<Holder>(HOLDERS, [toolId, tool.source.name]);
   for (const { runs, passedRules, selection, active, ...state } of rows) {
     const decide = deciderOf(frozenJudge(passedRules), selection);
-    if (!decide({ ...state, tool, version: tool.versions[active - 1] }).eligible) continue;
+    const version = await findVersion(ctx, tool, active);
+    if (!decide({ ...state, tool, version }).eligible) continue;
     counts.set(active, (counts.get(active) ?? 0) + runs);
   }
   return counts;

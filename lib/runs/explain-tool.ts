@@ -8,7 +8,7 @@ import {
 } from "@/lib/access/eligibility";
 import { deciderOf, type Verdict } from "@/lib/access/verdict";
 import { currentMirror, type Mirror, type VersionRecord } from "@/lib/catalog/mirror";
-import { statesAt } from "@/lib/catalog/revisions";
+import { rulesOf, statesAt } from "@/lib/catalog/revisions";
 import type { RequestContext } from "@/lib/platform/request";
 import type { Narrowing, TraceEvent, VersionRef } from "@/lib/traces/event";
 import { readEvents } from "@/lib/traces/read-events";
@@ -23,9 +23,9 @@ type Fate = Pick<SearchFate, "fate" | "rank" | "exclusions">;
  * The record says whether a rule passed. Evaluating it again only supplies the reasons, and may
  * find none once retention has erased the run's `context`, or if the directory was what changed.
  */
-function judgeThen(mirror: Mirror, passedRules: string[], subject: Subject): Judge {
+function judgeThen(rules: Mirror["rules"], passedRules: string[], subject: Subject): Judge {
   const frozen = frozenJudge(passedRules);
-  const again = judgeOf(mirror.rules, subject);
+  const again = judgeOf(rules, subject);
   return (ruleId) =>
     frozen(ruleId).length > 0 && again(ruleId).length > 0 ? again(ruleId) : frozen(ruleId);
 }
@@ -57,7 +57,8 @@ async function lossOf(
   const ends = [status === "revoked" ? statusAt : null, sunsetAt];
   async function exclusionsAt({ revision, passedRules }: Narrowing): Promise<Exclusion[]> {
     const state = (await statesAt(ctx, mirror, revision)).find((one) => one.tool === tool);
-    return state ? ruleExclusions(state, judgeThen(mirror, passedRules, subject)) : [];
+    if (!state) return [];
+    return ruleExclusions(state, judgeThen(await rulesOf(ctx, state), passedRules, subject));
   }
   return async (search) => {
     const { narrowing } = search.detail;
@@ -87,7 +88,8 @@ export async function explainTool(
   const mirror = await currentMirror(ctx);
   const states = await statesAt(ctx, mirror, snapshot.revision);
   const state = states.find((one) => one.tool.id === tool || one.tool.name === tool);
-  const decide = deciderOf(judgeThen(mirror, snapshot.passedRules, subject), snapshot.selection);
+  const rules = state ? await rulesOf(ctx, state) : mirror.rules;
+  const decide = deciderOf(judgeThen(rules, snapshot.passedRules, subject), snapshot.selection);
   const verdict = state ? decide(state) : absent(tool);
 
   const events = await readEvents(ctx, runId, { withQueries: true });

@@ -1,3 +1,4 @@
+import { sameSlots } from "@/lib/catalog/slot-set";
 import { activePrincipal } from "@/lib/identity/directory";
 import { canonicalJson } from "@/lib/platform/json";
 import type { RunContext } from "./run-context";
@@ -32,11 +33,9 @@ export async function isOutdated(ctx: RunContext, request: RunRequest): Promise<
   const { samePrincipal, snapshot, membership } = await freshStart(ctx, request);
   if (!samePrincipal) return true;
   if (snapshot.id === ctx.run.snapshot.id) return false;
-  const { eligible, count } = ctx.membership;
   return !(
     same(snapshot.selection, ctx.run.snapshot.selection) &&
-    membership.count === count &&
-    eligible.every((word, index) => word === (membership.eligible[index] ?? 0))
+    sameSlots(membership.eligible, ctx.membership.eligible)
   );
 }
 

@@ -6,6 +6,8 @@ import { deciderOf } from "@/lib/access/verdict";
 import type { Mirror, VersionRecord } from "@/lib/catalog/mirror";
 import { statesAt } from "@/lib/catalog/revisions";
 import { type SlotSet, slotSetOf } from "@/lib/catalog/slot-set";
+import { catalogState } from "@/lib/catalog/state";
+import { IDLE_MS } from "@/lib/platform/cache";
 import { byId } from "@/lib/platform/page";
 import type { Platform } from "@/lib/platform/platform";
 import { runsState } from "./state";
@@ -61,7 +63,7 @@ async function deriveMembership(
   }
   const byToolId = (a: VersionRecord, b: VersionRecord): number => byId(a.tool, b.tool);
   return {
-    eligible: slotSetOf(eligible, mirror.versions.length),
+    eligible: slotSetOf(eligible, mirror),
     count: eligible.length,
     tokens: eligible.reduce((sum, version) => sum + version.tokens, 0),
     direct: direct.sort(byToolId),
@@ -75,11 +77,28 @@ export async function membershipOf(
   snapshot: Snapshot,
 ): Promise<Membership> {
   const cache = runsState(ctx).memberships;
-  let membership = cache.get(snapshot.id);
-  if (!membership) {
-    membership = deriveMembership(ctx, mirror, snapshot);
-    cache.set(snapshot.id, membership);
+  let known = cache.get(snapshot.id);
+  if (!known) {
+    const membership = deriveMembership(ctx, mirror, snapshot);
+    known = { membership, revision: snapshot.revision, usedAt: 0 };
+    cache.set(snapshot.id, known);
     membership.catch(() => cache.delete(snapshot.id));
   }
-  return membership;
+  known.usedAt = Date.now();
+  return known.membership;
+}
+
+/**
+ * Forgets the snapshots that no new run can get and that no request has used lately, which lets the
+ * mirror drop their old versions. A run that comes back has its membership derived again.
+ */
+export function forgetIdleSnapshots(ctx: Platform, now: number): void {
+  const { memberships, searchable } = runsState(ctx);
+  const revisionNow = catalogState(ctx).mirrored?.mirror.revision ?? 0;
+  for (const [id, { revision, usedAt }] of [...memberships.entries()]) {
+    if (revision < revisionNow && usedAt + IDLE_MS < now) memberships.delete(id);
+  }
+  for (const key of [...searchable.keys()]) {
+    if (!memberships.has(key.slice(0, key.indexOf(" ")))) searchable.delete(key);
+  }
 }

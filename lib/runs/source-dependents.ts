@@ -12,7 +12,6 @@ export async function sourceDependents(
 ): Promise<{ liveRuns: number; agents: string[] }> {
   const mirror = await currentMirror(ctx);
   const tools = [...mirror.tools.values()].filter((tool) => tool.source.name === source);
-  const slots = tools.flatMap(({ versions }) => versions.map(({ slot }) => slot));
   const snapshots = await ctx.db.$queryRaw<(Snapshot & { runs: number })[]>`
     SELECT s.id, s.revision, s.passed_rules AS "passedRules", s.selection, count(*)::int AS runs
     FROM runs r JOIN snapshots s ON s.id = r.snapshot_id
@@ -21,7 +20,10 @@ export async function sourceDependents(
   let liveRuns = 0;
   for (const snapshot of snapshots) {
     const { eligible } = await membershipOf(ctx, mirror, snapshot);
-    if (slots.some((slot) => hasSlot(eligible, slot))) liveRuns += snapshot.runs;
+    const holdsOne = tools.some(({ versions }) =>
+      versions.some(({ slot }) => hasSlot(eligible, slot)),
+    );
+    if (holdsOne) liveRuns += snapshot.runs;
   }
 
   const namesOne = (agent: Agent): boolean =>

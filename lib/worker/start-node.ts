@@ -9,6 +9,7 @@ import { loggable } from "@/lib/platform/errors";
 import { openPlatform, type Platform, publishPlatform } from "@/lib/platform/platform";
 import { otlpProtocol } from "@/lib/platform/telemetry/otlp-protocol";
 import { exportSpansTo } from "@/lib/platform/telemetry/spans";
+import { keepFreeingMemory } from "./free-memory";
 import { startJobs } from "./start-jobs";
 
 export interface Node {
@@ -34,6 +35,7 @@ export async function startNode(config: Config, log?: Logger): Promise<Node> {
     const created = full ? await ensureFirstCredentials(asSystem(ctx)) : {};
     if (full && config.MEILISEARCH_URL) await requestUpdate(ctx);
     publishPlatform(ctx);
+    keepFreeingMemory(ctx);
     makeSearchable(ctx).catch((error) => ctx.log.warn(loggable(error), "the index is not ready"));
     const stop = async (): Promise<void> => {
       publishPlatform(undefined);

@@ -8,7 +8,7 @@ import { type Members, membersOf } from "../ranking/members";
 import { addTool, removeTool, setMeaning } from "../ranking/tool-index";
 import type { Vector } from "../ranking/vector";
 import type { LiveIndex } from "./live-index";
-import { type ReadVersion, readDocuments } from "./read-documents";
+import { type ReadVersion, readDocuments, readVectors } from "./read-documents";
 
 /** Unsaved cards by tool id; null stands for no card. */
 export type DraftCards = Record<string, Card | null>;
@@ -27,14 +27,10 @@ export async function readDrafts(
   const versions = Object.keys(drafts)
     .flatMap((id) => mirror.tools.get(id)?.versions ?? [])
     .filter((version) => hasSlot(slots, version.slot));
-  const { documents, vectors } = await readDocuments(
-    ctx,
-    live.model,
-    versions,
-    ({ tool }) => drafts[tool.id] ?? null,
-  );
-  const texts = documents.flatMap(({ reading }) => textsOf(reading.passages));
-  const missing = texts.filter((text) => !vectors.has(text));
+  const documents = await readDocuments(ctx, versions, ({ tool }) => drafts[tool.id] ?? null);
+  const passages = documents.map(({ reading }) => reading.passages);
+  const vectors = (await readVectors(ctx, live.model, passages)) ?? new Map<string, Vector>();
+  const missing = passages.flatMap(textsOf).filter((text) => !vectors.has(text));
   const made = await embedPassingTexts(live.model, missing, "background");
   return { documents, vectors: new Map([...vectors, ...(made ?? [])]) };
 }
@@ -51,7 +47,7 @@ export function withDrafts<Result>(
   const tools = drafts.documents.map(({ version, reading }) => {
     const tool = addTool(live.index, reading);
     setMeaning(live.index, tool, reading.passages, drafts.vectors);
-    replacing.set(live.entries[version.slot]?.tool.slot, tool.slot);
+    replacing.set(live.entries.get(version)?.tool.slot, tool.slot);
     return tool;
   });
   try {

@@ -3,21 +3,51 @@ import type { Platform } from "@/lib/platform/platform";
 import { embedTexts } from "../embedding/embed-texts";
 import { type Passages, textsOf } from "../ranking/document";
 import { setMeaning } from "../ranking/tool-index";
+import type { Vector } from "../ranking/vector";
 import type { Entry, LiveIndex } from "./live-index";
+import { inTurns, readVectors } from "./read-documents";
 
-const BATCH = 64;
+const EMBEDDED_AT_ONCE = 64;
+const LOADED_AT_ONCE = 1000;
 
-function nextBatch({ pending }: LiveIndex): [Entry, Passages][] {
+function firstOf(entries: Map<Entry, Passages>, count: number): [Entry, Passages][] {
   const batch: [Entry, Passages][] = [];
-  for (const item of pending) if (batch.push(item) === BATCH) break;
+  for (const item of entries) if (batch.push(item) === count) break;
   return batch;
+}
+
+/** Gives an entry the vectors that were stored, and leaves it pending if that is not all. */
+export function takeStored(
+  live: LiveIndex,
+  entry: Entry,
+  passages: Passages,
+  stored: ReadonlyMap<string, Vector>,
+): void {
+  setMeaning(live.index, entry.tool, passages, stored);
+  if (!textsOf(passages).every((text) => stored.has(text))) live.pending.set(entry, passages);
+}
+
+export async function loadVectors(ctx: Platform, live: LiveIndex): Promise<void> {
+  while (live.unread.size > 0) {
+    const batch = firstOf(live.unread, LOADED_AT_ONCE);
+    const stored = await readVectors(
+      ctx,
+      live.model,
+      batch.map(([, passages]) => passages),
+    );
+    if (!stored) return;
+    await inTurns(batch, ([entry, passages]) => {
+      if (live.unread.delete(entry)) takeStored(live, entry, passages, stored);
+    });
+  }
 }
 
 /** Gives each pending entry its vectors: those that any node has stored, and the rest made here. */
 export async function embedPending(ctx: Platform, live: LiveIndex): Promise<void> {
+  await live.loadVectors();
   while (live.pending.size > 0 && live.model.state.status === "ready") {
     const { key } = live.model.state;
-    const batch = nextBatch(live);
+    const batch = firstOf(live.pending, EMBEDDED_AT_ONCE);
     const texts = batch.flatMap(([, passages]) => textsOf(passages));
     const stored = await readEmbeddings(ctx, key, texts);
     const missing = texts.filter((text) => !stored.has(text));

@@ -1,7 +1,7 @@
 import type { Card } from "@/lib/catalog/card";
 import type { VersionRecord } from "@/lib/catalog/mirror";
 import type { SlotSet } from "@/lib/catalog/slot-set";
-import { boundedCache, type Cache } from "@/lib/platform/cache";
+import { boundedCache, type Cache, WHILE_IN_USE } from "@/lib/platform/cache";
 import { coalesce } from "@/lib/platform/coalesce";
 import { loggable } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
@@ -10,7 +10,7 @@ import type { Passages } from "../ranking/document";
 import type { Members } from "../ranking/members";
 import { createToolIndex, type IndexedTool, type ToolIndex } from "../ranking/tool-index";
 import { discoveryState } from "../state";
-import { embedPending } from "./embed-pending";
+import { embedPending, loadVectors } from "./embed-pending";
 
 /** A version as it is indexed now. */
 export interface Entry {
@@ -23,8 +23,9 @@ export interface Entry {
 export interface LiveIndex {
   index: ToolIndex;
   model: Model;
-  /** By `VersionRecord.slot`. */
-  entries: (Entry | undefined)[];
+  entries: Map<VersionRecord, Entry>;
+  /** Entries that were indexed while the model was not ready, whose vectors may be stored. */
+  unread: Map<Entry, Passages>;
   /** Entries with a passage that has no vector yet. */
   pending: Map<Entry, Passages>;
   /** The `toolsEpoch` at which each set was last known to be indexed in full. */
@@ -34,7 +35,9 @@ export interface LiveIndex {
   /** The end of the queue in which batches are indexed, one at a time. */
   indexing: Promise<unknown>;
   isClosed: boolean;
-  /** Resolves when nothing is pending or the model is out of use. */
+  /** Resolves when nothing is unread or the model is out of use. It asks nothing of the model. */
+  loadVectors(): Promise<void>;
+  /** Resolves when nothing is unread or pending, or the model is out of use. */
   embedPending(): Promise<void>;
   embedInBackground(): void;
 }
@@ -46,16 +49,19 @@ function openLiveIndex(ctx: Platform): LiveIndex {
   const live: LiveIndex = {
     index: createToolIndex(),
     model,
-    entries: [],
+    entries: new Map(),
+    unread: new Map(),
     pending: new Map(),
     indexedAt: new WeakMap(),
     members: boundedCache("search_members", {
+      ...WHILE_IN_USE,
       max: 2000,
       maxSize: CACHED_MEMBER_BYTES,
       sizeCalculation: ({ slots, mask }) => 1 + slots.byteLength + mask.byteLength,
     }),
     indexing: Promise.resolve(),
     isClosed: false,
+    loadVectors: coalesce(() => loadVectors(ctx, live)),
     embedPending: coalesce(() => embedPending(ctx, live)),
     embedInBackground() {
       live.embedPending().catch((error: unknown) => {

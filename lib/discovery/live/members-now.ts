@@ -6,11 +6,10 @@ import type { LiveIndex } from "./live-index";
 export function membersNow(live: LiveIndex, set: SlotSet): Members {
   const cached = live.members.get(set);
   if (cached) return cached;
-  const slots = new Uint32Array(live.entries.length);
+  const slots = new Uint32Array(live.entries.size);
   let count = 0;
-  for (let at = 0; at < live.entries.length; at++) {
-    const entry = hasSlot(set, at) ? live.entries[at] : undefined;
-    if (entry) slots[count++] = entry.tool.slot;
+  for (const { version, tool } of live.entries.values()) {
+    if (hasSlot(set, version.slot)) slots[count++] = tool.slot;
   }
   const members = membersOf(live.index, slots.slice(0, count));
   live.members.set(set, members);

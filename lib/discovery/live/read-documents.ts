@@ -1,12 +1,16 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Card } from "@/lib/catalog/card";
+import { digestOf } from "@/lib/catalog/digest";
 import { readEmbeddings } from "@/lib/catalog/embeddings";
 import { parseDefinition, readDefinitions } from "@/lib/catalog/hydrate";
 import type { VersionRecord } from "@/lib/catalog/mirror";
+import { readWordings, storeWordings } from "@/lib/catalog/wordings";
+import { loggable } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import type { Model } from "../embedding/model";
-import { type Reading, readDocument, textsOf } from "../ranking/document";
+import { type Passages, READER, type Reading, readingOf, textsOf } from "../ranking/document";
 import type { Vector } from "../ranking/vector";
+import { wordingOf } from "../ranking/wording";
 
 export interface ReadVersion {
   version: VersionRecord;
@@ -27,22 +31,55 @@ export async function inTurns<Item>(items: Item[], work: (item: Item) => void): 
   }
 }
 
-/** Loads versions for indexing, with whatever vectors are already stored for their passages. */
+/** Derives the wordings from the definitions, and stores them for every node's next start. */
+async function deriveWordings(
+  ctx: Platform,
+  versions: VersionRecord[],
+): Promise<Map<string, string>> {
+  const derived = new Map<string, string>();
+  const sound = new Map<string, string>();
+  await inTurns(await readDefinitions(ctx, versions), ({ version: { tool, digest }, text }) => {
+    const definition = parseDefinition(text);
+    const wording = JSON.stringify(wordingOf({ ...definition, id: tool.id }));
+    derived.set(digest, wording);
+    // The words of a damaged definition must not outlive its repair.
+    if (digestOf(tool.id, definition) === digest) sound.set(digest, wording);
+  });
+  await storeWordings(ctx, READER, sound).catch((error: unknown) => {
+    ctx.log.warn(loggable(error), "wordings could not be stored");
+  });
+  return derived;
+}
+
+/** Loads versions for indexing. Only those that no node has read before need their definitions. */
 export async function readDocuments(
   ctx: Platform,
-  model: Model,
   versions: VersionRecord[],
   cardOf: (version: VersionRecord) => Card | null,
-): Promise<{ documents: ReadVersion[]; vectors: Map<string, Vector> }> {
+): Promise<ReadVersion[]> {
+  const stored = await readWordings(ctx, READER, versions);
+  const derived = await deriveWordings(
+    ctx,
+    versions.filter(({ digest }) => !stored.has(digest)),
+  );
   const documents: ReadVersion[] = [];
-  await inTurns(await readDefinitions(ctx, versions), ({ version, text }) => {
-    const { description, inputSchema, sideEffect } = parseDefinition(text);
-    const { id, name } = version.tool;
+  await inTurns(versions, (version) => {
+    const { tool, digest, sideEffect } = version;
+    const wording = stored.get(digest) ?? derived.get(digest);
+    if (!wording) return;
     const card = cardOf(version);
-    const reading = readDocument({ id, name, description, inputSchema, sideEffect, card });
-    documents.push({ version, card, reading });
+    const labels = { id: tool.id, name: tool.name, sideEffect, card };
+    documents.push({ version, card, reading: readingOf(labels, JSON.parse(wording)) });
   });
-  if (model.state.status !== "ready") return { documents, vectors: new Map() };
-  const texts = documents.flatMap(({ reading }) => textsOf(reading.passages));
-  return { documents, vectors: await readEmbeddings(ctx, model.state.key, texts) };
+  return documents;
+}
+
+/** The vectors that are stored for these passages; undefined while the model is not ready. */
+export async function readVectors(
+  ctx: Platform,
+  { state }: Model,
+  passages: Passages[],
+): Promise<Map<string, Vector> | undefined> {
+  if (state.status !== "ready") return undefined;
+  return readEmbeddings(ctx, state.key, passages.flatMap(textsOf));
 }

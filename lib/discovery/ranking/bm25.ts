@@ -1,6 +1,6 @@
-import { FIELDS, type Field } from "./document";
 import type { Members } from "./members";
-import { BITS_PER_COUNT, HIGHEST_COUNT, type Term } from "./term-index";
+import type { Term } from "./term-index";
+import { BITS_PER_COUNT, FIELDS, type Field, HIGHEST_COUNT } from "./wording";
 
 const FIELD_WEIGHTS: Record<Field, number> = {
   name: 2,

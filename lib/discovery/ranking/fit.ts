@@ -116,7 +116,7 @@ export function asksToLook({ intent, terms }: Ask, pool: Profile[]): boolean {
 function byIntent({ intent, terms }: Ask, profile: Profile): Measures {
   const { action: asked, verb } = intent;
   if (asked === "mixed") return {};
-  const { action, sideEffect } = profile.tool;
+  const { action, tool } = profile;
   const term = stem(verb);
   const ownVerb = verbOf(profile);
   const saysVerb = profile.nameTerms.has(term) || ownVerb === term;
@@ -127,7 +127,7 @@ function byIntent({ intent, terms }: Ask, profile: Profile): Measures {
     otherAction: Boolean(asked && action && USUAL_VERBS[asked]) && action !== asked,
     readForOrder: asked === "other" && action === "read" && !saysVerb,
     writeForOrder: writes(profile) && (asked === "other" || (!asked && saysVerb)),
-    unaskedDelete: (action === "delete" || sideEffect === "destructive") && !mayDelete,
+    unaskedDelete: (action === "delete" || tool.sideEffect === "destructive") && !mayDelete,
   };
 }
 

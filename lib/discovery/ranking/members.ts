@@ -1,7 +1,7 @@
 import { byId } from "@/lib/platform/page";
-import { FIELDS } from "./document";
 import type { Term } from "./term-index";
 import { domainKey, type IndexedTool, type ToolIndex } from "./tool-index";
+import { FIELDS } from "./wording";
 
 /** The documents that one search may see, and the only source of statistics for it. */
 export interface Members {

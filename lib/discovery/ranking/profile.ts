@@ -1,4 +1,5 @@
 import { stem } from "porter2";
+import { type Action, actionOfTool } from "./actions";
 import { frequencyOf, type Members, rarityOf } from "./members";
 import type { Concept } from "./query";
 import type { IndexedTool } from "./tool-index";
@@ -7,6 +8,7 @@ import { pairsOf } from "./words";
 /** A shortlisted tool, unpacked once for all the parts of a request. */
 export interface Profile {
   tool: IndexedTool;
+  action: Action | undefined;
   terms: Set<string>;
   nameWords: string[];
   summaryWords: string[];
@@ -28,6 +30,8 @@ export function profileOf(members: Members, tool: IndexedTool): Profile {
   const summaryWords = tool.summaryWords.split(" ").filter(Boolean);
   return {
     tool,
+    action:
+      actionOfTool(nameWords, summaryWords) ?? (tool.sideEffect === "read" ? "read" : undefined),
     terms: new Set(tool.terms.map((term) => term.text)),
     nameWords,
     summaryWords,

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { intentOf, intentOfParts } from "./actions";
 import { conditionsOf, stateFit } from "./conditions";
-import { readDocument } from "./document";
 import { partsOf } from "./parts";
+import { readDefinition } from "./wording";
 import { termsOf, wordsOf } from "./words";
 
 test.each([
@@ -88,12 +88,10 @@ test.each([
 
 test("a document is read without its markup, and through a schema that refers to itself", () => {
   const node = { properties: { colour: { enum: ["teal"] }, parent: { $ref: "#/$defs/node" } } };
-  const { fields } = readDocument({
+  const { fields } = readDefinition({
     id: "shop.tree.get",
-    name: "shop__tree_get",
     description: "<p>Gets a **tree**.</p> See [the guide](https://example.com/guide).",
     inputSchema: { properties: { body: { $ref: "#/$defs/node" } }, $defs: { node } },
-    sideEffect: "read",
   });
   expect(fields).toMatchObject({ name: "tree.get", summary: "Gets a tree.", context: "shop" });
   expect(wordsOf(fields.details)).toEqual(["see", "the", "guide"]);

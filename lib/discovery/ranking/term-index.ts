@@ -1,10 +1,6 @@
-import { stem } from "porter2";
-import { FIELDS, type Field } from "./document";
 import { withRoomFor } from "./typed-arrays";
-import { isContentWord, wordsOf } from "./words";
+import { FIELDS, type TermCounts } from "./wording";
 
-export const BITS_PER_COUNT = 4;
-export const HIGHEST_COUNT = 2 ** BITS_PER_COUNT - 1;
 export const PREFIX_LENGTH = 3;
 const LONGEST_FIELD = 65_535;
 
@@ -39,26 +35,19 @@ function termFor(index: TermIndex, text: string): Term {
 }
 
 /** Returns the document's distinct terms, which `removeTerms` needs. */
-export function addTerms(index: TermIndex, slot: number, fields: Record<Field, string>): Term[] {
-  const counts = new Map<Term, number>();
+export function addTerms(index: TermIndex, slot: number, counted: TermCounts): Term[] {
   index.fieldLengths = withRoomFor(index.fieldLengths, (slot + 1) * FIELDS.length);
-  FIELDS.forEach((field, at) => {
-    const words = wordsOf(fields[field], true).filter(isContentWord);
-    const shift = at * BITS_PER_COUNT;
-    index.fieldLengths[slot * FIELDS.length + at] = Math.min(words.length, LONGEST_FIELD);
-    for (const word of words) {
-      const term = termFor(index, stem(word));
-      const packed = counts.get(term) ?? 0;
-      const isFull = ((packed >>> shift) & HIGHEST_COUNT) === HIGHEST_COUNT;
-      if (!isFull) counts.set(term, packed + (1 << shift));
-    }
+  counted.lengths.forEach((length, at) => {
+    index.fieldLengths[slot * FIELDS.length + at] = Math.min(length, LONGEST_FIELD);
   });
-  for (const [term, packed] of counts) {
-    term.postings = withRoomFor(term.postings, term.end + 2);
+  return counted.terms.map((text, at) => {
+    const term = termFor(index, text);
+    if (term.end + 2 > term.postings.length)
+      term.postings = withRoomFor(term.postings, term.end + 2);
     term.postings[term.end++] = slot;
-    term.postings[term.end++] = packed;
-  }
-  return [...counts.keys()];
+    term.postings[term.end++] = counted.counts[at] ?? 0;
+    return term;
+  });
 }
 
 export function removeTerms(index: TermIndex, slot: number, terms: Term[]): void {
@@ -69,6 +58,8 @@ export function removeTerms(index: TermIndex, slot: number, terms: Term[]): void
     term.postings.copyWithin(at, term.end, term.end + 2);
     if (term.end > 0) continue;
     index.terms.delete(term.text);
-    index.byPrefix.get(term.text.slice(0, PREFIX_LENGTH))?.delete(term);
+    const prefix = term.text.slice(0, PREFIX_LENGTH);
+    index.byPrefix.get(prefix)?.delete(term);
+    if (index.byPrefix.get(prefix)?.size === 0) index.byPrefix.delete(prefix);
   }
 }

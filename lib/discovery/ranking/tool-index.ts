@@ -1,11 +1,11 @@
 import type { SideEffect } from "@/lib/catalog/definition";
-import { type Action, actionOfTool } from "./actions";
 import { conditionsOf } from "./conditions";
-import { type Passages, type Reading, sourceAndName } from "./document";
+import type { Passages, Reading } from "./document";
 import { addTerms, createTermIndex, removeTerms, type Term, type TermIndex } from "./term-index";
 import { blend, type Vector } from "./vector";
 import { clearVector, createVectorTable, setVector, type VectorTable } from "./vector-table";
-import { isContentWord, termsOf, wordsOf } from "./words";
+import { lines, sourceAndName } from "./wording";
+import { termsOf } from "./words";
 
 /** A card's example of a request that the tool is, or is not, for. */
 export interface Example {
@@ -28,7 +28,6 @@ export interface IndexedTool {
   id: string;
   name: string;
   sideEffect: SideEffect;
-  action: Action | undefined;
   /** The content words of the name, and of the description's first sentence, joined by spaces. */
   nameWords: string;
   summaryWords: string;
@@ -49,7 +48,6 @@ export interface ToolIndex {
   vectors: VectorTable;
 }
 
-const SUMMARY_WORDS = 16;
 const CARD_WEIGHT = 0.7;
 
 export function createToolIndex(): ToolIndex {
@@ -70,12 +68,12 @@ export function domainKey(domain: string | undefined): string | undefined {
   return domain?.trim().toLowerCase() || undefined;
 }
 
-function indexCard({ card, fields }: Reading): IndexedCard | undefined {
+function indexCard({ card, passages }: Reading): IndexedCard | undefined {
   if (!card) return undefined;
   const example = (text: string): Example => ({ terms: [...new Set(termsOf(text))] });
   return {
     domain: domainKey(card.domain),
-    terms: new Set(termsOf(`${fields.card}\n${fields.phrases}`)),
+    terms: new Set(termsOf(lines(passages.card, passages.phrases))),
     phrases: (card.phrases ?? []).map(example),
     notFor: (card.notFor ?? []).map(example),
     useInstead: card.useInstead ?? [],
@@ -85,28 +83,23 @@ function indexCard({ card, fields }: Reading): IndexedCard | undefined {
 
 /** The document is searchable by its words at once, and by meaning after `setMeaning`. */
 export function addTool(index: ToolIndex, document: Reading): IndexedTool {
-  const { fields } = document;
+  const { id, name, sideEffect, wording } = document;
   const slot = index.freeSlots.pop() ?? index.tools.length;
-  const nameWords = wordsOf(fields.name).filter(isContentWord);
-  const summaryWords = wordsOf(fields.summary).filter(isContentWord).slice(0, SUMMARY_WORDS);
   const tool: IndexedTool = {
     slot,
-    id: document.id,
-    name: document.name,
-    sideEffect: document.sideEffect,
-    action:
-      actionOfTool(nameWords, summaryWords) ??
-      (document.sideEffect === "read" ? "read" : undefined),
-    nameWords: nameWords.join(" "),
-    summaryWords: summaryWords.join(" "),
-    terms: addTerms(index.words, slot, fields),
+    id,
+    name,
+    sideEffect,
+    nameWords: wording.nameWords,
+    summaryWords: wording.summaryWords,
+    terms: addTerms(index.words, slot, wording),
     card: indexCard(document),
   };
   index.tools[slot] = tool;
-  for (const name of namesOf(tool)) {
-    const namesakes = index.byName.get(name);
+  for (const known of namesOf(tool)) {
+    const namesakes = index.byName.get(known);
     if (namesakes) namesakes.push(tool);
-    else index.byName.set(name, [tool]);
+    else index.byName.set(known, [tool]);
   }
   return tool;
 }

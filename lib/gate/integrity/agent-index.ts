@@ -25,11 +25,11 @@ export async function checkAgentIndex(ctx: Platform): Promise<string[]> {
   const { rows } = await ctx.pool.query<Stored>(ACTIVE_VERSIONS);
   const { entries, index } = liveIndex(ctx);
   const stored = new Set(rows.map(({ id, number }) => `${number} ${id}`));
-  const indexed = new Set(entries.map((entry) => entry?.tool));
+  const indexed = new Set(Array.from(entries.values(), (entry) => entry.tool));
 
   const lacking = rows.flatMap(({ id, number, digest, card }) => {
-    const version = mirror.tools.get(id)?.versions[number - 1];
-    const entry = version && entries[version.slot];
+    const version = mirror.tools.get(id)?.versions.find((one) => one.number === number);
+    const entry = version && entries.get(version);
     if (!entry || index.tools[entry.tool.slot] !== entry.tool) return `${id} has no record.`;
     const current = version.digest === digest && isDeepStrictEqual(entry.card, card);
     return current && version.status === "active" ? [] : `The record of ${id} is stale.`;

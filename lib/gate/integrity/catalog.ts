@@ -1,14 +1,9 @@
 import { digestOf } from "@/lib/catalog/digest";
 import { parseDefinition, readDefinitions } from "@/lib/catalog/hydrate";
-import { hasEnded, type Mirror, type VersionRecord } from "@/lib/catalog/mirror";
+import type { Mirror, VersionRecord } from "@/lib/catalog/mirror";
 import type { Platform } from "@/lib/platform/platform";
 
 const BATCH = 200;
-
-export function liveVersions(mirror: Mirror): VersionRecord[] {
-  const now = Date.now();
-  return mirror.versions.filter((version) => !hasEnded(version, now));
-}
 
 function hasDigest(version: VersionRecord, text: string): boolean {
   try {
@@ -19,8 +14,7 @@ function hasDigest(version: VersionRecord, text: string): boolean {
 }
 
 /** Reads Postgres itself: a definition cached before it was damaged would still pass. */
-export async function checkDigests(ctx: Platform, mirror: Mirror): Promise<string[]> {
-  const versions = liveVersions(mirror);
+export async function checkDigests(ctx: Platform, versions: VersionRecord[]): Promise<string[]> {
   const sound = new Set<VersionRecord>();
   for (let at = 0; at < versions.length; at += BATCH) {
     for (const { version, text } of await readDefinitions(ctx, versions.slice(at, at + BATCH))) {
@@ -33,11 +27,11 @@ export async function checkDigests(ctx: Platform, mirror: Mirror): Promise<strin
 }
 
 /** A replacement that waits for review is valid: that is what a sync under review leaves. */
-export function checkDeprecations(mirror: Mirror): string[] {
+export function checkDeprecations(mirror: Mirror, versions: VersionRecord[]): string[] {
   const canReplace = (id: string): boolean =>
     mirror.tools.get(id)?.versions.some(({ status }) => ["active", "pending"].includes(status)) ??
     false;
-  return liveVersions(mirror).flatMap(({ tool, number, status, replacement }) =>
+  return versions.flatMap(({ tool, number, status, replacement }) =>
     status === "deprecated" && replacement && !canReplace(replacement)
       ? `Version ${number} of ${tool.id} is replaced by ${replacement}, which has no active version.`
       : [],

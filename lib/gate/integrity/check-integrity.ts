@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { currentMirror, type Mirror } from "@/lib/catalog/mirror";
+import { currentMirror, type Mirror, type VersionRecord } from "@/lib/catalog/mirror";
+import { unendedVersions } from "@/lib/catalog/old-versions";
 import { compareIndex } from "@/lib/discovery/operator-search/compare-index";
 import { loggable } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
@@ -8,7 +9,7 @@ import type { EvalCase } from "../case";
 import { conclude } from "../conclude";
 import type { Result, StageReport } from "../report";
 import { checkAgentIndex } from "./agent-index";
-import { checkDeprecations, checkDigests, liveVersions } from "./catalog";
+import { checkDeprecations, checkDigests } from "./catalog";
 import { checkSnapshots } from "./snapshots";
 import { type CompareListing, checkSources, type SourceCheck } from "./sources";
 
@@ -51,19 +52,20 @@ async function steadily(ctx: Platform, check: () => Promise<string[]>): Promise<
 async function catalogFindings(
   ctx: Platform,
   mirror: Mirror,
+  versions: VersionRecord[],
   cases: EvalCase[],
 ): Promise<Finding[]> {
   return [
     {
       key: "digests",
       title: "Every definition matches its digest",
-      problems: await checkDigests(ctx, mirror),
+      problems: await checkDigests(ctx, versions),
       advice: "The database was changed outside Toolcrib. Restore it from a backup.",
     },
     {
       key: "deprecations",
       title: "Every deprecation has a valid replacement or is terminal",
-      problems: checkDeprecations(mirror),
+      problems: checkDeprecations(mirror, versions),
       advice: "Deprecate it again with another replacement or none, or revoke it.",
     },
     {
@@ -129,8 +131,9 @@ export async function checkIntegrity(
   const needed = sourcesNeeded(mirror, cases);
   const aside = sources.filter(({ source, unreachable }) => unreachable && !needed.has(source));
   const relevant = sources.filter((source) => !aside.includes(source));
+  const versions = await unendedVersions(ctx, mirror);
   const findings = [
-    ...(await catalogFindings(ctx, mirror, cases)),
+    ...(await catalogFindings(ctx, mirror, versions, cases)),
     ...(await meilisearchFindings(ctx)),
     ...relevant.map(sourceFinding),
   ];
@@ -140,7 +143,7 @@ export async function checkIntegrity(
     results: findings.map(resultOf),
     metrics: {
       problems: findings.reduce((sum, { problems }) => sum + problems.length, 0),
-      versions: liveVersions(mirror).length,
+      versions: versions.length,
     },
     limits: [["problems", "max", 0]],
     note: names ? `Not answering, needed by no case, and so not compared: ${names}.` : undefined,
