@@ -1,5 +1,5 @@
 // Times the built product against a baseline from the same run, and fails if a target is missed.
-//   npm run bench [-- PART… --sizes 1000,10000 --soak-minutes 2]
+//   npm run bench [-- PART… --sizes 1000,10000 --quick-import --soak-minutes 2]
 
 import { cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
@@ -16,7 +16,8 @@ const { values, positionals: asked } = parseArgs({
   allowPositionals: true,
   options: {
     sizes: { type: "string", default: "1000,10000,100000" },
-    "soak-minutes": { type: "string", default: "10" },
+    "quick-import": { type: "boolean", default: false },
+    "soak-minutes": { type: "string", default: "30" },
   },
 });
 
@@ -24,7 +25,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   calls: benchCalls,
   json: benchJson,
   throughput: benchThroughput,
-  scale: () => benchScale(values.sizes.split(",").map(Number)),
+  scale: () => benchScale(values.sizes.split(",").map(Number), values["quick-import"]),
   hung: benchHungBackends,
   history: benchHistory,
   tokens: benchTokens,

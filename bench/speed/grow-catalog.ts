@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
+import { isFailure } from "@/lib/platform/errors";
 import { sha256 } from "@/lib/platform/json";
 import type { RealNode } from "@/test/support/real-node";
 import { directorySpecs } from "../real-specs";
@@ -31,29 +32,37 @@ function cutTo(spec: Spec, wanted: number): [Spec, number] {
 
 /** Some specs of the directory refer to other files, and are refused. */
 function noneIfInvalid(error: Error): number {
-  if (!error.message.includes("invalid_source")) throw error;
+  if (!isFailure(error, "invalid_source") && !error.message.includes("invalid_source")) throw error;
   return 0;
 }
 
+/** Makes a source of a spec, and resolves to the number of tools that it gave. */
+export type Importer = (name: string, spec: Spec) => Promise<number>;
+
+export function importerAt(node: RealNode): Importer {
+  // Nothing is called, but these specs name real hosts.
+  return async (name, spec) =>
+    (await node.admin.addSource(name, { type: "openapi", spec, baseUrl: node.url })).added;
+}
+
 /**
- * Returns a function that imports public APIs, in a fixed random order, until the node has that many
- * tools. Once the directory runs out it starts over, as further sources.
+ * Imports public APIs, in a fixed random order, until they have given that many tools. Once the
+ * directory runs out it starts over, as further sources.
  */
-export function catalogGrower(node: RealNode): (size: number) => Promise<void> {
+export async function growCatalog(importSpec: Importer, size: number, atOnce = 1): Promise<void> {
   let specs = specsInOrder();
-  let tools = 0;
-  let sources = 0;
-  return async (size) => {
+  let [sources, tools] = [0, 0];
+  async function importUntilFull(): Promise<void> {
     while (tools < size) {
       const next = specs.next();
       if (next.done) specs = specsInOrder();
       const [spec, count] = cutTo(next.value ?? {}, Math.min(size - tools, OPERATIONS.most));
       if (count < Math.min(size - tools, OPERATIONS.least)) continue;
-      // Nothing is called, but these specs name real hosts.
-      const source = { type: "openapi", spec, baseUrl: node.url };
-      const name = `api${++sources}`;
-      tools += await node.admin.addSource(name, source).then(({ added }) => added, noneIfInvalid);
-      if (sources % 50 === 0) console.error(`Imported ${tools} of ${size} tools…`);
+      if (++sources % 50 === 0) console.error(`Imported ${tools} of ${size} tools…`);
+      tools += count;
+      const added = await importSpec(`api${sources}`, spec).catch(noneIfInvalid);
+      tools += added - count;
     }
-  };
+  }
+  await Promise.all(Array.from({ length: atOnce }, importUntilFull));
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { newDataDir, type RealNode, startRealNode } from "@/test/support/real-node";
 import {
   against,
@@ -9,11 +10,13 @@ import {
   residentMb,
   target,
 } from "../measure";
-import { catalogGrower } from "./grow-catalog";
-import { search, startRun } from "./http";
+import { growCatalog, importerAt } from "./grow-catalog";
+import { exchange, search, send, startRun } from "./http";
 import { freshQuery } from "./queries";
+import { importQuickly } from "./quick-import";
 
 const TURNS = 750;
+const FIRST_SEARCH_MS = 10_000;
 /** At most this many times the search at the first size, and this much memory. */
 const TARGETS = new Map([
   [10_000, { search: 1.5, mb: 700 }],
@@ -28,33 +31,54 @@ interface Sized {
   searchableMs: number;
 }
 
-async function untilHybrid(node: RealNode): Promise<void> {
-  await search(node, await startRun(node), freshQuery(0));
+async function untilHealth(node: RealNode, field: string, ...values: string[]): Promise<void> {
   for (;;) {
-    const { ranker, status } = await node.admin.ok("GET", "/api/health");
-    if (ranker === "hybrid") return;
-    if (status !== "ok") throw new Error("The embedding model did not load.");
+    const health = await node.admin.ok("GET", "/api/health");
+    if (values.includes(health[field])) return;
+    if (health.ranker !== "hybrid" && health.status !== "ok") {
+      throw new Error("The embedding model did not load.");
+    }
     await sleep(50);
   }
 }
 
+/** A new run's search among all the tools, by words and by meaning. */
+async function fullAnswer(node: RealNode): Promise<{ tools: object[] }> {
+  const [run] = await Promise.all([startRun(node), untilHealth(node, "ranker", "hybrid")]);
+  const request = { query: "list the members of a project", limit: 20 };
+  return send(exchange(node, `runs/${run.id}/search`, request, run.token));
+}
+
 /** Imports the tools with the default embedding model, then restarts the node on them. */
-async function nodeWith(size: number): Promise<Sized> {
+async function nodeWith(size: number, isQuick: boolean): Promise<Sized> {
   const env = { TOOLCRIB_DATA_DIR: newDataDir(), TOOLCRIB_EMBEDDING_MODEL: undefined };
-  const importing = await startRealNode(env);
-  const syncMs = await elapsedMs(() => catalogGrower(importing)(size)).finally(importing.stop);
+  if (isQuick) await importQuickly(env.TOOLCRIB_DATA_DIR, size);
+  const first = await startRealNode(env);
+  let syncMs = 0;
+  let before: object;
+  try {
+    if (!isQuick) syncMs = await elapsedMs(() => growCatalog(importerAt(first), size));
+    await untilHealth(first, "toolIndex", "ready", "absent");
+    before = await fullAnswer(first);
+  } finally {
+    await first.stop();
+  }
   const began = performance.now();
   const node = await startRealNode(env);
   const startMs = performance.now() - began;
-  await untilHybrid(node);
-  return { size, node, syncMs, startMs, searchableMs: performance.now() - began };
+  const after = await fullAnswer(node);
+  const searchableMs = performance.now() - began;
+  const isSame = after.tools.length > 0 && isDeepStrictEqual(after, before);
+  target(isSame, `the first search at ${size} finds what it found before the restart`);
+  target(searchableMs <= FIRST_SEARCH_MS, `the first search at ${size} within 10 s`);
+  return { size, node, syncMs, startMs, searchableMs };
 }
 
 /** One node for each size, asked the same requests in turns. */
-export async function benchScale(sizes: number[]): Promise<void> {
+export async function benchScale(sizes: number[], isQuick: boolean): Promise<void> {
   const all: Sized[] = [];
   try {
-    for (const size of sizes) all.push(await nodeWith(size));
+    for (const size of sizes) all.push(await nodeWith(size, isQuick));
     const runs = await Promise.all(
       all.map(async ({ node }) => ({ node, run: await startRun(node) })),
     );
@@ -88,7 +112,7 @@ export async function benchScale(sizes: number[]): Promise<void> {
         one.size,
         against(searchMs, firstSearch),
         against(startMs, firstStart),
-        against(one.syncMs / one.size, base.syncMs / base.size),
+        isQuick ? "n/a" : against(one.syncMs / one.size, base.syncMs / base.size),
         against(one.startMs / 1000, base.startMs / 1000),
         against(one.searchableMs / 1000, base.searchableMs / 1000),
         mb.toFixed(0),
