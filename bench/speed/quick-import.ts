@@ -1,6 +1,7 @@
 import pino from "pino";
 import { storeEmbeddings } from "@/lib/catalog/embeddings";
 import { currentMirror } from "@/lib/catalog/mirror";
+import { embedTexts } from "@/lib/discovery/embedding/embed-texts";
 import { liveIndex } from "@/lib/discovery/live/live-index";
 import { readDocuments } from "@/lib/discovery/live/read-documents";
 import type { Vector } from "@/lib/discovery/ranking/vector";
@@ -32,15 +33,16 @@ async function storeStandInVectors(ctx: Platform): Promise<void> {
   const { model } = liveIndex(ctx);
   await model.firstAttempt;
   if (model.state.status !== "ready") throw new Error("The embedding model did not load.");
-  const { embedder, key } = model.state;
+  const { key } = model.state;
   const { versions } = await currentMirror(await beginRequest(ctx));
-  let real: Vector[] | undefined;
+  const real: Vector[] = [];
   for (let start = 0; start < versions.length; start += EMBEDDED) {
     const documents = await readDocuments(ctx, versions.slice(start, start + EMBEDDED), () => null);
     const texts = documents.map(({ reading }) => reading.passages.definition);
-    real ??= await embedder.embed(texts, "background");
-    const vectors = real.slice(0, texts.length);
-    await storeEmbeddings(ctx, key, new Map(vectors.map((one, at) => [texts[at] ?? "", one])));
+    const made = start === 0 ? await embedTexts(model, texts, "background") : undefined;
+    real.push(...(made?.values() ?? []));
+    const borrowed = texts.map((text, at) => [text, real[at % real.length] as Vector] as const);
+    await storeEmbeddings(ctx, key, made ?? new Map(borrowed));
   }
 }
 

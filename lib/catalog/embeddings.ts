@@ -1,20 +1,30 @@
 import { sha256 } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
 
-/** The stored vectors of those texts that have one, by text. */
+/** The stored vectors of those texts that have one, by text. Copy one to keep it: they share a buffer. */
 export async function readEmbeddings(
   ctx: Platform,
   model: string,
   texts: string[],
 ): Promise<Map<string, Int8Array>> {
-  const { rows } = await ctx.pool.query<{ at: number; vector: Buffer }>({
+  const { rows } = await ctx.pool.query<[at: number, hex: string]>({
     name: "embeddings",
-    text: `SELECT asked.at::int, vector
+    text: `SELECT asked.at::int, encode(vector, 'hex')
            FROM unnest($2::text[]) WITH ORDINALITY AS asked (text_hash, at)
            JOIN embeddings USING (text_hash) WHERE model = $1`,
     values: [model, texts.map(sha256)],
+    rowMode: "array",
   });
-  return new Map(rows.map(({ at, vector }) => [texts[at - 1] ?? "", new Int8Array(vector)]));
+  // One allocation for all: one for each would cost more than reading them.
+  const bytes = Buffer.alloc(rows.reduce((sum, [, hex]) => sum + hex.length / 2, 0));
+  const vectors = new Map<string, Int8Array>();
+  let end = 0;
+  for (const [at, hex] of rows) {
+    const length = bytes.write(hex, end, "hex");
+    vectors.set(texts[at - 1] ?? "", new Int8Array(bytes.buffer, end, length));
+    end += length;
+  }
+  return vectors;
 }
 
 /** The first node to store a text's vector wins. */

@@ -1,14 +1,14 @@
 import { currentMirror, hasEnded, type VersionRecord } from "@/lib/catalog/mirror";
 import type { Platform } from "@/lib/platform/platform";
 import { beginRequest } from "@/lib/platform/request";
+import { inSlices } from "@/lib/platform/slices";
 import { activeSlots } from "./active-slots";
 import { dropVersion, indexVersions } from "./live/index-versions";
 import { liveIndex } from "./live/live-index";
-import { inTurns } from "./live/read-documents";
 
 export function dropFromIndex(ctx: Platform, versions: VersionRecord[]): Promise<void> {
   const live = liveIndex(ctx);
-  return inTurns(versions, (version) => {
+  return inSlices(versions, (version) => {
     if (!live.entries.has(version)) return;
     dropVersion(live, version);
     // An owner can bring a version back, and then it must be found missing.

@@ -94,6 +94,23 @@ test("a revocation is not missed by a version that is on its way back", async ()
   expect(tool.versions[0]).toMatchObject({ number: 1, status: "revoked" });
 });
 
+test("nor is one that a sync has published and not yet moved into place", async () => {
+  await reword("staged", "Get an order");
+  await reword("staged", "Get one order");
+  expect(await heldAfterIdling("staged")).toEqual([2]);
+  const mirror = await mirrorNow();
+  const tool = mirror.tools.get("staged.getOrder");
+  const listed = { listedSideEffect: "read", catchAll: false, activeVersion: 2 } as const;
+  const retired = { 1: { status: "revoked", reason: "source_changed" } };
+  await node.ctx.db.stagedTool.create({
+    data: { toolId: tool.id, epoch: tool.epoch, ...listed, retired },
+  });
+
+  await recallVersions(node.ctx, mirror, [{ tool, number: 1 }]);
+
+  expect(tool.versions[0]).toMatchObject({ number: 1, status: "revoked" });
+});
+
 test("a request in flight keeps its versions, however long it takes", async () => {
   await reword("slow", "Get an order");
   const { id } = await node.admin.startRun();

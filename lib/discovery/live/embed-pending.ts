@@ -1,11 +1,12 @@
 import { readEmbeddings, storeEmbeddings } from "@/lib/catalog/embeddings";
 import type { Platform } from "@/lib/platform/platform";
+import { inSlices } from "@/lib/platform/slices";
 import { embedTexts } from "../embedding/embed-texts";
 import { type Passages, textsOf } from "../ranking/document";
 import { setMeaning } from "../ranking/tool-index";
 import type { Vector } from "../ranking/vector";
 import type { Entry, LiveIndex } from "./live-index";
-import { inTurns, readVectors } from "./read-documents";
+import { readVectors } from "./read-documents";
 
 const EMBEDDED_AT_ONCE = 64;
 const LOADED_AT_ONCE = 1000;
@@ -36,7 +37,7 @@ export async function loadVectors(ctx: Platform, live: LiveIndex): Promise<void>
       batch.map(([, passages]) => passages),
     );
     if (!stored) return;
-    await inTurns(batch, ([entry, passages]) => {
+    await inSlices(batch, ([entry, passages]) => {
       if (live.unread.delete(entry)) takeStored(live, entry, passages, stored);
     });
   }

@@ -2,12 +2,15 @@ import { isDeepStrictEqual } from "node:util";
 import { type Mirror, type VersionRecord, versionsIn } from "@/lib/catalog/mirror";
 import type { SlotSet } from "@/lib/catalog/slot-set";
 import type { Platform } from "@/lib/platform/platform";
+import { inBatches, inSlices } from "@/lib/platform/slices";
 import { addTool, removeTool } from "../ranking/tool-index";
 import { takeStored } from "./embed-pending";
 import type { LiveIndex } from "./live-index";
-import { inTurns, readDocuments, readVectors } from "./read-documents";
+import { readDocuments, readVectors } from "./read-documents";
 
 const BATCH = 200;
+/** A few batches at once, so that Postgres reads one while this node indexes another. */
+const TURN = 3 * BATCH;
 
 function isStale(live: LiveIndex, version: VersionRecord): boolean {
   const entry = live.entries.get(version);
@@ -31,7 +34,7 @@ async function indexBatch(ctx: Platform, live: LiveIndex, batch: VersionRecord[]
   const documents = await readDocuments(ctx, stale, ({ tool }) => tool.card);
   const passages = documents.map(({ reading }) => reading.passages);
   const stored = await readVectors(ctx, live.model, passages);
-  await inTurns(documents, ({ version, card, reading }) => {
+  await inSlices(documents, ({ version, card, reading }) => {
     dropVersion(live, version);
     const entry = { version, card, tool: addTool(live.index, reading) };
     live.entries.set(version, entry);
@@ -42,9 +45,16 @@ async function indexBatch(ctx: Platform, live: LiveIndex, batch: VersionRecord[]
   live.embedInBackground();
 }
 
+async function indexTurn(ctx: Platform, live: LiveIndex, versions: VersionRecord[]): Promise<void> {
+  const batches = Array.from(inBatches(versions, BATCH), (batch) => indexBatch(ctx, live, batch));
+  // A batch that outlived its turn could put an older card over the next turn's.
+  await Promise.allSettled(batches);
+  await Promise.all(batches);
+}
+
 /**
  * Makes these versions searchable by their words, with today's cards, and by the vectors that are
- * stored. Making the others is left to the background. Callers take turns by the batch, so a small
+ * stored. Making the others is left to the background. Callers take turns, so a small
  * snapshot never waits for a large one to be read.
  */
 export async function indexVersions(
@@ -57,8 +67,8 @@ export async function indexVersions(
   const { indexedAt } = live;
   if (indexedAt.get(slots) !== toolsEpoch) {
     const stale = versionsIn(mirror, slots).filter((version) => isStale(live, version));
-    for (let at = 0; at < stale.length; at += BATCH) {
-      const turn = live.indexing.then(() => indexBatch(ctx, live, stale.slice(at, at + BATCH)));
+    for (const some of inBatches(stale, TURN)) {
+      const turn = live.indexing.then(() => indexTurn(ctx, live, some));
       live.indexing = turn.catch(() => undefined);
       await turn;
     }

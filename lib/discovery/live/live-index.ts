@@ -32,7 +32,7 @@ export interface LiveIndex {
   indexedAt: WeakMap<SlotSet, number>;
   /** Cleared whenever an entry changes. */
   members: Cache<SlotSet, Members>;
-  /** The end of the queue in which batches are indexed, one at a time. */
+  /** The end of the queue in which callers take turns at indexing. */
   indexing: Promise<unknown>;
   isClosed: boolean;
   /** Resolves when nothing is unread or the model is out of use. It asks nothing of the model. */

@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Card } from "@/lib/catalog/card";
 import { digestOf } from "@/lib/catalog/digest";
 import { readEmbeddings } from "@/lib/catalog/embeddings";
@@ -7,6 +6,7 @@ import type { VersionRecord } from "@/lib/catalog/mirror";
 import { readWordings, storeWordings } from "@/lib/catalog/wordings";
 import { loggable } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
+import { inSlices } from "@/lib/platform/slices";
 import type { Model } from "../embedding/model";
 import { type Passages, READER, type Reading, readingOf, textsOf } from "../ranking/document";
 import type { Vector } from "../ranking/vector";
@@ -18,19 +18,6 @@ export interface ReadVersion {
   reading: Reading;
 }
 
-const LONGEST_TURN_MS = 5;
-
-/** Calls `work` for each item, and lets requests in every few milliseconds. */
-export async function inTurns<Item>(items: Item[], work: (item: Item) => void): Promise<void> {
-  let turnStart = performance.now();
-  for (const item of items) {
-    work(item);
-    if (performance.now() - turnStart < LONGEST_TURN_MS) continue;
-    await nextTurn();
-    turnStart = performance.now();
-  }
-}
-
 /** Derives the wordings from the definitions, and stores them for every node's next start. */
 async function deriveWordings(
   ctx: Platform,
@@ -38,7 +25,7 @@ async function deriveWordings(
 ): Promise<Map<string, string>> {
   const derived = new Map<string, string>();
   const sound = new Map<string, string>();
-  await inTurns(await readDefinitions(ctx, versions), ({ version: { tool, digest }, text }) => {
+  await inSlices(await readDefinitions(ctx, versions), ({ version: { tool, digest }, text }) => {
     const definition = parseDefinition(text);
     const wording = JSON.stringify(wordingOf({ ...definition, id: tool.id }));
     derived.set(digest, wording);
@@ -63,7 +50,7 @@ export async function readDocuments(
     versions.filter(({ digest }) => !stored.has(digest)),
   );
   const documents: ReadVersion[] = [];
-  await inTurns(versions, (version) => {
+  await inSlices(versions, (version) => {
     const { tool, digest, sideEffect } = version;
     const wording = stored.get(digest) ?? derived.get(digest);
     if (!wording) return;

@@ -128,6 +128,10 @@ export function setMeaning(
 ): void {
   const definition = vectors.get(passages.definition);
   if (!definition) return;
+  if (!tool.card) {
+    setVector(index.vectors, tool.slot, definition);
+    return;
+  }
   const phraseWeight = 1 / Math.sqrt(passages.phrases.length + 3);
   const fromCard = [
     { vector: passages.card ? vectors.get(passages.card) : undefined, weight: CARD_WEIGHT },
@@ -137,8 +141,8 @@ export function setMeaning(
     fromCard.length > 0 ? blend([{ vector: definition, weight: 1 }, ...fromCard]) : definition;
   setVector(index.vectors, tool.slot, mean);
   for (const kind of ["phrases", "notFor"] as const) {
-    tool.card?.[kind].forEach((example, at) => {
-      example.vector = vectors.get(passages[kind][at] ?? "");
+    tool.card[kind].forEach((example, at) => {
+      example.vector = vectors.get(passages[kind][at] ?? "")?.slice();
     });
   }
 }
