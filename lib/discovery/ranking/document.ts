@@ -6,7 +6,7 @@ import { countTerms, type Described, lines, type Wording, wordingOf } from "./wo
  * Names the code behind `wordingOf`, so that no node uses a stored wording that its own code would
  * not have made. A test derives the digest from that code; words also follow the engine's Unicode.
  */
-export const READER = `7d3a8f9f70a7 ${process.versions.unicode}`;
+export const READER = `f7802923b547 ${process.versions.unicode}`;
 
 /** What ranking knows of a version besides its text. */
 export interface Labels {
