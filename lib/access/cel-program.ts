@@ -7,7 +7,7 @@ import {
   withinBudget,
 } from "@/lib/platform/patterns";
 import { celNumberOf, registerNumbers } from "./cel-numbers";
-import { countSteps, weighOperands } from "./cel-steps";
+import { countSteps, weighNode } from "./cel-steps";
 
 export type Program = (variables: object) => unknown;
 
@@ -96,6 +96,6 @@ export function compileProgram(expression: string): Program {
       if (isExactNumber(number)) Object.assign(node, { args: celNumberOf(number) });
     }
   }
-  for (const node of nodesOf(program.ast)) weighOperands(node);
+  for (const node of nodesOf(program.ast)) weighNode(node);
   return mayBacktrack ? (variables) => withinBudget(() => program(variables)) : program;
 }

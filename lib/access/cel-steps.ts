@@ -15,7 +15,7 @@ interface Evaluator {
 
 /** The steps that an operator or a function takes over one of its operands. */
 type Weight = (operand: unknown) => number;
-type Weighed = ASTNode & { weight?: Weight };
+type Weighed = ASTNode & { steps?: number; weight?: Weight };
 
 /** An error takes its stack and a quotation of the expression. */
 const ERROR_STEPS = 300;
@@ -45,7 +45,7 @@ const perCharacter =
     isText(value) ? Math.ceil(value.length * steps) : sizeOf(value);
 /** A list knows its length, and a map's keys have to be listed. */
 const listing: Weight = (value) => {
-  if (isText(value)) return value.length >> 4;
+  if (isText(value)) return value.length >> 2;
   const isMap = typeof value === "object" && value !== null && !Array.isArray(value);
   return isMap ? Object.keys(value).length * 4 : 0;
 };
@@ -71,13 +71,16 @@ function weightIn(name: string, isReceiver: boolean): Weight {
   if (FREE.includes(name) || (isReceiver && /^(starts|ends)With$/.test(name))) return free;
   if (name === "size") return listing;
   if (["split", "duration", "json"].includes(name)) return perCharacter(1);
+  if (/^(contains|indexOf|lastIndexOf)$/.test(name)) return perCharacter(1 / 32);
   // Making a time zone's rules is slow.
   if (name.startsWith("get") && !isReceiver) return () => 2000;
   return sizeOf;
 }
 
-/** Marks those operands of a node whose size decides how long it takes. */
-export function weighOperands(node: ASTNode): void {
+/** Marks a node that is slow in itself, and those of its operands whose size decides its time. */
+export function weighNode(node: Weighed): void {
+  const readsTime = node.op === "call" && ["timestamp", "duration"].includes(node.args[0]);
+  if (readsTime || node.op === "map") node.steps = 30;
   const weigh = (operand: Weighed, weight: Weight): void => {
     if (weight !== free) operand.weight = weight;
   };
@@ -114,7 +117,7 @@ export function countSteps(environment: Environment): void {
   const typeOf = evaluator.debugTypeDeep.bind(evaluator);
   evaluator.run = (node, scope) => {
     const value = node.evaluate(evaluator, node, scope);
-    spend(node.weight ? 1 + node.weight(value) : 1);
+    spend((node.steps ?? 1) + (node.weight?.(value) ?? 0));
     return value;
   };
   evaluator.tryEval = (node, scope) => {
