@@ -90,6 +90,7 @@ export function restoreNames(root: JsonSchema, aliases: Aliases, args: Arguments
     }
     if (Array.isArray(value)) {
       return value.map((item, at) => {
+        if (typeof item !== "string" && typeof item !== "object") return item;
         const inner = schemas.flatMap((one) => schemasOfItem(one, at));
         return restore(item, inner, pointerTo(path, at), depth + 1);
       });

@@ -1,5 +1,6 @@
 import { Failure } from "@/lib/platform/errors";
 import { newId } from "@/lib/platform/ids";
+import { charged } from "@/lib/platform/turns";
 import { announce } from "@/lib/platform/webhook";
 import type { RunContext } from "@/lib/runs/run-context";
 import type { AwaitingApproval } from "./call-request";
@@ -42,7 +43,9 @@ export async function requestApproval(ctx: RunContext, call: SelectedCall): Prom
         ...facts,
         callId: newId("call"),
         openKey: openKeyOf(ctx, call),
-        sealedArguments: ctx.keyring.privileged().credentials.seal(call.arguments),
+        sealedArguments: charged(ctx, () =>
+          ctx.keyring.privileged().credentials.seal(call.arguments),
+        ),
         status: "pending",
         expiresAt: ctx.run.expiresAt,
       },

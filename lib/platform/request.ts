@@ -47,8 +47,8 @@ export interface RequestContext extends Platform {
   /** Who is charged for heavy work, and what was done before that was known. */
   payer?: Payer;
   unpaidMs?: number;
-  /** It has stood in its tenant's line once, and goes to the front if it must again. */
-  hasWaited?: boolean;
+  /** If it must wait, it does so ahead of those whose bodies are still unread. */
+  holdsLargeBody?: boolean;
 }
 
 const EPOCHS = `SELECT c.epoch AS catalog, i.epoch::float8 AS identity FROM policy_state c, identity_state i`;

@@ -178,9 +178,8 @@ describe("the verdict is plain Ajv's", () => {
         }
       }),
       {
-        seed: Number(process.env.SEED ?? 7),
-        numRuns: Number(process.env.RUNS ?? 150),
-        endOnFailure: !!process.env.RUNS,
+        seed: 7,
+        numRuns: 150,
       },
     );
     expect(seen.size).toBe(2);

@@ -70,6 +70,16 @@ test("of requests that arrive together, the first is charged before the rest beg
   expect(served).toEqual(["quiet", "loud"]);
 });
 
+test("once it has made up for it, a steady stream of its requests no longer waits", async () => {
+  await afterOverdraft();
+  await pass(3700);
+  for (let tick = 0; tick < 200; tick++) {
+    for (const name of ["loud", "loud"]) void send(name);
+    await pass(15);
+  }
+  expect(served).toHaveLength(400);
+});
+
 test("ordinary requests are free, however many", async () => {
   for (let sent = 0; sent < 1000; sent++) {
     void send(sent % 2 ? "a" : "b", { ms: 2 });

@@ -145,11 +145,12 @@ function turnOf(
   const turns = turnsOf(ctx);
   const account = turns.accounts.get(tenantId);
   if (!account || !(isLarge || account.users.has(userId))) return undefined;
-  if (!account.isServed && !(overdraftOf(account) > 0 && hasCompany(turns, tenantId)))
-    return undefined;
-  return waitInLine(turns, tenantId, account, ctx.hasWaited ?? false).then(async () => {
+  // One that is even passes the line, which a steady stream of requests would never let empty.
+  const mustWait = account.isServed ? account.evenAt > performance.now() : overdraftOf(account) > 0;
+  if (!mustWait || !hasCompany(turns, tenantId)) return undefined;
+  return waitInLine(turns, tenantId, account, ctx.holdsLargeBody ?? false).then(async () => {
     // Authority that was taken away meanwhile holds for this request too.
-    Object.assign(ctx, await beginRequest(ctx, ctx.requestId), { hasWaited: true });
+    Object.assign(ctx, await beginRequest(ctx, ctx.requestId));
   });
 }
 
@@ -172,6 +173,7 @@ export async function awaitTurnToRead(
   const isLarge = bytes > FREE_BYTES;
   // A body of unknown length waits if its sender has been heavy before.
   if (payer && (isLarge || headers.has("transfer-encoding"))) await turnOf(ctx, payer, isLarge);
+  ctx.holdsLargeBody = isLarge;
   // The header is only a claim, and a longer body is refused unread.
   chargeBytes(ctx, Math.min(bytes, 4 * 2 ** 20));
 }

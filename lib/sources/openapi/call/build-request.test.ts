@@ -344,3 +344,14 @@ describe("bodies", () => {
     expect(await form.get("file").text()).toBe("hi");
   });
 });
+
+it("refuses an argument that takes too many steps to write, unless it goes as JSON", () => {
+  const many = { a: Array(150_000).fill(0) };
+  const longNamed = { ["a".repeat(1_000_000)]: Array(30).fill(0) };
+  const limit = "the limit of 20,000,000 steps";
+  expect(() => withBody("multipart/form-data", {}, many)).toThrow(limit);
+  expect(() => withBody("multipart/form-data", {}, longNamed)).toThrow(limit);
+  expect(() => withBody("application/x-www-form-urlencoded", {}, longNamed)).toThrow(limit);
+  expect(() => withColor("/", { in: "query", style: "deepObject" }, longNamed)).toThrow(limit);
+  expect(withBody("application/json", {}, many).body).toBe(JSON.stringify(many));
+});

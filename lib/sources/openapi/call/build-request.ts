@@ -1,5 +1,6 @@
 import type { Binding } from "@/lib/catalog/definition";
 import { type Json, type JsonObject, stringifyJson } from "@/lib/platform/json";
+import { limitOf, OVERRUN, withinSteps } from "@/lib/platform/steps";
 import type { HttpRequest } from "@/lib/sources/http/exchange";
 import type { ParameterPlacement, Placement, QueryStringPlacement } from "../placement";
 import { isToken } from "../token";
@@ -19,6 +20,9 @@ import {
 import { Unwritable, unsendable } from "./unsendable";
 
 const LEAVES_ROUTE = 'must not be "." or hold a ".." segment, since it is part of the path';
+
+/** For one argument: about 100,000 values in a URL or a form. JSON is not counted. */
+const MAX_STEPS = 20_000_000;
 
 type PathValue = { argument: string; text: string };
 
@@ -81,7 +85,10 @@ export function buildRequest(binding: Binding, args: JsonObject, baseQuery = "")
   for (const [argument, placement] of Object.entries(placements)) {
     const value = Object.hasOwn(args, argument) ? args[argument] : undefined;
     try {
-      if (value !== undefined) place(argument, value, placement);
+      if (value === undefined) continue;
+      if (withinSteps(MAX_STEPS, () => place(argument, value, placement)) === OVERRUN) {
+        throw new Unwritable(`takes more than ${limitOf(MAX_STEPS)} to write; send fewer values`);
+      }
     } catch (error) {
       if (error instanceof URIError) throw unsendable(argument, "is not well-formed Unicode");
       throw error instanceof Unwritable ? unsendable(argument, error.message) : error;

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { unescape as unescapeUri } from "node:querystring";
 import { isContainer, isJsonObject, type Json, stringifyJson } from "@/lib/platform/json";
+import { spend } from "@/lib/platform/steps";
 import { charsetOf, essenceOf, isBinaryType, isJsonType } from "../media-type";
 import type { BodyPlacement, FieldEncoding, Serialization } from "../placement";
 import {
@@ -140,6 +141,7 @@ function toBytes(piece: string | Buffer): Buffer {
 
 // FormData cannot give a part a content type without making it a file, which OpenAPI needs.
 function encodeMultipart(parts: Part[]): { contentType: string; body: Buffer } {
+  spend(parts.reduce((sum, { name }) => sum + name.length, 0));
   const boundary = `toolcrib-${randomUUID()}`;
   const quote = (text: string): string => `"${text.replace(/["\\\r\n]/g, encodeURIComponent)}"`;
   const pieces = parts.flatMap(({ name, filename, contentType, content }) => [

@@ -6,6 +6,7 @@ import {
   type Json,
   stringifyJson,
 } from "@/lib/platform/json";
+import { spend } from "@/lib/platform/steps";
 import type { Serialization, Style } from "../placement";
 import { Unwritable } from "./unsendable";
 
@@ -20,6 +21,9 @@ const DELIMITERS: Partial<Record<Style, string>> = {
 
 /** Past every double. Beyond it, a few characters could ask for a gigabyte of zeros. */
 const MAX_SPELLED_EXPONENT = 400;
+
+/** Each value outside JSON is escaped and named by itself, and a long name is written again for each. */
+const VALUE_STEPS = 150;
 
 export const verbatim: Escape = (text) => text;
 
@@ -52,6 +56,7 @@ export function escapeFor(location: keyof typeof KEEP_RESERVED, how: Serializati
 
 /** No style says how to write a nested value, and JSON at least loses nothing. */
 export function scalarText(value: Json): string {
+  spend(VALUE_STEPS);
   if (value === null) return "";
   if (isContainer(value)) return stringifyJson(value);
   const text = String(value);
@@ -79,6 +84,11 @@ export function serializeValue(
   return joinParts(parts, value, style, encode);
 }
 
+function pairOf(name: string, value: Json, encode: Escape): Pair {
+  spend(name.length);
+  return [name, encode(scalarText(value))];
+}
+
 /** A value as names and encoded values, for a query, a cookie or a form. */
 export function serializePairs(
   name: string,
@@ -88,10 +98,10 @@ export function serializePairs(
 ): Pair[] {
   if (style === "json") return [[name, encode(stringifyJson(value))]];
   if (style === "deepObject") return deepPairs(name, value, encode);
-  if (explode && Array.isArray(value)) return value.map((item) => [name, encode(scalarText(item))]);
+  if (explode && Array.isArray(value)) return value.map((item) => pairOf(name, item, encode));
   if (explode && isJsonObject(value)) {
     return Object.entries(value).flatMap(([key, member]) =>
-      (member === null ? [] : [member].flat()).map((item): Pair => [key, encode(scalarText(item))]),
+      (member === null ? [] : [member].flat()).map((item) => pairOf(key, item, encode)),
     );
   }
   const parts = partsOf(value, false, encode);
@@ -134,7 +144,8 @@ function joinParts(parts: string[], value: Json, style: Style, encode: Escape): 
 
 /** OpenAPI defines one level; deeper ones follow the brackets that Rails, PHP and Stripe read. */
 function deepPairs(name: string, value: Json, encode: Escape): Pair[] {
-  if (!isContainer(value)) return [[name, encode(scalarText(value))]];
+  if (!isContainer(value)) return [pairOf(name, value, encode)];
+  spend(VALUE_STEPS);
   return Object.entries(value).flatMap(([key, member]) =>
     deepPairs(`${name}[${key}]`, member, encode),
   );
