@@ -18,7 +18,8 @@ export default defineConfig({
     // Workers read this file again, after the set-up has started the demo.
     baseURL: process.env.E2E_URL,
     viewport: { width: 1440, height: 900 },
-    trace: "retain-on-failure",
+    // A trace would be recorded for every test, to be kept for none. Ask for one with `--trace on`.
+    screenshot: "only-on-failure",
     launchOptions: { executablePath: chromium },
   },
 });

@@ -9,14 +9,17 @@ import { provideTemplate } from "./support/template-database";
 
 const say = console.error;
 
+/** It serves every worker's nodes at once, and is thrown away, so nothing need reach the disk. */
+const POSTGRES_SETTINGS = ["max_connections = 400", "fsync = off", "full_page_writes = off"];
+
 async function provideDatabase(dataDir) {
   if (process.env.TEST_DATABASE_URL) return undefined;
-  const postgres = await startPostgres(dataDir, say);
-  // It is thrown away at the end, so nothing need reach the disk.
-  await withClient(postgres.url, async (client) => {
-    await client.query("ALTER SYSTEM SET fsync = off");
-    await client.query("SELECT pg_reload_conf()");
+  const first = await startPostgres(dataDir, say);
+  await withClient(first.url, async (client) => {
+    for (const setting of POSTGRES_SETTINGS) await client.query(`ALTER SYSTEM SET ${setting}`);
   });
+  await first.stop();
+  const postgres = await startPostgres(dataDir, say);
   process.env.TEST_DATABASE_URL = postgres.url;
   return postgres;
 }

@@ -9,17 +9,10 @@ import { startHttpBackend } from "@/test/support/http-backend";
 import { startScriptedModel } from "@/test/support/scripted-model";
 import { aiSdkTools } from "./ai-sdk";
 import { anthropicTools } from "./anthropic";
-import {
-  changes,
-  changeTip,
-  client,
-  dispatched,
-  LONG_ID,
-  node,
-  PNG,
-  voided,
-} from "./fixtures/shop";
+import { LONG_ID, openShop, PNG } from "./fixtures/shop";
 import { chatTools, responsesTools } from "./openai";
+
+const { changes, changeTip, client, dispatched, node, voided } = await openShop();
 
 async function viaAiSdk(url, run, options) {
   const model = createOpenAICompatible({ name: "scripted", baseURL: `${url}/v1` })("scripted");
@@ -154,7 +147,7 @@ describe.each([
   it("is given the new definition of a revoked direct tool", async () => {
     const steps = [{ call: "shop__tip", args: { amount: 5 }, before: changeTip }];
     const { text } = await converse(steps, { agent: "waiter" });
-    expect(text).toMatch(new RegExp(`tool_version_revoked.*unit${changes}`));
+    expect(text).toMatch(new RegExp(`tool_version_revoked.*unit${changes()}`));
     expect(dispatched()).toEqual([]);
   });
 

@@ -1,8 +1,10 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { PRINCIPAL as principal } from "@/test/support/api";
-import { changeTip, client, dispatched, LONG_ID, node, voided } from "./fixtures/shop";
+import { LONG_ID, openShop } from "./fixtures/shop";
 import { createToolbox, ExactNumber, stringifyJson } from "./index";
 import { responsesTools } from "./openai";
+
+const { changeTip, client, dispatched, node, voided } = await openShop();
 
 describe("the toolbox", () => {
   const open = async (options, request) =>
