@@ -1,21 +1,22 @@
-import pino, { type Logger } from "pino";
+import pino, { type DestinationStream, type Logger } from "pino";
 import type { Config } from "../config";
 
-const MAX_WAITING_BYTES = 8_000_000;
-const BATCH_MS = 25;
-
-const batch: string[] = [];
-
-/** If their reader stalls, lines are dropped, so that requests never wait. */
-function flush(): void {
-  const lines = batch.splice(0).join("");
-  if (lines && process.stdout.writableLength < MAX_WAITING_BYTES) process.stdout.write(lines);
-}
-process.on("exit", flush);
-
-/** A system call for each line would cost a busy node a twentieth of its time. */
-function write(line: string): void {
-  if (batch.push(line) === 1) setTimeout(flush, BATCH_MS).unref();
+/** In batches, since a system call for each line would cost a busy node a twentieth of its time. */
+function openStdout(): DestinationStream {
+  const destination = pino.destination({
+    // Node makes a pipe non-blocking when it opens `process.stdout`.
+    dest: process.stdout.fd,
+    minLength: 8192,
+    periodicFlush: 25,
+    // If their reader stalls, lines wait for the next batch and past this bound are dropped, so that
+    // requests never wait. Pino's asynchronous mode would hang at exit on such a reader.
+    maxLength: 8_000_000,
+    sync: true,
+    retryEAGAIN: () => false,
+  });
+  destination.on("error", () => undefined);
+  process.on("exit", () => destination.end());
+  return destination;
 }
 
 /** JSON lines on stdout. */
@@ -26,5 +27,5 @@ export function openLog(config: Config): Logger {
     timestamp: pino.stdTimeFunctions.isoTime,
     formatters: { level: (level: string) => ({ level }) },
   };
-  return pino(options, { write });
+  return pino(options, openStdout());
 }
