@@ -1,4 +1,5 @@
 import { type SpawnOptions, spawn } from "node:child_process";
+import { type Reaper, startReaper } from "../reaper";
 
 export interface Child {
   pid: number | undefined;
@@ -19,27 +20,15 @@ export interface ChildOptions extends Pick<SpawnOptions, "cwd" | "uid" | "gid"> 
   shown?: boolean;
 }
 
-export const STOP_GRACE_MS = 20_000;
+const STOP_GRACE_MS = 20_000;
 const OUTPUT_KEPT = 8000;
 
 const living = new Set<Child>();
 let exiting = false;
 
-export function signalGroup(pid: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(-pid, signal);
-  } catch {
-    // It has just ended by itself.
-  }
-}
-
-/** A shell that stops the child when our end of its pipe closes, which even a kill -9 causes. */
-function tieToThisProcess(pid: number): () => void {
-  const watcher = spawn("/bin/sh", ["-c", 'read _; kill -s INT -- "-$0"', String(pid)], {
-    stdio: ["pipe", "ignore", "ignore"],
-    detached: true,
-  });
-  return () => watcher.kill("SIGKILL");
+/** To Postgres SIGINT means a fast shutdown, where SIGTERM would wait for every client. */
+export function reaperOf(pid: number): Reaper {
+  return startReaper(pid, "INT", STOP_GRACE_MS);
 }
 
 /**
@@ -56,7 +45,7 @@ export function startChild(program: string, args: string[], options: ChildOption
     detached: true,
   });
   const { pid } = spawned;
-  const untie = pid === undefined ? undefined : tieToThisProcess(pid);
+  const reaper = pid === undefined ? undefined : reaperOf(pid);
   let output = "";
   const record = (text: string): void => {
     if (shown) process.stderr.write(text);
@@ -70,7 +59,7 @@ export function startChild(program: string, args: string[], options: ChildOption
     pid,
     exited: new Promise((resolve) => {
       spawned.on("close", (code) => {
-        untie?.();
+        reaper?.dismiss();
         living.delete(child);
         resolve(pid === undefined ? null : code);
       });
@@ -78,12 +67,10 @@ export function startChild(program: string, args: string[], options: ChildOption
     isAlive: () => living.has(child),
     output: () => output.trim(),
     async stop() {
-      if (pid === undefined || !child.isAlive()) return;
-      // To Postgres SIGINT means a fast shutdown, where SIGTERM would wait for every client.
-      signalGroup(pid, "SIGINT");
-      const timer = setTimeout(() => signalGroup(pid, "SIGKILL"), STOP_GRACE_MS);
+      await reaper?.reap();
+      // In case the reaper itself was killed.
+      spawned.kill("SIGKILL");
       await child.exited;
-      clearTimeout(timer);
     },
   };
   living.add(child);

@@ -14,7 +14,9 @@ export function isLocked(folder: string): boolean {
 
 /**
  * Takes a folder for this process. Each contender leaves its mark and then looks for others, so
- * two can never both win, and a killed holder's mark is simply ignored.
+ * two can never both win, and a killed holder's mark is simply ignored. A lock that lapses
+ * with time, such as proper-lockfile's, would not do: a restart after `kill -9` would have to wait it
+ * out, and a holder that was only paused would lose its database to the next start.
  */
 export async function lockFolder(folder: string): Promise<Lock> {
   const marks = path.join(folder, "lock");

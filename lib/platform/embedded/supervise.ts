@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Child, STOP_GRACE_MS, signalGroup } from "./child";
+import { type Child, reaperOf } from "./child";
 import { keep, readKept } from "./data-folder";
 import { isRunning, markOf, pidOf } from "./process-mark";
 
@@ -38,12 +38,11 @@ async function endOrphan({ name, dataDir, say }: ServerPlan): Promise<void> {
   const mark = readKept(dataDir, `${name}.pid`);
   if (!mark || !isRunning(mark)) return;
   say(`Stopping the ${name} that an earlier start left behind…`);
-  signalGroup(pidOf(mark), "SIGINT");
-  const deadline = Date.now() + STOP_GRACE_MS;
-  while (isRunning(mark)) {
-    if (Date.now() > deadline) signalGroup(pidOf(mark), "SIGKILL");
-    await sleep(POLL_MS);
-  }
+  const reaper = reaperOf(pidOf(mark));
+  // Not awaited: to the reaper, an orphan that nobody has collected still looks alive.
+  void reaper.reap();
+  while (isRunning(mark)) await sleep(POLL_MS);
+  reaper.dismiss();
 }
 
 function pauseAfter(failures: number): number {
