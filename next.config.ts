@@ -18,7 +18,6 @@ const config: NextConfig = {
     plugins: built.plugins.filter((plugin) => plugin.constructor.name !== "TraceEntryPointsPlugin"),
   }),
   serverExternalPackages: [
-    "@huggingface/transformers",
     "@marcbachmann/cel-js",
     "@modelcontextprotocol/client",
     "@modelcontextprotocol/server",

@@ -1,10 +1,14 @@
 // Bundles each `<name>.entry.ts`, the code that runs outside Next, to `dist/<name>.js`.
-import { mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
+
+// What an installed package can import. Any other package, such as one that only the demo uses, is
+// bundled.
+const { dependencies } = JSON.parse(readFileSync(path.join(root, "package.json"), "utf8"));
 
 const isChunk = (output) => path.basename(path.dirname(output.path)) === "chunks";
 
@@ -17,7 +21,7 @@ async function buildEntry(file) {
     // What is behind an `import()` loads only when needed, which keeps commands quick.
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
-    packages: "external",
+    external: Object.keys(dependencies),
     platform: "node",
     format: "esm",
     target: "node20",

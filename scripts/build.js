@@ -1,5 +1,5 @@
 // Builds the named parts, or all of them, unless their inputs are unchanged:
-//   node scripts/build.js [prisma] [entries] [client] [web]
+//   node scripts/build.js [prisma] [embedding] [entries] [client] [web]
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
@@ -40,6 +40,15 @@ const PARTS = {
     stamp: "lib/platform/generated/.stamp",
     // Generating never runs the schema engine, but Prisma downloads it unless one is named.
     make: () => run("prisma", ["generate"], { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath }),
+  },
+  embedding: {
+    inputs: [
+      "node_modules/@huggingface/transformers/package.json",
+      "node_modules/onnxruntime-node/package.json",
+      "scripts/build-embedding.js",
+    ],
+    stamp: "dist/embedding/.stamp",
+    make: async () => (await import("./build-embedding.js")).buildEmbedding(),
   },
   entries: {
     inputs: [...COMMON_INPUTS, "cli", "lib", "examples", "scripts/build-entries.js"],
@@ -103,8 +112,7 @@ async function buildPart({ notice, inputs, stamp, make }) {
 }
 
 export async function build(names = Object.keys(PARTS)) {
-  await buildPart(PARTS.prisma);
-  for (const name of names) await buildPart(PARTS[name]);
+  for (const name of new Set(["prisma", "embedding", ...names])) await buildPart(PARTS[name]);
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {

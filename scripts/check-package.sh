@@ -7,6 +7,8 @@ repository=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 node_pid=
 trap '[ -z "$node_pid" ] || { kill "$node_pid"; wait; }; rm -rf "$work"' EXIT
+# A user has set nothing to help the install along.
+unset ONNXRUNTIME_NODE_INSTALL TOOLCRIB_EMBEDDING_MODEL TOOLCRIB_EMBEDDING_URL
 git clone -q "$repository" "$work/clone"
 
 source_tarball() {
@@ -34,7 +36,8 @@ for kind in ${*:-tarball git}; do
     kill -0 "$node_pid" || { node_pid= && cat demo.log && exit 1; }
     sleep 1
   done
-  node package-user.js "$(cat .toolcrib-demo/url)" "$(cat .toolcrib-demo/admin-key)"
+  node package-user.js "$(cat .toolcrib-demo/url)" "$(cat .toolcrib-demo/admin-key)" ||
+    { cat demo.log && exit 1; }
   kill "$node_pid"
   wait "$node_pid"
   node_pid=

@@ -2,8 +2,10 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { messageOf } from "@/lib/platform/errors";
+import { entryPath } from "@/lib/platform/package-root";
 import { quantize, type Vector } from "../ranking/vector";
 import type { FromWorker, Job, ToWorker, WorkerSettings } from "./local-model";
 
@@ -36,7 +38,10 @@ async function download(
 }
 
 async function load({ model, cacheFolder, threads, patienceMs }: WorkerSettings): Promise<Embed> {
-  const { env, pipeline, LogLevel } = await import("@huggingface/transformers");
+  // The build's own copy: see scripts/build-embedding.js.
+  const { env, pipeline, LogLevel }: typeof import("@huggingface/transformers") = await import(
+    pathToFileURL(entryPath("embedding/transformers")).href
+  );
   const isFolder = path.isAbsolute(model);
   env.logLevel = LogLevel.ERROR;
   env.cacheDir = cacheFolder;
@@ -71,8 +76,8 @@ async function work(embed: Embed): Promise<void> {
 }
 
 function fail(error: unknown): void {
-  const isAbsent = (error as NodeJS.ErrnoException).code === "ERR_MODULE_NOT_FOUND";
-  const absent = "the optional package @huggingface/transformers is not installed";
+  const isAbsent = /MODULE_NOT_FOUND$/.test((error as NodeJS.ErrnoException).code ?? "");
+  const absent = "this build of Toolcrib has no embedding runtime for this machine";
   send({ kind: "failed", reason: isAbsent ? absent : messageOf(error) });
 }
 
