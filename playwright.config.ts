@@ -20,6 +20,8 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     // A trace would be recorded for every test, to be kept for none. Ask for one with `--trace on`.
     screenshot: "only-on-failure",
+    // Cookies, storage and routes are cleared between tests, which is cheaper than a new window.
+    reuseContext: true,
     launchOptions: { executablePath: chromium },
   },
 });

@@ -1,5 +1,5 @@
-import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type Page } from "@playwright/test";
+import axe from "axe-core";
 import { ADMIN as DEMO_ADMIN } from "../test/support/real-node";
 
 export { expect };
@@ -31,35 +31,74 @@ export async function signIn(page: Page, { email, password }: Login) {
   expect(answer.headers().location).not.toContain("error=");
 }
 
-/** Waits for the page to load, then checks it in light and dark, and at the width of a phone. */
+const PHONE = { width: 375, height: 740 };
+/** The only rules whose verdict a theme can change, and most of the cost of a scan. */
+const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
+const COLOUR = { runOnly: COLOUR_RULES };
+const ALL_BUT_COLOUR = {
+  rules: Object.fromEntries(COLOUR_RULES.map((id) => [id, { enabled: false }])),
+};
+
+/** Scans the page, or only the elements that `within` matches. */
+async function expectNoViolations(
+  page: Page,
+  look: string,
+  options: axe.RunOptions,
+  within = "html",
+) {
+  const violations = await page.evaluate(
+    async ([options, within]) => {
+      if (!document.querySelector(within)) return [];
+      // A toast that is fading has, for that moment, less contrast than it is drawn with.
+      const context = { include: within, exclude: "[data-sonner-toaster]" };
+      const results = await window.axe.run(context, { ...options, resultTypes: ["violations"] });
+      return results.violations;
+    },
+    [options, within] as const,
+  );
+  const serious = violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
+  expect(serious, look).toEqual([]);
+}
+
+async function show(page: Page, colorScheme: "light" | "dark", size: typeof PHONE) {
+  await page.setViewportSize(size);
+  await page.emulateMedia({ colorScheme });
+  await expect(page.locator("html")).toContainClass(colorScheme);
+  const pageWidth = () => page.evaluate(() => document.documentElement.scrollWidth);
+  await expect
+    .poll(pageWidth, `${colorScheme} at ${size.width}px does not scroll sideways`)
+    .toBeLessThanOrEqual(size.width);
+}
+
+/**
+ * Waits for the page to load and scans it in full once. In dark and at the width of a phone, it checks
+ * again only what those can change.
+ */
 export async function expectAccessible(page: Page) {
   await expect(page.locator("h1")).toBeVisible();
   await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
   const desktop = page.viewportSize() ?? { width: 1440, height: 900 };
-  const looks = [
-    { colorScheme: "dark", size: desktop },
-    { colorScheme: "light", size: { width: 375, height: 740 } },
-    { colorScheme: "light", size: desktop },
-  ] as const;
-  for (const { colorScheme, size } of looks) {
-    const look = `${colorScheme} at ${size.width}px`;
-    await page.setViewportSize(size);
-    await page.emulateMedia({ colorScheme });
-    await expect(page.locator("html")).toContainClass(colorScheme);
-    // A toast that is fading has, for that moment, less contrast than it is drawn with.
-    const axe = new AxeBuilder({ page }).exclude("[data-sonner-toaster]").setLegacyMode();
-    const { violations } = await axe.options({ resultTypes: ["violations"] }).analyze();
-    const serious = violations
-      .filter(({ impact }) => impact === "serious" || impact === "critical")
-      .flatMap(({ id, nodes }) =>
-        nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`),
-      );
-    expect(serious, look).toEqual([]);
-    const pageWidth = () => page.evaluate(() => document.documentElement.scrollWidth);
-    await expect
-      .poll(pageWidth, `${look} does not scroll sideways`)
-      .toBeLessThanOrEqual(size.width);
-  }
+
+  await show(page, "dark", desktop);
+  await expectNoViolations(page, "dark", COLOUR);
+  const onDesktop = await page.evaluateHandle(
+    () => new Set([...document.querySelectorAll("*")].filter((one) => one.checkVisibility())),
+  );
+
+  await show(page, "light", PHONE);
+  await expectNoViolations(page, "on a phone", ALL_BUT_COLOUR);
+  await onDesktop.evaluate((seen) => {
+    for (const one of document.querySelectorAll("*")) {
+      one.toggleAttribute("data-phone-only", one.checkVisibility() && !seen.has(one));
+    }
+  });
+  await expectNoViolations(page, "only on a phone", COLOUR, "[data-phone-only]");
+
+  await show(page, "light", desktop);
+  await expectNoViolations(page, "light", {});
 }
 
 interface Fixtures {
