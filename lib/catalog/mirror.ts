@@ -129,7 +129,7 @@ export function dropOldVersions(ctx: Platform): VersionRecord[] {
   return dropped;
 }
 
-function apply(mirror: Mirror, changes: Changes): void {
+export function applyChanges(mirror: Mirror, changes: Changes): void {
   applySources(mirror, changes);
   applyTools(mirror, changes);
   for (const rule of changes.rules) mirror.rules.set(rule.id, rule.definition);
@@ -146,8 +146,8 @@ function apply(mirror: Mirror, changes: Changes): void {
   mirror.epoch = changes.epoch;
 }
 
-function openMirror(ctx: Platform): { mirror: Mirror; catchUp: () => Promise<void> } {
-  const mirror: Mirror = {
+export function emptyMirror(): Mirror {
+  return {
     epoch: -1,
     revision: -1,
     toolsEpoch: -1,
@@ -161,9 +161,13 @@ function openMirror(ctx: Platform): { mirror: Mirror; catchUp: () => Promise<voi
     ruleIdsInUse: [],
     agents: new Map(),
   };
+}
+
+function openMirror(ctx: Platform): { mirror: Mirror; catchUp: () => Promise<void> } {
+  const mirror = emptyMirror();
   const { pool } = ctx;
   const catchUp = coalesce(async () =>
-    apply(mirror, await readChanges(pool, mirror.epoch, [...mirror.rules.keys()])),
+    applyChanges(mirror, await readChanges(pool, mirror.epoch, [...mirror.rules.keys()])),
   );
   return { mirror, catchUp };
 }

@@ -25,7 +25,7 @@ export interface SelectedCall extends HydratedVersion {
 }
 
 /** A hidden tool and an absent one get the same reply; only the trace tells them apart. */
-function resolveInSnapshot(
+export function resolveInSnapshot(
   ctx: RunContext,
   request: CallRequest,
   event: EventDraft<"select">,
@@ -53,7 +53,7 @@ function visibleReplacement(ctx: RunContext, version: VersionRecord): string | u
   return tool && decide(stateNow(tool)).eligible ? tool.id : undefined;
 }
 
-function refuseIfEnded(ctx: RunContext, version: VersionRecord): void {
+export function refuseIfEnded(ctx: RunContext, version: VersionRecord): void {
   if (!hasEnded(version, Date.now())) return;
   const replacement = visibleReplacement(ctx, version);
   const next = replacement ? `look up ${replacement}` : "search again";

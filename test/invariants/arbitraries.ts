@@ -34,6 +34,15 @@ export const query = fc.oneof(
   words.map((text) => text.slice(0, -2) || text),
 );
 
+/** Letter pairs stand in for meaning, which is enough to bring the second ranker into play. */
+export function vectorOf(text: string): number[] {
+  const vector = Array.from({ length: 64 }, () => 0.01);
+  for (let at = 1; at < text.length; at++) {
+    vector[(text.charCodeAt(at - 1) * 31 + text.charCodeAt(at)) % 64] += at % 2 ? 1 : 0.9;
+  }
+  return vector;
+}
+
 export const toolName = fc.tuple(oneOf(VERBS), oneOf(NOUNS)).map((parts) => parts.join("_"));
 
 export const toolContent = fc.record({
@@ -96,28 +105,73 @@ const step = <Kind extends string, Fields extends object>(
   fields: { [Name in keyof Fields]: fc.Arbitrary<Fields[Name]> },
 ) => fc.record({ kind: fc.constant(kind), pick: fc.nat(100), ...fields });
 
+export const at = <Item>(list: Item[], pick: number): Item => list[pick % list.length];
+
+const CHANGES = [
+  step("add", { name: toolName, content: toolContent }),
+  step("rewrite", { content: toolContent }),
+  step("reword", { description: words }),
+  step("remove", {}),
+  step("sourceRule", { access: rule }),
+  step("toolRule", { access: rule }),
+  step("enable", { enabled: fc.boolean() }),
+  step("card", { card }),
+  step("revoke", {}),
+  step("directory", {
+    facts: fc.record({ roles: fc.subarray(ROLES), scopes: fc.subarray(SCOPES) }),
+  }),
+];
+
 export const scenario = fc.record({
   sources: fc.tuple(...SOURCES.map(() => fc.record({ tools, access: rule }))),
   runs: fc.array(runRequest, { minLength: 2, maxLength: 2 }),
   queries: fc.array(query, { minLength: 2, maxLength: 2 }),
+  steps: fc.array(fc.oneof(...CHANGES, step("start", { request: runRequest })), {
+    minLength: 6,
+    maxLength: 10,
+  }),
+});
+
+const perhapsWhen = fc.option(condition, { nil: undefined, freq: 2 });
+
+/** One tool upfront, one glob to search in, and perhaps every read as a fallback. */
+const agent = fc.record({
+  direct: fc.record({ pick: fc.nat(100), when: perhapsWhen }),
+  discoverable: fc.record({ prefix: oneOf(["", "", "alpha.", "beta.get_"]), when: perhapsWhen }),
+  fallback: fc.boolean(),
+});
+
+const start = step("start", { request: runRequest, agent: fc.option(agent, { freq: 2 }) });
+
+/** Every tool gets one before the first run. `other` picks the tool that its card points to. */
+const settings = fc.record({
+  card: fc.option(card, { freq: 3 }),
+  other: fc.nat(100),
+  access: fc.option(rule, { freq: 2 }),
+});
+
+/** With no server to wait for, a scenario can afford agents, reviews, outages and more steps. */
+export const coreScenario = fc.record({
+  sources: fc.tuple(
+    ...SOURCES.map(() =>
+      fc.record({ tools, access: rule, review: oneOf(["none", "none", "changes"]) }),
+    ),
+  ),
+  settings: fc.array(settings, { minLength: 12, maxLength: 12 }),
+  runs: fc.array(start, { minLength: 2, maxLength: 2 }),
+  queries: fc.array(query, { minLength: 4, maxLength: 4 }),
   steps: fc.array(
     fc.oneof(
-      step("add", { name: toolName, content: toolContent }),
-      step("rewrite", { content: toolContent }),
-      step("reword", { description: words }),
-      step("remove", {}),
-      step("sourceRule", { access: rule }),
-      step("toolRule", { access: rule }),
-      step("enable", { enabled: fc.boolean() }),
-      step("card", { card }),
-      step("revoke", {}),
-      step("directory", {
-        facts: fc.record({ roles: fc.subarray(ROLES), scopes: fc.subarray(SCOPES) }),
-      }),
-      step("start", { request: runRequest }),
+      ...CHANGES,
+      step("revert", {}),
+      step("replace", { other: fc.nat(100) }),
+      step("deprecate", { isPastSunset: fc.boolean() }),
+      step("outage", { down: fc.boolean() }),
+      start,
     ),
-    { minLength: 6, maxLength: 10 },
+    { minLength: 8, maxLength: 14 },
   ),
 });
 
+export type CoreScenario = typeof coreScenario extends fc.Arbitrary<infer Value> ? Value : never;
 export type Scenario = typeof scenario extends fc.Arbitrary<infer Value> ? Value : never;

@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { createMigratedDatabase } from "@/test/support/database";
 import { startTestNode, type TestNode } from "@/test/support/test-node";
 import { type Scenario, scenario } from "./arbitraries";
+import { allows } from "./oracle";
 import { openWorld, type World } from "./world";
 
 let database;
@@ -30,14 +31,14 @@ function always(seed: number, check: (world: World, scenario: Scenario) => Promi
       await world.close();
     }
   });
-  return fc.assert(property, { seed, numRuns: 8, endOnFailure: true });
+  return fc.assert(property, { seed, numRuns: 5, endOnFailure: true });
 }
 
 const refOf = ({ id, version }) => ({ id, version });
 
 test("1: whatever is found or executed is eligible, and still allowed", async () => {
   const seen = { found: 0, executed: 0, hidden: 0, withdrawn: 0 };
-  await always(1, async ({ runs, tools, allows }, { queries }) => {
+  await always(1, async ({ runs, tools }, { queries }) => {
     for (const run of runs) {
       const allowedAtStart = run.allowedAtStart.map((tool) => tool.id);
       for (const { id } of run.members) expect(allowedAtStart).toContain(id);

@@ -3,19 +3,10 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { startHttpBackend } from "@/test/support/http-backend";
 import { startMcpBackend } from "@/test/support/mcp-backend";
 import { startTestNode } from "@/test/support/test-node";
-import { card, query, tools } from "./arbitraries";
+import { card, query, tools, vectorOf } from "./arbitraries";
 
 let backends;
 let embeddings;
-
-/** Letter pairs stand in for meaning, which is enough to bring the second ranker into play. */
-function vectorOf(text: string) {
-  const vector = Array.from({ length: 64 }, () => 0.01);
-  for (let at = 1; at < text.length; at++) {
-    vector[(text.charCodeAt(at - 1) * 31 + text.charCodeAt(at)) % 64] += at % 2 ? 1 : 0.9;
-  }
-  return vector;
-}
 
 beforeAll(async () => {
   backends = { shop: await startMcpBackend(), other: await startMcpBackend() };
@@ -120,5 +111,5 @@ test.each([
     expect(await transcriptOf(generated, { hybrid, withHidden: true })).toEqual(alone);
     expect(alone.filter((reply) => reply.body?.tools?.length > 0).length).toBeGreaterThan(5);
   });
-  await fc.assert(property, { seed, numRuns: 3, endOnFailure: true });
+  await fc.assert(property, { seed, numRuns: 2, endOnFailure: true });
 });

@@ -1,25 +1,7 @@
 import { startMcpBackend } from "@/test/support/mcp-backend";
 import type { TestNode } from "@/test/support/test-node";
-import { CONDITIONS, type Scenario, SOURCES } from "./arbitraries";
-
-/** The rules as the manual states them, written without the code under test. */
-function passes(rule, subject) {
-  const { tenantId, plan, roles, scopes } = subject.principal;
-  return (
-    (rule.tenants?.includes(tenantId) ?? true) &&
-    (rule.plans?.includes(plan) ?? true) &&
-    (rule.roles?.some((role) => roles.includes(role)) ?? true) &&
-    (rule.scopes?.every((scope) => scopes.includes(scope)) ?? true) &&
-    (rule.when === undefined || CONDITIONS[rule.when](subject))
-  );
-}
-
-function under(facts, { principal, context }) {
-  const capped = (field) => principal[field].filter((one) => facts?.[field].includes(one) ?? true);
-  return { principal: { ...principal, roles: capped("roles"), scopes: capped("scopes") }, context };
-}
-
-const at = (list, pick) => list[pick % list.length];
+import { at, type Scenario, SOURCES } from "./arbitraries";
+import { allows } from "./oracle";
 
 let worlds = 0;
 
@@ -49,13 +31,6 @@ export async function openWorld({ admin }: TestNode, scenario: Scenario) {
     const known = tools.find((tool) => tool.id === id);
     if (known) Object.assign(known, { content, listed: true });
     else tools.push({ id, name, source, content, listed: true, enabled: true, access: null });
-  }
-
-  /** Whether today's rules let the run's user at the tool, whatever became of its versions. */
-  function allows(run, { source, enabled, access }) {
-    const subject = under(run.facts, run.subject);
-    const sourceAllows = source.access !== null && passes(source.access, subject);
-    return enabled && sourceAllows && (access === null || passes(access, subject));
   }
 
   async function start({ principal, context }) {
@@ -109,7 +84,6 @@ export async function openWorld({ admin }: TestNode, scenario: Scenario) {
   return {
     tools,
     runs,
-    allows,
     take: (step) => STEPS[step.kind](at(tools, step.pick), step),
     async close() {
       for (const { name, backend } of sources) {
