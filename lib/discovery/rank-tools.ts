@@ -2,10 +2,11 @@ import { currentMirror, type VersionRecord } from "@/lib/catalog/mirror";
 import { hasSlot, type SlotSet } from "@/lib/catalog/slot-set";
 import { Failure } from "@/lib/platform/errors";
 import type { RequestContext } from "@/lib/platform/request";
+import { charged } from "@/lib/platform/turns";
 import { activeSlots } from "./active-slots";
 import { embedPassingTexts } from "./embedding/embed-texts";
 import type { Model } from "./embedding/model";
-import type { Searcher } from "./embedding/queue";
+import { LIGHT_CHARACTERS, type Searcher } from "./embedding/queue";
 import { type DraftCards, readDrafts, withDrafts } from "./live/drafts";
 import { indexVersions } from "./live/index-versions";
 import { liveIndex } from "./live/live-index";
@@ -74,10 +75,14 @@ export async function rankTools(ctx: RequestContext, request: RankRequest): Prom
   await indexVersions(ctx, live, mirror, slots);
   const drafts =
     request.drafts && (await readDrafts(ctx, live, mirror, { slots, drafts: request.drafts }));
-  const among = <Result>(use: (members: Members) => Result): Result =>
-    withDrafts(live, membersNow(live, slots), drafts, (members) =>
-      use(inDomain(members, request.domain)),
-    );
+  function among<Result>(use: (members: Members) => Result): Result {
+    const work = (): Result =>
+      withDrafts(live, membersNow(live, slots), drafts, (members) =>
+        use(inDomain(members, request.domain)),
+      );
+    // What a short search costs depends on the catalog, which is none of the tenant's doing.
+    return request.query.length > LIGHT_CHARACTERS ? charged(ctx, work) : work();
+  }
 
   const query = among((members) => readQuery(members, request.query, request.state));
   const { searcher = OPERATORS, byWordsAlone } = request;

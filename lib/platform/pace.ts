@@ -1,53 +1,54 @@
-import { boundedCache } from "./cache";
-
 // Taking turns is not enough where a turn cannot be interrupted, as on a thread: if one tenant's
 // long turns follow each other, everyone else always arrives in the middle of one. So while others
-// are about, heavy work earns its tenant a rest. A tenant that has the node to itself never rests.
+// are about, heavy work earns its tenant a rest. Time that nobody else wanted is free.
+import { boundedCache } from "./cache";
 
+/** The accounts of one thing that tenants share, such as the event loop or the model. */
 export interface Pace {
   /** The tenant has asked for something. */
   notice(tenant: string): void;
-  /** Whether another tenant, which is not itself resting, has asked for something just now. */
+  /** Whether any other tenant has lately. */
   hasCompany(tenant: string): boolean;
-  /** Counts heavy work against the tenant. */
   spend(tenant: string, ms: number): void;
-  /** How long the tenant must wait before its next turn. */
+  /** Whether the tenant has made up for all that it spent. */
+  isEven(tenant: string): boolean;
+  /** How long the tenant must wait before more heavy work. */
   restMs(tenant: string): number;
 }
 
 /** The part of the time that one tenant's heavy work may take. */
 const SHARE = 1 / 5;
-/** This much heavy work at once costs no rest. */
+/** What a tenant may use at a stretch before it rests. */
 const BURST_MS = 200;
-const LONGEST_REST_MS = 5000;
-const COMPANY_MS = 2000;
-
-const CREDIT_MS = BURST_MS / SHARE;
-
-const now = (): number => performance.now();
+const LONGEST_DEBT_MS = 30_000;
+/** How long a tenant counts as being about after a request. */
+const PRESENT_MS = 10_000;
 
 export function openPace(name: string): Pace {
-  const paidOffAt = boundedCache<string, number>(name, { max: 10_000 });
-  // Two are enough to know, for any tenant, when another was last here.
-  let latest = { tenant: "", at: Number.NEGATIVE_INFINITY };
-  let before = latest;
+  const evenAt = boundedCache<string, number>(name, { max: 10_000 });
+  let lastTenant: string | undefined;
+  let lastSeenAt = Number.NEGATIVE_INFINITY;
+  /** When any tenant but the last was seen. */
+  let otherSeenAt = Number.NEGATIVE_INFINITY;
 
-  const owedMs = (tenant: string): number => Math.max((paidOffAt.get(tenant) ?? 0) - now(), 0);
+  const debtOf = (tenant: string): number =>
+    Math.max((evenAt.get(tenant) ?? 0) - performance.now(), 0);
   const hasCompany = (tenant: string): boolean =>
-    now() - (latest.tenant === tenant ? before : latest).at < COMPANY_MS;
+    performance.now() - (lastTenant === tenant ? otherSeenAt : lastSeenAt) < PRESENT_MS;
 
   return {
     hasCompany,
     notice(tenant) {
-      // Tenants that are all heavy have nobody to leave room for.
-      if (owedMs(tenant) > CREDIT_MS / 2) return;
-      if (latest.tenant !== tenant) before = latest;
-      latest = { tenant, at: now() };
+      if (lastTenant !== tenant) otherSeenAt = lastSeenAt;
+      lastTenant = tenant;
+      lastSeenAt = performance.now();
     },
     spend(tenant, ms) {
-      const earlier = hasCompany(tenant) ? owedMs(tenant) : Math.min(owedMs(tenant), CREDIT_MS);
-      paidOffAt.set(tenant, now() + Math.min(earlier + ms / SHARE, CREDIT_MS + LONGEST_REST_MS));
+      if (!hasCompany(tenant)) return;
+      const debt = Math.min(debtOf(tenant) + ms / SHARE, LONGEST_DEBT_MS);
+      evenAt.set(tenant, performance.now() + debt);
     },
-    restMs: (tenant) => (hasCompany(tenant) ? Math.max(owedMs(tenant) - CREDIT_MS, 0) : 0),
+    isEven: (tenant) => debtOf(tenant) === 0,
+    restMs: (tenant) => (hasCompany(tenant) ? Math.max(debtOf(tenant) - BURST_MS / SHARE, 0) : 0),
   };
 }

@@ -80,6 +80,15 @@ test("once it has made up for it, a steady stream of its requests no longer wait
   expect(served).toHaveLength(400);
 });
 
+test("a flood of ordinary requests waits behind itself, not in front of another tenant's", async () => {
+  await send("quiet");
+  for (let sent = 0; sent < 50; sent++) void send("loud");
+  void send("quiet");
+  await pass(100);
+  expect(served.lastIndexOf("quiet")).toBe(2);
+  expect(served).toHaveLength(52);
+});
+
 test("ordinary requests are free, however many", async () => {
   for (let sent = 0; sent < 1000; sent++) {
     void send(sent % 2 ? "a" : "b", { ms: 2 });
@@ -111,7 +120,7 @@ test("the line has a length and a patience, past which a request is refused", as
   for (let sent = 0; sent < 201; sent++) {
     send("loud", { ms: 1000 }).catch((failure) => refused.push(failure));
   }
-  await pass(1);
+  await pass(250);
   expect(refused).toMatchObject([{ code: "rate_limited", details: { retryAfter: 4 } }]);
   for (let second = 0; second < 40; second++) await Promise.all([send("quiet"), pass(1000)]);
   expect(refused.length).toBeGreaterThan(180);

@@ -93,6 +93,7 @@ test("after long texts a tenant rests, but only while another is about", async (
   expect(steps).toEqual([LONG, LONG]);
 
   void search("b", ["b1"]);
+  vi.advanceTimersByTime(300);
   await finish();
   expect(steps).toEqual([LONG, LONG, "b1"]);
   vi.advanceTimersByTime(1000);

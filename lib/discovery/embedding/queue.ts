@@ -38,7 +38,7 @@ export const MOST_WAITING_CHARACTERS = 40_000;
 /** What a short search counts as. */
 const FEWEST_CHARACTERS = 100;
 /** A longer search is heavy work, and is paced. */
-const LIGHT_CHARACTERS = 400;
+export const LIGHT_CHARACTERS = 400;
 /** A search that has waited this long goes on without the model. */
 const PATIENCE_MS = 10_000;
 /** Background work goes last, but a flood of searches must not keep a sync from ending. */
