@@ -7,6 +7,7 @@ import { benchCalls } from "./speed/calls";
 import { benchHistory } from "./speed/history";
 import { benchHungBackends } from "./speed/hung-backends";
 import { benchJson } from "./speed/json";
+import { benchNeighbours } from "./speed/neighbours";
 import { benchScale } from "./speed/scale";
 import { benchSoak } from "./speed/soak";
 import { benchThroughput } from "./speed/throughput";
@@ -26,6 +27,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   json: benchJson,
   throughput: benchThroughput,
   scale: () => benchScale(values.sizes.split(",").map(Number), values["quick-import"]),
+  neighbours: benchNeighbours,
   hung: benchHungBackends,
   history: benchHistory,
   tokens: benchTokens,

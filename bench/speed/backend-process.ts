@@ -11,6 +11,7 @@ const ANSWER = JSON.stringify({ id: "order-1", status: "paid", amount: 4200 });
 const http = createServer(async (request, response) => {
   if (request.url === "/slow") await sleep(SLOW_MS);
   request.resume();
+  if (request.url === "/hang") return;
   response.setHeader("content-type", "application/json").end(ANSWER);
 });
 await once(http.listen(0, "127.0.0.1"), "listening");
