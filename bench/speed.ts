@@ -3,6 +3,7 @@
 
 import { cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
+import { benchAuthority } from "./speed/authority";
 import { benchCalls } from "./speed/calls";
 import { benchHistory } from "./speed/history";
 import { benchHungBackends } from "./speed/hung-backends";
@@ -28,6 +29,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   throughput: benchThroughput,
   scale: () => benchScale(values.sizes.split(",").map(Number), values["quick-import"]),
   neighbours: benchNeighbours,
+  authority: benchAuthority,
   hung: benchHungBackends,
   history: benchHistory,
   tokens: benchTokens,

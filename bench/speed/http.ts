@@ -3,7 +3,7 @@ import type { RealNode } from "@/test/support/real-node";
 
 export interface Exchange {
   url: string;
-  method: "GET" | "POST";
+  method: "GET" | "POST" | "PUT" | "DELETE";
   headers?: Record<string, string>;
   body?: string;
 }

@@ -1,6 +1,12 @@
 import { loadRule, reviseSourceRule, storeRule } from "@/lib/catalog/revisions";
 import { forgetHealth } from "@/lib/catalog/source-health";
-import { type ActorContext, audit, type CatalogChange, changeCatalog } from "@/lib/platform/change";
+import {
+  type ActorContext,
+  audit,
+  type CatalogChange,
+  changeCatalog,
+  type Pace,
+} from "@/lib/platform/change";
 import { Failure } from "@/lib/platform/errors";
 import type { Source } from "@/lib/platform/generated/client";
 import { canonicalJson, type JsonObject } from "@/lib/platform/json";
@@ -25,6 +31,17 @@ export function refuseIfFromFile(source: Pick<Source, "name" | "fromFile">): voi
   throw new Failure("conflict", message);
 }
 
+const LONG_SPEC_CHARACTERS = 256 * 1024;
+
+function specOf(config: SourceConfig): string | null {
+  return config.type === "openapi" && config.spec !== undefined ? inlineSpecText(config) : null;
+}
+
+/** Reading and writing a large spec takes too long for others to wait. */
+export function paceForSpec(config: SourceConfig): Pace {
+  return (specOf(config)?.length ?? 0) > LONG_SPEC_CHARACTERS ? "long" : "brief";
+}
+
 /** Returns whether anything differs from what was stored. */
 async function storeConfig(
   tx: CatalogChange,
@@ -32,8 +49,7 @@ async function storeConfig(
   before: Source | null,
 ): Promise<boolean> {
   const { credentials } = tx.keyring.privileged();
-  const inline = config.type === "openapi" && config.spec !== undefined;
-  const spec = inline ? inlineSpecText(config) : null;
+  const spec = specOf(config);
   const sealed = { ...config, spec: undefined };
   const same =
     before?.spec === spec &&
@@ -67,7 +83,7 @@ export async function putSource(ctx: ActorContext, declared: SourceDeclaration):
 /** For a declaration whose inline spec has been checked. */
 export function storeSource(ctx: ActorContext, declared: SourceDeclaration): Promise<boolean> {
   const { name, config, access } = declared;
-  return changeCatalog(ctx, "brief", async (tx) => {
+  return changeCatalog(ctx, paceForSpec(config), async (tx) => {
     await lockSources(tx, [name]);
     const before = await tx.db.source.findUnique({ where: { name, deletedAt: null } });
     if (before && !declared.fromFile) refuseIfFromFile(before);

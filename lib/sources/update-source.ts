@@ -11,8 +11,8 @@ import {
 } from "./config";
 import { inlineSpecOrigins } from "./openapi/check-inline-spec";
 import { requireOneSpec } from "./openapi/spec/load-spec";
-import { refuseIfFromFile, setSourceAccess, storeSource } from "./put-source";
-import { getSourceRow, loadSourceConfig } from "./stored-config";
+import { paceForSpec, refuseIfFromFile, setSourceAccess, storeSource } from "./put-source";
+import { getSourceRow, loadSourceConfig, lockSources } from "./stored-config";
 
 type HttpSource = McpSource | OpenApiSource;
 
@@ -101,11 +101,13 @@ export async function updateSource(
   if (access !== undefined && Object.keys(patch).length === 0) {
     return setSourceAccess(ctx, name, access);
   }
+  const seen = await editableSource(ctx, name);
   if ([patch.spec, patch.baseUrl, patch.serverVariables].some((field) => field !== undefined)) {
     // Reading a spec takes too long to do under the catalog's lock.
-    await checkPatchedSpec(await editableSource(ctx, name), patch);
+    await checkPatchedSpec(seen, patch);
   }
-  await changeCatalog(ctx, "brief", async (tx) => {
+  await changeCatalog(ctx, paceForSpec(patched(seen, patch)), async (tx) => {
+    await lockSources(tx, [name]);
     const config = patched(await editableSource(tx, name), patch);
     const stored = await loadRule(tx, (await getSourceRow(tx, name)).ruleId);
     await storeSource(tx, { name, config, access: access === undefined ? stored : access });

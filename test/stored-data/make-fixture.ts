@@ -15,8 +15,9 @@ import { ordersSource, startHttpBackend } from "../support/http-backend";
 import { type RealNode, startRealNode, toolcrib } from "../support/real-node";
 import { FIXTURE_SETTINGS, type Handed, readBack } from "./read-back";
 
+// Staged tools are moved into place within moments, so a database at rest has none.
 const EMPTY_TABLES = `
-  SELECT tablename AS name FROM pg_tables WHERE schemaname = 'public'
+  SELECT tablename AS name FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'staged_tools'
     AND query_to_xml(format('SELECT 1 FROM %I LIMIT 1', tablename), false, true, '')::text = ''`;
 
 /** Adds what the demo lacks: old versions, a card's history, an alert, a report, a used inbox. */

@@ -2,13 +2,19 @@ import { deleteAgent, putAgent } from "@/lib/access/agents";
 import type { Parsed, Reply } from "@/lib/api/contract";
 import type { applyConfig } from "@/lib/api/contracts/config";
 import { lockTools } from "@/lib/catalog/staged-tools";
-import { type ActorContext, type CatalogChange, changeCatalog } from "@/lib/platform/change";
+import {
+  type ActorContext,
+  type CatalogChange,
+  changeCatalog,
+  type Pace,
+  paceFor,
+} from "@/lib/platform/change";
 import { Failure } from "@/lib/platform/errors";
 import { canonicalJson } from "@/lib/platform/json";
 import { beginRequest } from "@/lib/platform/request";
 import { closeDeletedBackends } from "@/lib/sources/backends";
 import { deleteSource } from "@/lib/sources/delete-source";
-import { storeSource } from "@/lib/sources/put-source";
+import { paceForSpec, storeSource } from "@/lib/sources/put-source";
 import { lockSources } from "@/lib/sources/stored-config";
 import { CLEARED_TOOL, type Problem } from "../manifest";
 import { setTools } from "../set-tools";
@@ -16,6 +22,8 @@ import { readStored } from "../stored";
 import { checkReferences } from "./check-references";
 import { changesOf, type Plan, planOf } from "./plan";
 import { surveyTools } from "./survey";
+
+type ApplyRequest = Parsed<typeof applyConfig, "body">;
 
 function refuse(problems: Problem[]): void {
   const [first] = problems;
@@ -44,11 +52,31 @@ async function carryOut(tx: CatalogChange, { sources, tools, agents }: Plan): Pr
   }
 }
 
+/** Reading all that is stored again takes long, so only a plan known to be current can be brief. */
+function paceOf({ sources, tools }: Plan, isCurrent: boolean): Pace {
+  const areSmall = sources.every(({ after }) => after && paceForSpec(after) === "brief");
+  return isCurrent && areSmall ? paceFor(tools.length) : "long";
+}
+
+async function requireSamePlan(
+  tx: CatalogChange,
+  request: ApplyRequest,
+  plan: Plan,
+): Promise<void> {
+  const namesOf = (steps: { name: string }[]): string[] => steps.map(({ name }) => name);
+  await lockSources(tx, namesOf(plan.sources));
+  await lockTools(tx, namesOf(plan.tools));
+  const current = planOf(request, await readStored(tx), request.prune);
+  if (canonicalJson(current) === canonicalJson(plan)) return;
+  throw new Failure("conflict", "Someone changed the same settings just now. Apply again.");
+}
+
 /** Checks a manifest against what its sources list, then applies all of it in one change. */
 export async function applyManifest(
   ctx: ActorContext,
-  request: Parsed<typeof applyConfig, "body">,
+  request: ApplyRequest,
 ): Promise<Reply<typeof applyConfig>> {
+  const readAt = (await beginRequest(ctx)).epochs.catalog;
   const stored = await readStored(ctx);
   const plan = planOf(request, stored, request.prune);
   refuse(plan.problems);
@@ -58,20 +86,10 @@ export async function applyManifest(
 
   const changes = changesOf(plan);
   if (!request.dryRun && changes.length > 0) {
-    await changeCatalog(ctx, "long", async (tx) => {
-      await lockSources(
-        tx,
-        plan.sources.map(({ name }) => name),
-      );
-      await lockTools(
-        tx,
-        plan.tools.map(({ name }) => name),
-      );
+    const pace = paceOf(plan, (await beginRequest(ctx)).epochs.catalog === readAt);
+    await changeCatalog(ctx, pace, async (tx) => {
       // Sources were listed without a lock, so someone may have changed things meanwhile.
-      const current = planOf(request, await readStored(tx), request.prune);
-      if (canonicalJson(current) !== canonicalJson(plan)) {
-        throw new Failure("conflict", "Someone changed the same settings just now. Apply again.");
-      }
+      if (pace === "long" || tx.baseEpoch !== readAt) await requireSamePlan(tx, request, plan);
       await carryOut(tx, plan);
     });
     await closeDeletedBackends(await beginRequest(ctx));

@@ -3,7 +3,7 @@ import { isFailure } from "@/lib/platform/errors";
 import { stringifyJson } from "@/lib/platform/json";
 import { runSpecJob, type SpecJob, type WorkerReply } from "./spec-job";
 
-const BATCH_SIZE = 250;
+const BATCH_SIZE = 25;
 
 function answer(job: SpecJob): WorkerReply {
   try {

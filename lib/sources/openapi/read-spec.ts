@@ -1,9 +1,9 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import type { ListedTool } from "@/lib/catalog/definition";
 import { Failure } from "@/lib/platform/errors";
 import { parseJson } from "@/lib/platform/json";
 import { entryPath } from "@/lib/platform/package-root";
+import { inSlices } from "@/lib/platform/slices";
 import {
   runSpecJob,
   type SpecJob,
@@ -31,10 +31,9 @@ export async function readSpec(job: SpecJob): Promise<SpecReading> {
   const reply = await turn;
   if ("refusal" in reply) throw new Failure("invalid_source", reply.refusal);
   const tools: ListedTool[] = [];
-  for (const batch of reply.batches) {
+  await inSlices(reply.batches, (batch) => {
     tools.push(...(parseJson(Buffer.from(batch.buffer).toString()) as ListedTool[]));
-    await nextTurn();
-  }
+  });
   return { ...reply.reading, tools };
 }
 
