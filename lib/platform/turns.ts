@@ -121,7 +121,9 @@ function turnOf(
   const account = turns.accounts.get(tenantId);
   if (!account || !(isLarge || account.users.has(userId))) return undefined;
   // One that is even passes the line, which a steady stream of requests would never let empty.
-  const mustWait = account.isServed ? !turns.pace.isEven(tenantId) : turns.pace.restMs(tenantId) > 0;
+  const mustWait = account.isServed
+    ? !turns.pace.isEven(tenantId)
+    : turns.pace.restMs(tenantId) > 0;
   if (!mustWait || !turns.pace.hasCompany(tenantId)) return undefined;
   return waitInLine(turns, tenantId, account, ctx.holdsLargeBody ?? false).then(async () => {
     // Authority that was taken away meanwhile holds for this request too.
