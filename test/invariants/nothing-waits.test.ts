@@ -2,6 +2,7 @@ import pg from "pg";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { revokeVersion } from "@/lib/catalog/change-version";
 import { currentMirror } from "@/lib/catalog/mirror";
+import { findVersion } from "@/lib/catalog/old-versions";
 import { markUp } from "@/lib/catalog/source-health";
 import { updateTool, updateTools } from "@/lib/catalog/update-tool";
 import { putDirectoryRecord } from "@/lib/identity/directory";
@@ -238,9 +239,11 @@ test("a published sync counts before its rows are in place, on a node that start
   const warm = await source.startRun();
   expect((await warm.eligible()).map(({ version }) => version)).toEqual(Array(TOOLS).fill(2));
   const cold = await currentMirror(await beginRequest({ ...node.ctx, rooms: {} }));
-  expect(cold.tools.get(source.id(0))).toMatchObject({
-    activeVersion: 2,
-    versions: [{ status: "deprecated", replacement: source.id(0) }, { status: "active" }],
+  const tool = cold.tools.get(source.id(0));
+  expect(tool).toMatchObject({ activeVersion: 2, versions: [{ status: "active" }] });
+  expect(await findVersion(node.ctx, tool, 1)).toMatchObject({
+    status: "deprecated",
+    replacement: source.id(0),
   });
   expect(await epochs()).toEqual(published);
   await source.revoke(TOOLS - 1, 1);
