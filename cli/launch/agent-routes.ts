@@ -4,8 +4,7 @@ import { POST as mcp } from "@/app/api/mcp/route";
 import { POST as call } from "@/app/api/v1/runs/[id]/calls/route";
 import { POST as search } from "@/app/api/v1/runs/[id]/search/route";
 import { POST as startRun } from "@/app/api/v1/runs/route";
-import type { RouteHandler } from "@/lib/api/route";
-import { isStreamed } from "@/lib/api/visit";
+import type { RouteHandler } from "@/lib/api/outgoing";
 import type { Handler } from "./http-server";
 
 const ROUTES: [RegExp, RouteHandler][] = [
@@ -25,13 +24,11 @@ export function withAgentRoutes(next: Handler): Handler {
     listener: getRequestListener(
       async (request, { incoming, outgoing }) => {
         const params = Promise.resolve(pattern.exec(incoming.url ?? "")?.groups);
-        const response = await handler(request, { params });
-        if (isStreamed(response)) return response;
-        // In one write, where the listener would send the head, the body and the end apart.
-        const body = Buffer.from(await response.arrayBuffer());
-        outgoing.statusCode = response.status;
-        for (const [name, value] of response.headers) outgoing.setHeader(name, value);
-        outgoing.end(body);
+        const reply = await handler.serve(request, { params });
+        if (!("whole" in reply)) return reply;
+        const length = Buffer.byteLength(reply.whole);
+        outgoing.writeHead(reply.status, { ...reply.headers, "content-length": length });
+        outgoing.end(reply.whole);
         return RESPONSE_ALREADY_SENT;
       },
       { hostname: "localhost", overrideGlobalObjects: false },

@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import { type ErrorCode, Failure, isFailure, loggable, type Stage } from "@/lib/platform/errors";
 import { type JsonObject, stringifyJson } from "@/lib/platform/json";
+import type { WholeReply } from "./outgoing";
 
 export const HTTP_STATUS: Record<ErrorCode, number> = {
   invalid_request: 400,
@@ -60,16 +61,14 @@ export function envelopeOf({ code, message, stage, details }: Failure): ErrorEnv
   return { error: { code, message, stage, retryable, details } };
 }
 
-/** `Response.json` would write an exact number as a string. */
-export function jsonResponse(body: unknown, status: number, headers = new Headers()): Response {
-  headers.set("content-type", "application/json");
-  return new Response(stringifyJson(body), { status, headers });
+export function jsonReply(body: unknown, status: number): WholeReply {
+  return { status, headers: { "content-type": "application/json" }, whole: stringifyJson(body) };
 }
 
-export function errorResponse(failure: Failure, headers: Record<string, string> = {}): Response {
-  const all = new Headers(headers);
-  if (failure.code === "rate_limited") all.set("retry-after", String(failure.details?.retryAfter));
-  if (failure.code === "unauthenticated" && !all.has("www-authenticate"))
-    all.set("www-authenticate", "Bearer");
-  return jsonResponse(envelopeOf(failure), HTTP_STATUS[failure.code], all);
+export function errorReply(failure: Failure): WholeReply {
+  const reply = jsonReply(envelopeOf(failure), HTTP_STATUS[failure.code]);
+  const { headers } = reply;
+  if (failure.code === "rate_limited") headers["retry-after"] = String(failure.details?.retryAfter);
+  if (failure.code === "unauthenticated") headers["www-authenticate"] = "Bearer";
+  return reply;
 }

@@ -6,7 +6,8 @@ import type { RequestContext } from "@/lib/platform/request";
 import { awaitTurnToRead, charged } from "@/lib/platform/turns";
 import { actorOf, authenticate, type Caller, requireAccess } from "./authenticate";
 import type { Contract, Parsed, Reply } from "./contract";
-import { jsonResponse } from "./error-reply";
+import { jsonReply } from "./error-reply";
+import { type RouteHandler, routeHandler, type Segments } from "./outgoing";
 import { parse, parseRepaired } from "./parse";
 import { BODY_LIMITS, LARGE_BODY_LIMITS, parseBody, readText } from "./read-body";
 import { serveVisit } from "./visit";
@@ -34,9 +35,6 @@ type Sendable<T> = T extends string
 type Handler<C extends Contract> = (
   input: RouteInput<C>,
 ) => Sendable<Reply<C>> | Promise<Sendable<Reply<C>>>;
-
-type Segments = { params: Promise<object | undefined> };
-export type RouteHandler = (request: Request, segments: Segments) => Promise<Response>;
 
 /** A repeated name gives a list, and an empty value counts as not given. */
 function queryOf(request: Request): Record<string, unknown> {
@@ -101,15 +99,20 @@ async function inputOf<C extends Contract>(
 
 /** Makes a Next route handler that authenticates, parses and answers as its contract says. */
 export function route<C extends Contract>(contract: C, handler: Handler<C>): RouteHandler {
-  return (request, segments) =>
+  return routeHandler((request, segments) =>
     serveVisit(request, contract.path, async ({ open, headers }) => {
       headers["cache-control"] = "no-store";
       const reply = await handler(await inputOf(contract, await open(), request, segments));
       if (contract.mediaType) {
-        return new Response(reply as string, { headers: { "content-type": contract.mediaType } });
+        return {
+          status: 200,
+          headers: { "content-type": contract.mediaType },
+          whole: reply as string,
+        };
       }
       const { status } = reply as { status?: unknown };
       const accepted = contract.acceptedStatus !== undefined && status === contract.acceptedStatus;
-      return jsonResponse(reply, accepted ? 202 : (contract.status ?? 200));
-    });
+      return jsonReply(reply, accepted ? 202 : (contract.status ?? 200));
+    }),
+  );
 }

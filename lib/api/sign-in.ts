@@ -5,7 +5,8 @@ import { z } from "zod";
 import { attemptPassword, operatorOfProfile } from "@/lib/identity/sign-in";
 import { isFailure } from "@/lib/platform/errors";
 import { currentPlatform, type Platform } from "@/lib/platform/platform";
-import { asFailure, errorResponse } from "./error-reply";
+import { asFailure, errorReply } from "./error-reply";
+import { toResponse } from "./outgoing";
 import { BODY_LIMITS, readText } from "./read-body";
 import { cookieName, SESSION_SECONDS, sessionClaims, usesSecureCookies } from "./session";
 
@@ -108,6 +109,6 @@ export async function answerSignIn(request: Request): Promise<Response> {
     const addressed = Object.assign(new Request(nextUrl, { method, headers, body }), { nextUrl });
     return await NextAuth(authConfig(ctx)).handlers.GET(addressed as never);
   } catch (error) {
-    return errorResponse(asFailure(error, ctx?.log), {});
+    return toResponse(errorReply(asFailure(error, ctx?.log)));
   }
 }

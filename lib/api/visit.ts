@@ -5,7 +5,8 @@ import { currentPlatform, type Platform } from "@/lib/platform/platform";
 import { beginRequest, type RequestContext, type RequestNotes } from "@/lib/platform/request";
 import { metricsOf } from "@/lib/platform/telemetry/metrics";
 import { readTraceparent, startSpan, traceIdOf } from "@/lib/platform/telemetry/spans";
-import { asFailure, errorResponse } from "./error-reply";
+import { asFailure, errorReply } from "./error-reply";
+import type { Outgoing } from "./outgoing";
 
 /** One HTTP request, as the log, the metrics and the spans see it. */
 export interface Visit {
@@ -58,17 +59,22 @@ function observe(
   };
 }
 
-/** Whether it is sent as it is written, and so before its work is done. */
-export function isStreamed({ headers }: Response): boolean {
-  return headers.get("content-type") === "text/event-stream" && !headers.has("content-length");
+function withHeaders(reply: Outgoing, headers: Visit["headers"]): Outgoing {
+  if ("whole" in reply) return { ...reply, headers: { ...reply.headers, ...headers } };
+  for (const [name, value] of Object.entries(headers)) reply.headers.set(name, value);
+  return reply;
 }
 
-function reportAtEnd(response: Response, report: Report): void {
-  const { body, status } = response;
-  if (body && isStreamed(response)) {
-    finished(body as unknown as NodeJS.ReadableStream, () => report(status));
+/** An event stream ends after its work. Any other reply is left to go out first. */
+function reportAtEnd(reply: Outgoing, report: Report): void {
+  if (
+    "whole" in reply ||
+    !reply.body ||
+    reply.headers.get("content-type") !== "text/event-stream"
+  ) {
+    process.nextTick(report, reply.status);
   } else {
-    report(status);
+    finished(reply.body as unknown as NodeJS.ReadableStream, () => report(reply.status));
   }
 }
 
@@ -79,8 +85,8 @@ function reportAtEnd(response: Response, report: Report): void {
 export async function serveVisit(
   request: Request,
   route: string,
-  answer: (visit: Visit) => Promise<Response>,
-): Promise<Response> {
+  answer: (visit: Visit) => Promise<Outgoing>,
+): Promise<Outgoing> {
   const requestId = newId("req");
   const headers: Visit["headers"] = { "x-request-id": requestId };
   let platform: Platform | undefined;
@@ -89,14 +95,13 @@ export async function serveVisit(
     platform = currentPlatform();
     const observed = observe(platform, request, route, requestId);
     report = observed.report;
-    const response = await answer({ platform, open: observed.open, headers });
-    for (const name in headers) response.headers.set(name, headers[name] as string);
-    reportAtEnd(response, report);
-    return response;
+    const reply = await answer({ platform, open: observed.open, headers });
+    reportAtEnd(reply, report);
+    return withHeaders(reply, headers);
   } catch (error) {
     const failure = asFailure(error, platform?.log.child({ requestId, route }));
-    const response = errorResponse(failure, headers);
-    report?.(response.status, failure.code);
-    return response;
+    const reply = errorReply(failure);
+    report?.(reply.status, failure.code);
+    return withHeaders(reply, headers);
   }
 }

@@ -5,6 +5,8 @@ import { serve } from "@hono/node-server";
 import { ProtocolError, Server } from "@modelcontextprotocol/server";
 import fc from "fast-check";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { toResponse } from "@/lib/api/outgoing";
+import { parseJson } from "@/lib/platform/json";
 import { exactJsonText } from "@/test/support/exact-json";
 import { MODERN_META, postMcp } from "@/test/support/mcp-clients";
 import { bridge } from "./bridge";
@@ -14,20 +16,30 @@ import { toMcpResult } from "./to-mcp-result";
 
 const ID = "1234567890123456789";
 
-/** Answers with the argument `value` as its structured content, or as an error's data. */
-function echoServer(mask) {
-  const server = new Server({ name: "echo", version: "1" }, { capabilities: { tools: {} } });
-  server.setRequestHandler("tools/call", ({ params: { name, arguments: args } }) => {
-    if (name === "fail") throw new ProtocolError(-32600, "No", mask(args));
-    const result = { content: [], structuredContent: args.value };
-    const answer = toMcpResult({ status: "ok", callId: "call", result }, false, "2025-11-25");
-    return server.projectCallToolResult(mask(answer), undefined);
-  });
-  return server;
-}
+/** Answers a call with the argument `value` as its structured content, and a listing with an error. */
+const echo = {
+  parse: parseJson,
+  async answerCall({ params }) {
+    const result = { content: [], structuredContent: params.arguments.value };
+    return toMcpResult({ status: "ok", callId: "call", result }, false, "2025-11-25");
+  },
+  createServer(mask) {
+    const server = new Server({ name: "echo", version: "1" }, { capabilities: { tools: {} } });
+    server.setRequestHandler("tools/list", () => {
+      throw new ProtocolError(-32600, "No", mask(parseJson(`{"value":${ID}}`)));
+    });
+    server.setRequestHandler("tools/call", async (call) =>
+      server.projectCallToolResult(mask(await echo.answerCall(call)), undefined),
+    );
+    return server;
+  },
+};
+
+/** A reserved key leaves a call of 2025 to the SDK. */
+const FOR_SDK = '{"io.modelcontextprotocol/other":1}';
 
 const http = serve({
-  fetch: (request) => exchange(request, echoServer),
+  fetch: (request) => exchange(request, echo).then(toResponse),
   hostname: "127.0.0.1",
   port: 0,
   overrideGlobalObjects: false,
@@ -52,6 +64,7 @@ const overHttp = () => async (message) => (await postMcp(url, "any", message)).t
 
 describe.each([
   ["HTTP in 2025", overHttp, "{}"],
+  ["HTTP in 2025, by the SDK", overHttp, FOR_SDK],
   ["HTTP in 2026", overHttp, MODERN_META],
   ["stdio in 2025", openBridge, "{}"],
   ["stdio in 2026", openBridge, MODERN_META],
@@ -77,7 +90,8 @@ describe.each([
     const bare = await send(call(ID));
     expect(bare).toContain(`"text":"${ID}"`);
     expect(bare).toMatch(new RegExp(`"structuredContent":(\\{"result":)?${ID}`));
-    expect(await send(call(ID, { name: '"fail"' }))).toContain(`"data":{"value":${ID}}`);
+    const list = `{"jsonrpc":"2.0","id":1,"method":"tools/list","params":{"_meta":${meta}}}`;
+    expect(await send(list)).toContain(`"data":{"value":${ID}}`);
     expect(await send(call(1, { id: ID }))).toContain(`"id":${ID}`);
   });
 
@@ -86,6 +100,31 @@ describe.each([
     expect(reply).toContain('"error"');
     expect(reply).not.toMatch(/exact\d/);
   });
+});
+
+test("a plain call is answered as the SDK would answer it, whatever is in it", async () => {
+  const any = fc.jsonValue({ maxDepth: 1, stringUnit: "grapheme-ascii" });
+  const mostly = (value) => fc.oneof({ arbitrary: value, weight: 5 }, any);
+  const sent = fc.record({
+    jsonrpc: mostly(fc.constant("2.0")),
+    id: mostly(fc.oneof(fc.integer(), fc.string())),
+    name: mostly(fc.constant("echo")),
+    args: fc.oneof(fc.record({ value: any }), fc.integer(), fc.constant([])),
+    progressToken: fc.option(any, { nil: undefined }),
+  });
+  async function answerTo({ jsonrpc, id, name, args, progressToken }, meta) {
+    const params = { name, arguments: args, _meta: { progressToken, ...meta } };
+    const body = JSON.stringify({ jsonrpc, id, method: "tools/call", params });
+    const reply = await postMcp(url, "any", body);
+    const text = (await reply.text()).replace("event: message\ndata: ", "");
+    return [reply.status, reply.headers.get("content-type"), JSON.parse(text)];
+  }
+  await fc.assert(
+    fc.asyncProperty(sent, async (call) => {
+      expect(await answerTo(call, {})).toEqual(await answerTo(call, JSON.parse(FOR_SDK)));
+    }),
+    { seed: 13, numRuns: 150 },
+  );
 });
 
 test("the bridge refuses a message that is not UTF-8, and takes the next", async () => {

@@ -1,17 +1,27 @@
 import {
   type AuthInfo,
+  type CallToolResult,
   createMcpHandler,
   isJsonContentType,
   type Server,
 } from "@modelcontextprotocol/server";
+import type { Outgoing } from "@/lib/api/outgoing";
 import { BODY_LIMITS, readText } from "@/lib/api/read-body";
 import { isFailure } from "@/lib/platform/errors";
-import { isJsonObject, maskValue, parseJson, unmaskText } from "@/lib/platform/json";
-import { answerLoneCall, isLoneCall } from "./lone-call";
+import { isJsonObject, maskValue, unmaskText } from "@/lib/platform/json";
+import { answerLoneCall, loneCallOf, type ToolCall } from "./lone-call";
 import { mapBodyLines } from "./map-lines";
 
 /** Whatever a handler gives the SDK to send goes through this, or its exact numbers become text. */
 export type Mask = <T>(value: T) => T;
+
+/** What answers one caller. */
+export interface Endpoint {
+  parse(text: string): unknown;
+  createServer(mask: Mask): Server;
+  /** What that server does for a `tools/call`. */
+  answerCall(call: ToolCall): Promise<CallToolResult>;
+}
 
 /** `authInfo` is all that the SDK hands on from a request to the making of its server. */
 type Carrier = AuthInfo & { createServer(): Server };
@@ -42,41 +52,45 @@ function withMaskedIds(body: unknown, mask: Mask): unknown {
  */
 export async function exchange(
   request: Request,
-  createServer: (mask: Mask) => Server,
-  parse: (text: string) => unknown = parseJson,
-): Promise<Response> {
+  { parse, createServer, answerCall }: Endpoint,
+): Promise<Outgoing> {
   let hasMasks = false;
   const mask: Mask = (value) => {
     const masked = maskValue(value);
     hasMasks ||= masked !== value;
     return masked;
   };
-  const unmask = (text: string): string => (hasMasks ? unmaskText(text) : text);
   const authInfo: Carrier = {
     token: "",
     clientId: "",
     scopes: [],
     createServer: () => createServer(mask),
   };
-  const { method, url, headers } = request;
+  const { method, headers } = request;
   if (method !== "POST" || !isJsonContentType(headers.get("content-type"))) {
     return handler.fetch(request, { authInfo });
   }
 
   const text = await textOf(request);
-  let parsedBody: unknown;
+  let body: unknown;
   try {
-    parsedBody = withMaskedIds(parse(text), mask);
+    body = parse(text);
   } catch {
-    return handler.fetch(new Request(url, { method, headers, body: text }), { authInfo });
+    return handler.fetch(new Request(request.url, { method, headers, body: text }), { authInfo });
   }
-  if (isLoneCall(request, parsedBody)) {
-    return answerLoneCall(createServer(mask), request, parsedBody, (one) =>
-      unmask(JSON.stringify(one)),
-    );
-  }
-  const response = await handler.fetch(request, { authInfo, parsedBody });
+  const call = loneCallOf(request, body);
+  if (call) return answerLoneCall(request, call, answerCall);
+
+  const response = await handler.fetch(request, {
+    authInfo,
+    parsedBody: withMaskedIds(body, mask),
+  });
+  const unmask = (written: string): string => (hasMasks ? unmaskText(written) : written);
+  if (!response.body) return response;
   // An event stream is answered before its handlers have run.
-  if (!hasMasks && response.headers.get("content-type") !== "text/event-stream") return response;
-  return mapBodyLines(response, (line) => (hasMasks ? unmaskText(line.toString()) : line));
+  if (response.headers.get("content-type") === "text/event-stream") {
+    return mapBodyLines(response, (line) => (hasMasks ? unmaskText(line.toString()) : line));
+  }
+  const whole = unmask(await response.text());
+  return { status: response.status, headers: Object.fromEntries(response.headers), whole };
 }

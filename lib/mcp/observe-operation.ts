@@ -11,7 +11,7 @@ import { cutText } from "@/lib/platform/text";
 import { EXECUTE_TOOL, SEARCH_TOOLS } from "@/lib/runs/meta-tools";
 
 export interface Operation {
-  request: ServerContext["mcpReq"];
+  request: Pick<ServerContext["mcpReq"], "method" | "id" | "_meta">;
   revision: string;
   /** The name in a `tools/call`. */
   tool?: string;

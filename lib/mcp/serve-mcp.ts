@@ -1,3 +1,4 @@
+import { type Outgoing, type RouteHandler, routeHandler } from "@/lib/api/outgoing";
 import { serveVisit, type Visit } from "@/lib/api/visit";
 import { Failure, isFailure } from "@/lib/platform/errors";
 import { parseJson } from "@/lib/platform/json";
@@ -6,9 +7,9 @@ import { checkHost } from "./check-host";
 import { exchange } from "./exchange";
 import { identify } from "./mcp-caller";
 import { challengeOf } from "./protected-resource";
-import { createServer } from "./server";
+import { answerCall, createServer } from "./server";
 
-async function answer({ platform, open }: Visit, request: Request): Promise<Response> {
+async function answer({ platform, open }: Visit, request: Request): Promise<Outgoing> {
   if (platform.config.TOOLCRIB_ROLE === "discovery") {
     throw new Failure("forbidden", "This node serves only search. Send this to a full node.");
   }
@@ -16,12 +17,12 @@ async function answer({ platform, open }: Visit, request: Request): Promise<Resp
   const caller = await identify(ctx, request);
   const { principal } = "run" in caller ? caller.run.subject : caller.holder;
   await awaitTurnToRead(ctx, principal, request);
-  return exchange(
-    request,
-    (mask) =>
-      createServer({ ...ctx, log: ctx.log.child({ requestId: ctx.requestId }) }, caller, mask),
-    (text) => charged(ctx, () => parseJson(text)),
-  );
+  ctx.log = ctx.log.child({ requestId: ctx.requestId });
+  return exchange(request, {
+    parse: (text) => charged(ctx, () => parseJson(text)),
+    createServer: (mask) => createServer(ctx, caller, mask),
+    answerCall: (call) => answerCall(ctx, caller, call),
+  });
 }
 
 /** For a client that runs in a page whose origin has passed `checkHost`. */
@@ -38,8 +39,8 @@ function corsHeaders({ headers }: Request): Record<string, string> {
 }
 
 /** The MCP endpoint, for every HTTP method. */
-export function serveMcp(request: Request): Promise<Response> {
-  return serveVisit(request, "/api/mcp", async (visit) => {
+export const serveMcp: RouteHandler = routeHandler((request) =>
+  serveVisit(request, "/api/mcp", async (visit) => {
     const { config } = visit.platform;
     checkHost(config, request.headers);
     Object.assign(visit.headers, corsHeaders(request));
@@ -51,5 +52,5 @@ export function serveMcp(request: Request): Promise<Response> {
       }
       throw error;
     });
-  });
-}
+  }),
+);

@@ -1,4 +1,5 @@
 import {
+  type CallToolResult,
   DEFAULT_NEGOTIATED_PROTOCOL_VERSION,
   INTERNAL_ERROR,
   INVALID_REQUEST,
@@ -13,8 +14,9 @@ import manifest from "@/package.json";
 import { callMcpTool } from "./call-mcp-tool";
 import type { Mask } from "./exchange";
 import { listTools } from "./list-tools";
+import type { ToolCall } from "./lone-call";
 import type { McpCaller } from "./mcp-caller";
-import { type Operation, observeOperation } from "./observe-operation";
+import { observeOperation } from "./observe-operation";
 
 const INSTRUCTIONS =
   "Most tools here are not listed. Before you say that something cannot be done, describe it to search_tools, then run what it finds with execute_tool.";
@@ -28,20 +30,21 @@ const OPTIONS: ServerOptions = {
   cacheHints: { "tools/list": { ttlMs: 60_000, cacheScope: "private" } },
 };
 
-/** How a call hears that its caller has left, and tells one who asked of its progress. */
-function lineTo(
-  { mcpReq }: ServerContext,
-  mask: Mask,
-): Pick<RequestContext, "signal" | "onProgress"> {
-  const progressToken = mcpReq._meta?.progressToken;
-  if (progressToken === undefined) return { signal: mcpReq.signal };
-  return {
-    signal: mcpReq.signal,
-    onProgress(progress) {
-      const params = mask({ ...progress, progressToken });
-      mcpReq.notify({ method: "notifications/progress", params }).catch(() => undefined);
-    },
-  };
+export function answerCall(
+  ctx: RequestContext,
+  caller: McpCaller,
+  { id, params, revision, signal, notify }: ToolCall,
+): Promise<CallToolResult> {
+  const { name: tool, _meta } = params;
+  const progressToken = _meta?.progressToken;
+  const operation = { request: { method: "tools/call", id, _meta }, revision, tool };
+  return observeOperation(ctx, operation, (observed) => {
+    observed.signal = signal;
+    if (progressToken !== undefined) {
+      observed.onProgress = (progress) => notify({ ...progress, progressToken });
+    }
+    return callMcpTool(observed, caller, params, revision);
+  });
 }
 
 /** The MCP server for one request. It keeps no session, so any node can take the next. */
@@ -49,33 +52,40 @@ export function createServer(ctx: RequestContext, caller: McpCaller, mask: Mask)
   const server = new Server(INFO, OPTIONS);
 
   // With no session, a client of 2025 names its revision in a header, which 2025-03-26 lacked.
-  const operationOf = ({ mcpReq, http }: ServerContext): Operation => ({
-    request: mcpReq,
-    revision:
-      server.getNegotiatedProtocolVersion() ??
-      http?.req?.headers.get("mcp-protocol-version") ??
-      DEFAULT_NEGOTIATED_PROTOCOL_VERSION,
-  });
+  const revisionOf = ({ http }: ServerContext): string =>
+    server.getNegotiatedProtocolVersion() ??
+    http?.req?.headers.get("mcp-protocol-version") ??
+    DEFAULT_NEGOTIATED_PROTOCOL_VERSION;
 
   server.setRequestHandler("tools/list", (_request, context) =>
-    observeOperation(ctx, operationOf(context), async (observed) => {
-      try {
-        return { tools: mask(await listTools(observed, caller)) };
-      } catch (error) {
-        const failure = asFailure(error, ctx.log);
-        const code = HTTP_STATUS[failure.code] < 500 ? INVALID_REQUEST : INTERNAL_ERROR;
-        throw new ProtocolError(code, failure.message, mask(envelopeOf(failure)));
-      }
-    }),
+    observeOperation(
+      ctx,
+      { request: context.mcpReq, revision: revisionOf(context) },
+      async (observed) => {
+        try {
+          return { tools: mask(await listTools(observed, caller)) };
+        } catch (error) {
+          const failure = asFailure(error, ctx.log);
+          const code = HTTP_STATUS[failure.code] < 500 ? INVALID_REQUEST : INTERNAL_ERROR;
+          throw new ProtocolError(code, failure.message, mask(envelopeOf(failure)));
+        }
+      },
+    ),
   );
 
   server.setRequestHandler("tools/call", async ({ params }, context) => {
-    const operation = { ...operationOf(context), tool: params.name };
-    const result = await observeOperation(
-      { ...ctx, ...lineTo(context, mask) },
-      operation,
-      (observed) => callMcpTool(observed, caller, params, operation.revision),
-    );
+    const { id, signal, notify } = context.mcpReq;
+    const result = await answerCall(ctx, caller, {
+      id,
+      params,
+      signal,
+      revision: revisionOf(context),
+      notify(progress) {
+        notify({ method: "notifications/progress", params: mask({ ...progress }) }).catch(
+          () => undefined,
+        );
+      },
+    });
     // Older revisions take only an object as `structuredContent`; the projection wraps anything else.
     return server.projectCallToolResult(mask(result), undefined);
   });

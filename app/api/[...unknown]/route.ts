@@ -1,8 +1,9 @@
 import { noSuchRoute } from "@/lib/api/check-route";
-import { errorResponse } from "@/lib/api/error-reply";
+import { errorReply } from "@/lib/api/error-reply";
+import { toResponse } from "@/lib/api/outgoing";
 
 function unknownRoute(): Response {
-  return errorResponse(noSuchRoute());
+  return toResponse(errorReply(noSuchRoute()));
 }
 
 export {
