@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { type Config, localUrl } from "@/lib/platform/config";
 import { keep, keptSecret } from "@/lib/platform/embedded/data-folder";
 import { CommandError, EXIT } from "../exit";
@@ -37,6 +38,14 @@ function showOnce({ adminKey, email, password }: Credentials): void {
   if (rows.length > 0) console.log(`\nMade at this first start and shown once:\n${table(rows)}\n`);
 }
 
+/**
+ * A call runs hundreds of short functions once each. Node 20 has no middle compiler, and by default
+ * would leave them unoptimized for tens of thousands of calls.
+ */
+function optimizeSooner(): void {
+  if (process.version.startsWith("v20.")) setFlagsFromString("--interrupt-budget=4096");
+}
+
 /** Does all that can fail quickly, before anything slow begins. */
 export async function reserve(given: Config, defer: Defer): Promise<Place> {
   if (given.TOOLCRIB_ROLE === "discovery" && !given.DATABASE_URL) {
@@ -71,6 +80,7 @@ export async function launch(place: Place, options: LaunchOptions, defer: Defer)
   if (node.created.adminKey) keep(config.TOOLCRIB_DATA_DIR, "admin-key", node.created.adminKey);
   showOnce(node.created);
 
+  optimizeSooner();
   http.serve(handler);
   defer(http.drain);
 }

@@ -12,19 +12,22 @@ import { MODERN_META, postMcp } from "@/test/support/mcp-clients";
 import { bridge } from "./bridge";
 import { exchange } from "./exchange";
 import { mapLines } from "./map-lines";
+import { SERVER_INFO } from "./server";
 import { toMcpResult } from "./to-mcp-result";
 
 const ID = "1234567890123456789";
 
 /** Answers a call with the argument `value` as its structured content, and a listing with an error. */
 const echo = {
+  servers: 0,
   parse: parseJson,
   async answerCall({ params }) {
     const result = { content: [], structuredContent: params.arguments.value };
     return toMcpResult({ status: "ok", callId: "call", result }, false, "2025-11-25");
   },
   createServer(mask) {
-    const server = new Server({ name: "echo", version: "1" }, { capabilities: { tools: {} } });
+    echo.servers++;
+    const server = new Server(SERVER_INFO, { capabilities: { tools: {} } });
     server.setRequestHandler("tools/list", () => {
       throw new ProtocolError(-32600, "No", mask(parseJson(`{"value":${ID}}`)));
     });
@@ -35,7 +38,7 @@ const echo = {
   },
 };
 
-/** A reserved key leaves a call of 2025 to the SDK. */
+/** A reserved key leaves a call to the SDK. */
 const FOR_SDK = '{"io.modelcontextprotocol/other":1}';
 
 const http = serve({
@@ -102,28 +105,47 @@ describe.each([
   });
 });
 
-test("a plain call is answered as the SDK would answer it, whatever is in it", async () => {
+test.each([
+  ["2025-11-25", {}],
+  ["2026-07-28", JSON.parse(MODERN_META)],
+])("a plain call of %s is answered as the SDK answers it", async (revision, envelope) => {
   const any = fc.jsonValue({ maxDepth: 1, stringUnit: "grapheme-ascii" });
-  const mostly = (value) => fc.oneof({ arbitrary: value, weight: 5 }, any);
-  const sent = fc.record({
-    jsonrpc: mostly(fc.constant("2.0")),
+  const mostly = (value, other = any) => fc.oneof({ arbitrary: value, weight: 20 }, other);
+  const mostlyAs = (usual, other) =>
+    Object.fromEntries(
+      Object.entries(usual).map(([key, value]) => [key, mostly(fc.constant(value), other)]),
+    );
+  const usualHeaders = {
+    "mcp-protocol-version": revision,
+    "mcp-method": "tools/call",
+    "mcp-name": "echo",
+  };
+  const message = fc.record({
+    ...mostlyAs({ jsonrpc: "2.0", method: "tools/call" }),
     id: mostly(fc.oneof(fc.integer(), fc.string())),
-    name: mostly(fc.constant("echo")),
-    args: fc.oneof(fc.record({ value: any }), fc.integer(), fc.constant([])),
-    progressToken: fc.option(any, { nil: undefined }),
+    params: fc.record({
+      name: mostly(fc.constant("echo")),
+      arguments: mostly(fc.record({ value: any })),
+      _meta: fc.record({ ...mostlyAs(envelope), progressToken: mostly(fc.integer()) }),
+    }),
   });
-  async function answerTo({ jsonrpc, id, name, args, progressToken }, meta) {
-    const params = { name, arguments: args, _meta: { progressToken, ...meta } };
-    const body = JSON.stringify({ jsonrpc, id, method: "tools/call", params });
-    const reply = await postMcp(url, "any", body);
+  const headers = fc.record(
+    mostlyAs(usualHeaders, fc.constantFrom("other", "2025-06-18", "2026-07-28")),
+  );
+  async function answerTo({ params, ...sent }, sentHeaders, meta) {
+    const body = { ...sent, params: { ...params, _meta: { ...params._meta, ...meta } } };
+    const reply = await postMcp(url, "any", JSON.stringify(body), sentHeaders);
     const text = (await reply.text()).replace("event: message\ndata: ", "");
-    return [reply.status, reply.headers.get("content-type"), JSON.parse(text)];
+    return [reply.status, reply.headers.get("content-type"), text && JSON.parse(text)];
   }
   await fc.assert(
-    fc.asyncProperty(sent, async (call) => {
-      expect(await answerTo(call, {})).toEqual(await answerTo(call, JSON.parse(FOR_SDK)));
+    fc.asyncProperty(message, headers, async (sent, sentHeaders) => {
+      const bySdk = await answerTo(sent, sentHeaders, JSON.parse(FOR_SDK));
+      const servers = echo.servers;
+      expect(await answerTo(sent, sentHeaders, {})).toEqual(bySdk);
+      if (bySdk[2].result) expect(echo.servers).toBe(servers);
     }),
-    { seed: 13, numRuns: 150 },
+    { seed: 13, numRuns: 200 },
   );
 });
 

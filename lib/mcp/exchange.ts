@@ -9,8 +9,10 @@ import type { Outgoing } from "@/lib/api/outgoing";
 import { BODY_LIMITS, readText } from "@/lib/api/read-body";
 import { isFailure } from "@/lib/platform/errors";
 import { isJsonObject, maskValue, unmaskText } from "@/lib/platform/json";
-import { answerLoneCall, loneCallOf, type ToolCall } from "./lone-call";
+import { answerLoneCall } from "./answer-lone-call";
+import { loneCallOf } from "./lone-call";
 import { mapBodyLines } from "./map-lines";
+import type { ToolCall } from "./server";
 
 /** Whatever a handler gives the SDK to send goes through this, or its exact numbers become text. */
 export type Mask = <T>(value: T) => T;

@@ -1,44 +1,37 @@
-// Nearly all that agents send is one plain `tools/call`. For that, in the revisions of 2025, the SDK's
-// server and event stream would cost more than the rest of the call, so it is answered here.
+// Nearly all that agents send is one plain `tools/call`. The SDK's server and transport would cost more
+// than the rest of such a call, so it goes without them. Anything else, and anything amiss, is theirs.
 import {
   type CallToolRequestParams,
-  type CallToolResult,
+  CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
   DEFAULT_NEGOTIATED_PROTOCOL_VERSION,
-  type ProgressToken,
+  isSpecType,
+  PROTOCOL_VERSION_META_KEY,
   type RequestId,
   SUPPORTED_PROTOCOL_VERSIONS,
 } from "@modelcontextprotocol/server";
-import type { Outgoing } from "@/lib/api/outgoing";
-import { isJsonObject, type JsonObject, stringifyJson } from "@/lib/platform/json";
-import type { Progress } from "@/lib/platform/request";
+import { isJsonObject, type JsonObject } from "@/lib/platform/json";
 
-/** A `tools/call`, whichever way it came. */
-export interface ToolCall {
+export interface LoneCall {
   id: RequestId;
   params: CallToolRequestParams;
   revision: string;
-  /** Fires when the caller has left. */
-  signal: AbortSignal;
-  notify(progress: Progress & { progressToken: ProgressToken }): void;
 }
 
-type LoneCall = Pick<ToolCall, "id" | "params" | "revision">;
+/** The revision in which each request says in its `_meta` who sends it. */
+export const MODERN = "2026-07-28";
 
-/** A proxy may give up on a connection that stays silent. */
-const KEEP_ALIVE_MS = 15_000;
+const ENVELOPE = [PROTOCOL_VERSION_META_KEY, CLIENT_INFO_META_KEY, CLIENT_CAPABILITIES_META_KEY];
 
-const HEADERS = {
-  "content-type": "text/event-stream",
-  "cache-control": "no-cache, no-transform",
-  "x-accel-buffering": "no",
-};
+function isId(id: unknown): id is RequestId {
+  return typeof id === "string" || Number.isSafeInteger(id);
+}
 
-const isId = (id: unknown): boolean => typeof id === "string" || Number.isSafeInteger(id);
+function hasOnly(value: unknown, keys: string[]): value is JsonObject {
+  return isJsonObject(value) && Object.keys(value).every((key) => keys.includes(key));
+}
 
-const hasOnly = (value: unknown, keys: string[]): value is JsonObject =>
-  isJsonObject(value) && Object.keys(value).every((key) => keys.includes(key));
-
-function arePlain(params: unknown): params is CallToolRequestParams {
+function arePlain(params: unknown, reserved: string[]): params is CallToolRequestParams {
   if (!hasOnly(params, ["name", "arguments", "_meta"])) return false;
   const { name, arguments: args = {}, _meta: meta = {} } = params;
   return (
@@ -46,77 +39,37 @@ function arePlain(params: unknown): params is CallToolRequestParams {
     isJsonObject(args) &&
     isJsonObject(meta) &&
     (meta.progressToken === undefined || isId(meta.progressToken)) &&
-    !Object.keys(meta).some((key) => key.startsWith("io.modelcontextprotocol/"))
+    Object.keys(meta).every(
+      (key) => !key.startsWith("io.modelcontextprotocol/") || reserved.includes(key),
+    )
   );
 }
 
-/** Anything else, and anything amiss, is for the SDK to answer. */
+function fitsModern(headers: Headers, { name, _meta }: CallToolRequestParams): boolean {
+  const meta = _meta ?? {};
+  const client = meta[CLIENT_INFO_META_KEY];
+  return (
+    headers.get("mcp-method") === "tools/call" &&
+    headers.get("mcp-name") === name &&
+    meta[PROTOCOL_VERSION_META_KEY] === MODERN &&
+    isSpecType.ClientCapabilities(meta[CLIENT_CAPABILITIES_META_KEY]) &&
+    (client === undefined || isSpecType.Implementation(client))
+  );
+}
+
 export function loneCallOf({ headers }: Request, body: unknown): LoneCall | undefined {
   const revision = headers.get("mcp-protocol-version") ?? DEFAULT_NEGOTIATED_PROTOCOL_VERSION;
+  const isModern = revision === MODERN;
   const accept = headers.get("accept") ?? "";
   if (!hasOnly(body, ["jsonrpc", "id", "method", "params"])) return undefined;
   const { jsonrpc, id, method, params } = body;
   const isLone =
-    SUPPORTED_PROTOCOL_VERSIONS.includes(revision) &&
     accept.includes("application/json") &&
     accept.includes("text/event-stream") &&
     jsonrpc === "2.0" &&
-    isId(id) &&
     method === "tools/call" &&
-    arePlain(params);
-  return isLone ? { id: id as RequestId, params, revision } : undefined;
-}
-
-function eventOf(message: object): string {
-  return `event: message\ndata: ${stringifyJson({ ...message, jsonrpc: "2.0" })}\n\n`;
-}
-
-/** These revisions take only an object as `structuredContent`. */
-function projected(result: CallToolResult): CallToolResult {
-  const { structuredContent: value } = result;
-  if (value === undefined || isJsonObject(value)) return result;
-  return { ...result, structuredContent: { result: value } };
-}
-
-/** The reply is sent whole, unless something has to be said before the answer. */
-export function answerLoneCall(
-  { signal }: Request,
-  { id, params, revision }: LoneCall,
-  answer: (call: ToolCall) => Promise<CallToolResult>,
-): Promise<Outgoing> {
-  return new Promise((resolve, reject) => {
-    let stream: ReadableStreamDefaultController<Uint8Array> | undefined;
-    let hasEnded = false;
-    const keepAlive = setInterval(() => write(": keepalive\n\n"), KEEP_ALIVE_MS);
-
-    function end(): void {
-      hasEnded = true;
-      clearInterval(keepAlive);
-    }
-
-    function write(text: string): void {
-      if (hasEnded) return;
-      if (!stream) {
-        const start = (opened: typeof stream): void => {
-          stream = opened;
-        };
-        resolve(new Response(new ReadableStream({ start, cancel: end }), { headers: HEADERS }));
-      }
-      stream?.enqueue(Buffer.from(text));
-    }
-
-    const notify: ToolCall["notify"] = (progress) =>
-      write(eventOf({ method: "notifications/progress", params: progress }));
-
-    answer({ id, params, revision, signal, notify })
-      .then((result) => {
-        const whole = eventOf({ result: projected(result), id });
-        if (!stream)
-          return resolve({ status: signal.aborted ? 499 : 200, headers: HEADERS, whole });
-        write(whole);
-        if (!hasEnded) stream.close();
-      })
-      .catch((error: unknown) => (stream ? stream.error(error) : reject(error)))
-      .finally(end);
-  });
+    isId(id) &&
+    arePlain(params, isModern ? ENVELOPE : []) &&
+    (isModern ? fitsModern(headers, params) : SUPPORTED_PROTOCOL_VERSIONS.includes(revision));
+  return isLone ? { id, params, revision } : undefined;
 }

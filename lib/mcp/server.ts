@@ -3,25 +3,26 @@ import {
   DEFAULT_NEGOTIATED_PROTOCOL_VERSION,
   INTERNAL_ERROR,
   INVALID_REQUEST,
+  type ProgressToken,
   ProtocolError,
   Server,
   type ServerContext,
   type ServerOptions,
 } from "@modelcontextprotocol/server";
 import { asFailure, envelopeOf, HTTP_STATUS } from "@/lib/api/error-reply";
-import type { RequestContext } from "@/lib/platform/request";
+import type { Progress, RequestContext } from "@/lib/platform/request";
 import manifest from "@/package.json";
 import { callMcpTool } from "./call-mcp-tool";
 import type { Mask } from "./exchange";
 import { listTools } from "./list-tools";
-import type { ToolCall } from "./lone-call";
+import type { LoneCall } from "./lone-call";
 import type { McpCaller } from "./mcp-caller";
 import { observeOperation } from "./observe-operation";
 
 const INSTRUCTIONS =
   "Most tools here are not listed. Before you say that something cannot be done, describe it to search_tools, then run what it finds with execute_tool.";
 
-const INFO = { name: "toolcrib", title: "Toolcrib", version: manifest.version };
+export const SERVER_INFO = { name: "toolcrib", title: "Toolcrib", version: manifest.version };
 
 const OPTIONS: ServerOptions = {
   capabilities: { tools: {} },
@@ -29,6 +30,13 @@ const OPTIONS: ServerOptions = {
   // Short, because nothing tells a client when its list has changed.
   cacheHints: { "tools/list": { ttlMs: 60_000, cacheScope: "private" } },
 };
+
+/** A `tools/call`, whichever way it came. */
+export interface ToolCall extends LoneCall {
+  /** Fires when the caller has left. */
+  signal: AbortSignal;
+  notify(progress: Progress & { progressToken: ProgressToken }): void;
+}
 
 export function answerCall(
   ctx: RequestContext,
@@ -49,7 +57,7 @@ export function answerCall(
 
 /** The MCP server for one request. It keeps no session, so any node can take the next. */
 export function createServer(ctx: RequestContext, caller: McpCaller, mask: Mask): Server {
-  const server = new Server(INFO, OPTIONS);
+  const server = new Server(SERVER_INFO, OPTIONS);
 
   // With no session, a client of 2025 names its revision in a header, which 2025-03-26 lacked.
   const revisionOf = ({ http }: ServerContext): string =>

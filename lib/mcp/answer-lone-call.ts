@@ -1,0 +1,78 @@
+import { type CallToolResult, SERVER_INFO_META_KEY } from "@modelcontextprotocol/server";
+import { jsonReply } from "@/lib/api/error-reply";
+import type { Outgoing } from "@/lib/api/outgoing";
+import { isJsonObject, stringifyJson } from "@/lib/platform/json";
+import { type LoneCall, MODERN } from "./lone-call";
+import { SERVER_INFO, type ToolCall } from "./server";
+
+/** A proxy may give up on a connection that stays silent. */
+const KEEP_ALIVE_MS = 15_000;
+
+const HEADERS = {
+  "content-type": "text/event-stream",
+  "cache-control": "no-cache, no-transform",
+  "x-accel-buffering": "no",
+};
+
+function eventOf(message: object): string {
+  return `event: message\ndata: ${stringifyJson(message)}\n\n`;
+}
+
+/** Older revisions take only an object as `structuredContent`. */
+function inRevision(revision: string, result: CallToolResult): object {
+  const { structuredContent: value, _meta } = result;
+  if (revision === MODERN) {
+    return {
+      ...result,
+      resultType: "complete",
+      _meta: { ..._meta, [SERVER_INFO_META_KEY]: SERVER_INFO },
+    };
+  }
+  if (value === undefined || isJsonObject(value)) return result;
+  return { ...result, structuredContent: { result: value } };
+}
+
+/** The reply is sent whole, unless something has to be said before the answer. */
+export function answerLoneCall(
+  { signal }: Request,
+  { id, params, revision }: LoneCall,
+  answer: (call: ToolCall) => Promise<CallToolResult>,
+): Promise<Outgoing> {
+  return new Promise((resolve, reject) => {
+    let stream: ReadableStreamDefaultController<Uint8Array> | undefined;
+    let hasEnded = false;
+    const keepAlive = setInterval(() => write(": keepalive\n\n"), KEEP_ALIVE_MS);
+
+    function end(): void {
+      hasEnded = true;
+      clearInterval(keepAlive);
+    }
+
+    function write(text: string): void {
+      if (hasEnded) return;
+      if (!stream) {
+        const start = (opened: typeof stream): void => {
+          stream = opened;
+        };
+        resolve(new Response(new ReadableStream({ start, cancel: end }), { headers: HEADERS }));
+      }
+      stream?.enqueue(Buffer.from(text));
+    }
+
+    const notify: ToolCall["notify"] = (progress) =>
+      write(eventOf({ method: "notifications/progress", params: progress, jsonrpc: "2.0" }));
+
+    answer({ id, params, revision, signal, notify })
+      .then((result) => {
+        const message = { result: inRevision(revision, result), jsonrpc: "2.0", id };
+        if (stream) {
+          write(eventOf(message));
+          if (!hasEnded) stream.close();
+        } else if (signal.aborted) resolve({ status: 499, headers: {}, whole: "" });
+        else if (revision === MODERN) resolve(jsonReply(message, 200));
+        else resolve({ status: 200, headers: HEADERS, whole: eventOf(message) });
+      })
+      .catch((error: unknown) => (stream ? stream.error(error) : reject(error)))
+      .finally(end);
+  });
+}
