@@ -10,7 +10,8 @@ const config: NextConfig = {
   images: { unoptimized: true },
   // `npm run typecheck` checks types.
   typescript: { ignoreBuildErrors: true },
-  experimental: { mcpServer: false },
+  // A node that starts has a catalog to load, and needs few of the routes for its first search.
+  experimental: { mcpServer: false, preloadEntriesOnStart: false },
   // Nothing reads Next's lists of the files a deployment needs, and making them is slow.
   outputFileTracingExcludes: { "next-server": ["**/*"] },
   webpack: (built: { plugins: object[] }) => ({

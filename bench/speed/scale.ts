@@ -51,7 +51,12 @@ async function fullAnswer(node: RealNode): Promise<{ tools: object[] }> {
 
 /** Imports the tools with the default embedding model, then restarts the node on them. */
 async function nodeWith(size: number, isQuick: boolean): Promise<Sized> {
-  const env = { TOOLCRIB_DATA_DIR: newDataDir(), TOOLCRIB_EMBEDDING_MODEL: undefined };
+  const env = {
+    TOOLCRIB_DATA_DIR: newDataDir(),
+    TOOLCRIB_EMBEDDING_MODEL: undefined,
+    // The package comes built, and does not look for changed sources as a checkout does.
+    TOOLCRIB_SKIP_BUILD: "1",
+  };
   if (isQuick) await importQuickly(env.TOOLCRIB_DATA_DIR, size);
   const first = await startRealNode(env);
   let syncMs = 0;

@@ -95,16 +95,16 @@ function applyTools(mirror: Mirror, changes: Changes): void {
       Object.assign(known, fields);
     } else if (source) addTool(mirror, source, row);
   }
-  changes.versions.forEach((row, at) => {
+  for (const row of changes.versions.toSorted((a, b) => b.number - a.number)) {
     const tool = mirror.tools.get(row.toolId);
-    if (!tool) return;
+    if (!tool) continue;
     const known = heldVersion(tool, row.number);
-    const isNewest = changes.versions[at + 1]?.toolId !== row.toolId;
+    const isNewest = row.number > (tool.versions.at(-1)?.number ?? 0);
     if (known) {
       const { toolId: _, ...fields } = row;
       Object.assign(known, fields);
     } else if (isNewest || isCurrent(row)) holdVersion(mirror, tool, row);
-  });
+  }
 }
 
 function isCurrent({ status }: VersionRow): boolean {

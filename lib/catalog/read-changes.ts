@@ -76,12 +76,15 @@ const VERSIONS = `
   SELECT tool_id AS "toolId", ${VERSION_COLUMNS}
   FROM tool_versions JOIN ${CHANGED} t ON id = tool_id
   WHERE $1 >= 0 OR status IN ('active', 'pending')
-    OR number = (SELECT max(number) FROM tool_versions WHERE tool_id = t.id)
-  ORDER BY tool_id COLLATE "C", number`;
+    OR number = (SELECT max(number) FROM tool_versions WHERE tool_id = t.id)`;
 
-const RULES = `
-  SELECT id, definition FROM rules WHERE id <> ALL($2)
-    AND id IN (SELECT rule_id FROM sources UNION SELECT rule_id FROM ${CHANGED} t)`;
+const SOURCES = `
+  SELECT name, rule_id AS "ruleId", health = 'down' AS down,
+    (settings->>'maxConcurrentCalls')::int AS "maxConcurrentCalls",
+    deleted_at IS NOT NULL AS deleted, config_epoch AS "configEpoch"
+  FROM sources`;
+
+const RULES = "SELECT id, definition FROM rules WHERE id = ANY($1) AND id <> ALL($2)";
 
 /** All sources and agents, and the tools that are new since `epoch` with their rules, at one instant. */
 export async function readChanges(
@@ -98,20 +101,20 @@ export async function readChanges(
   }
   let committed = false;
   try {
-    await client.query("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+    // For a large catalog Postgres would spend longer compiling these queries than running them.
+    await client.query("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL jit = off");
     const [state = { epoch, revision: 0 }] = await read<Pick<Changes, "epoch" | "revision">>(
       "SELECT epoch, revision FROM policy_state",
     );
+    const sources: Changes["sources"] = await read(SOURCES);
+    const tools: Changes["tools"] = await read(TOOLS, epoch);
+    const ruleIds = new Set([...sources, ...tools].map(({ ruleId }) => ruleId));
     const changes: Changes = {
       ...state,
-      sources: await read(
-        `SELECT name, rule_id AS "ruleId", health = 'down' AS down,
-           (settings->>'maxConcurrentCalls')::int AS "maxConcurrentCalls",
-           deleted_at IS NOT NULL AS deleted, config_epoch AS "configEpoch" FROM sources`,
-      ),
-      tools: await read(TOOLS, epoch),
+      sources,
+      tools,
       versions: await read(VERSIONS, epoch),
-      rules: await read(RULES, epoch, knownRules),
+      rules: await read(RULES, [...ruleIds], knownRules),
       agents: await read("SELECT name, definition FROM agents"),
     };
     await client.query("COMMIT");

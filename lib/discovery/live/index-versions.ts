@@ -8,7 +8,7 @@ import { takeStored } from "./embed-pending";
 import type { LiveIndex } from "./live-index";
 import { readDocuments, readVectors } from "./read-documents";
 
-const BATCH = 200;
+const BATCH = 400;
 /** A few batches at once, so that Postgres reads one while this node indexes another. */
 const TURN = 3 * BATCH;
 

@@ -1,6 +1,6 @@
 import { byId } from "@/lib/platform/page";
 import type { Term } from "./term-index";
-import { domainKey, type IndexedTool, type ToolIndex } from "./tool-index";
+import { domainKey, type IndexedTool, type ToolIndex, toolsNamed } from "./tool-index";
 import { FIELDS } from "./wording";
 
 /** The documents that one search may see, and the only source of statistics for it. */
@@ -66,8 +66,9 @@ export function rarityOf({ slots }: Members, frequency: number): number {
 }
 
 export function membersNamed({ index, mask }: Members, name: string): IndexedTool[] {
-  const namesakes = index.byName.get(name.toLowerCase()) ?? [];
-  return namesakes.filter((tool) => mask[tool.slot]).sort(byId);
+  return toolsNamed(index, name)
+    .filter((tool) => mask[tool.slot])
+    .sort(byId);
 }
 
 /** The members with the `count` highest scores above zero, best first, ties by id. */

@@ -42,7 +42,7 @@ export interface IndexedTool {
 export interface ToolIndex {
   tools: (IndexedTool | undefined)[];
   freeSlots: number[];
-  /** By lower-case id, model-facing name, and name at the source. */
+  /** By their names less the source, so that most tools take one entry and not three. */
   byName: Map<string, IndexedTool[]>;
   words: TermIndex;
   vectors: VectorTable;
@@ -60,8 +60,26 @@ export function createToolIndex(): ToolIndex {
   };
 }
 
-function namesOf({ id, name }: IndexedTool): string[] {
-  return [id, name, sourceAndName(id)[1]].map((one) => one.toLowerCase());
+/** What follows the first `separator`, or all of it, in lower case. */
+function keyAfter(separator: string, name: string): string {
+  const at = name.indexOf(separator);
+  return (at < 0 ? name : name.slice(at + separator.length)).toLowerCase();
+}
+
+function keysOf({ id, name }: IndexedTool): string[] {
+  const [ofId, ofName] = [keyAfter(".", id), keyAfter("__", name)];
+  return ofId === ofName ? [ofId] : [ofId, ofName];
+}
+
+/** The tools with this id, model-facing name or name at the source, in any letter case. */
+export function toolsNamed(index: ToolIndex, text: string): IndexedTool[] {
+  const wanted = text.toLowerCase();
+  const near = [wanted, keyAfter(".", text), keyAfter("__", text)].flatMap(
+    (key) => index.byName.get(key) ?? [],
+  );
+  return [...new Set(near)].filter(({ id, name }) =>
+    [id, name, sourceAndName(id)[1]].some((known) => known.toLowerCase() === wanted),
+  );
 }
 
 export function domainKey(domain: string | undefined): string | undefined {
@@ -96,7 +114,7 @@ export function addTool(index: ToolIndex, document: Reading): IndexedTool {
     card: indexCard(document),
   };
   index.tools[slot] = tool;
-  for (const known of namesOf(tool)) {
+  for (const known of keysOf(tool)) {
     const namesakes = index.byName.get(known);
     if (namesakes) namesakes.push(tool);
     else index.byName.set(known, [tool]);
@@ -107,7 +125,7 @@ export function addTool(index: ToolIndex, document: Reading): IndexedTool {
 export function removeTool(index: ToolIndex, tool: IndexedTool): void {
   removeTerms(index.words, tool.slot, tool.terms);
   clearVector(index.vectors, tool.slot);
-  for (const name of namesOf(tool)) {
+  for (const name of keysOf(tool)) {
     const others = index.byName.get(name)?.filter((namesake) => namesake !== tool) ?? [];
     if (others.length > 0) index.byName.set(name, others);
     else index.byName.delete(name);
