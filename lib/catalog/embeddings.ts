@@ -1,4 +1,5 @@
 import { sha256 } from "@/lib/platform/json";
+import { lookUp } from "@/lib/platform/look-up";
 import type { Platform } from "@/lib/platform/platform";
 
 /** The stored vectors of those texts that have one, by text. Copy one to keep it: they share a buffer. */
@@ -10,8 +11,8 @@ export async function readEmbeddings(
   const { rows } = await ctx.pool.query<[at: number, hex: string]>({
     name: "embeddings",
     text: `SELECT asked.at::int, encode(vector, 'hex')
-           FROM unnest($2::text[]) WITH ORDINALITY AS asked (text_hash, at)
-           JOIN embeddings USING (text_hash) WHERE model = $1`,
+           FROM unnest($2::text[]) WITH ORDINALITY AS asked (hash, at),
+             ${lookUp("embeddings", "model = $1 AND text_hash = hash")}`,
     values: [model, texts.map(sha256)],
     rowMode: "array",
   });

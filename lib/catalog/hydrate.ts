@@ -1,4 +1,5 @@
 import { parseJson } from "@/lib/platform/json";
+import { lookUp } from "@/lib/platform/look-up";
 import type { Platform } from "@/lib/platform/platform";
 import type { AgentTool } from "./agent-tool";
 import type { ToolDefinition } from "./definition";
@@ -31,8 +32,8 @@ export async function readDefinitions(
   const { rows } = await ctx.pool.query<{ at: number; text: string }>({
     name: "definitions",
     text: `SELECT asked.at::int, definition AS text
-           FROM unnest($1::text[], $2::int[]) WITH ORDINALITY AS asked (tool_id, number, at)
-           JOIN tool_versions USING (tool_id, number)`,
+           FROM unnest($1::text[], $2::int[]) WITH ORDINALITY AS asked (id, wanted, at),
+             ${lookUp("tool_versions", "tool_id = id AND number = wanted")}`,
     values: [versions.map((one) => one.tool.id), versions.map((one) => one.number)],
   });
   return rows.flatMap(({ at, text }) => {

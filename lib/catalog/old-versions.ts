@@ -1,3 +1,4 @@
+import { lookUp } from "@/lib/platform/look-up";
 import type { Platform } from "@/lib/platform/platform";
 import {
   hasEnded,
@@ -21,8 +22,9 @@ async function readVersions(ctx: Platform, wanted: VersionOfTool[]): Promise<Ver
   if (wanted.length === 0) return [];
   const { rows } = await ctx.pool.query<VersionRow & { at: number }>(
     `SELECT asked.at::int, ${VERSION_COLUMNS}
-     FROM unnest($1::text[], $2::int[]) WITH ORDINALITY AS asked (tool_id, number, at)
-     JOIN tool_versions USING (tool_id, number) LEFT JOIN staged_tools USING (tool_id)`,
+     FROM unnest($1::text[], $2::int[]) WITH ORDINALITY AS asked (id, wanted, at)
+     CROSS JOIN ${lookUp("tool_versions", "tool_id = id AND number = wanted")}
+     LEFT JOIN ${lookUp("staged_tools", "tool_id = id")} ON true`,
     [wanted.map(({ tool }) => tool.id), wanted.map(({ number }) => number)],
   );
   return rows.flatMap(({ at, ...row }) => {
@@ -69,10 +71,10 @@ export async function unendedVersions(
   of?: ToolRecord,
 ): Promise<VersionRecord[]> {
   const { rows } = await ctx.pool.query<VersionRow & { toolId: string }>(
-    `SELECT tool_id AS "toolId", ${VERSION_COLUMNS}
-     FROM tool_versions LEFT JOIN staged_tools USING (tool_id)
-     WHERE (status = 'deprecated' OR retired ? number::text) AND ($1::text IS NULL OR tool_id = $1)
-     ORDER BY tool_id, number`,
+    `SELECT v.tool_id AS "toolId", ${VERSION_COLUMNS}
+     FROM tool_versions v LEFT JOIN ${lookUp("staged_tools", "tool_id = v.tool_id")} ON true
+     WHERE (status = 'deprecated' OR retired ? number::text) AND ($1::text IS NULL OR v.tool_id = $1)
+     ORDER BY v.tool_id, number`,
     [of?.id],
   );
   const dropped = rows.flatMap(({ toolId, ...row }) => {

@@ -1,6 +1,7 @@
 import type { Pool, QueryResultRow } from "pg";
 import type { VersionStatus } from "@/lib/platform/generated/client";
 import type { JsonObject } from "@/lib/platform/json";
+import { lookUp } from "@/lib/platform/look-up";
 import type { Card } from "./card";
 import type { SideEffect } from "./definition";
 
@@ -57,7 +58,7 @@ const CHANGED = `(
   UNION ALL
   SELECT id, source_name, enabled, rule_id, approval, allow_if, card,
     s.epoch, s.active_version, s.listed_digest, s.catch_all, retired
-  FROM staged_tools s JOIN tools ON id = tool_id WHERE s.epoch > $1)`;
+  FROM staged_tools s, ${lookUp("tools", "id = s.tool_id")} WHERE s.epoch > $1)`;
 
 const TOOLS = `
   SELECT id, source_name AS "sourceName", enabled, rule_id AS "ruleId", approval,
@@ -74,7 +75,7 @@ export const VERSION_COLUMNS = `number, digest, side_effect AS "sideEffect", tok
 /** The first read, from an epoch below zero, leaves out the old versions. */
 const VERSIONS = `
   SELECT tool_id AS "toolId", ${VERSION_COLUMNS}
-  FROM tool_versions JOIN ${CHANGED} t ON id = tool_id
+  FROM ${CHANGED} t, ${lookUp("tool_versions", "tool_id = t.id")}
   WHERE $1 >= 0 OR status IN ('active', 'pending')
     OR number = (SELECT max(number) FROM tool_versions WHERE tool_id = t.id)`;
 

@@ -3,6 +3,7 @@ import { currentMirror } from "@/lib/catalog/mirror";
 import { settleStaged } from "@/lib/catalog/staged-tools";
 import { liveIndex } from "@/lib/discovery/live/live-index";
 import { makeSearchable } from "@/lib/discovery/make-searchable";
+import { lookUp } from "@/lib/platform/look-up";
 import type { Platform } from "@/lib/platform/platform";
 import { beginRequest } from "@/lib/platform/request";
 
@@ -14,7 +15,7 @@ interface Stored {
 }
 
 const ACTIVE_VERSIONS = `
-  SELECT id, number, digest, card FROM tools JOIN tool_versions ON tool_id = id
+  SELECT id, number, digest, card FROM tools, ${lookUp("tool_versions", "tool_id = id")}
   WHERE status = 'active' ORDER BY id`;
 
 /** Compares the index that this node ranks with to the rows in Postgres, past every cache. */
