@@ -1,20 +1,12 @@
 import { isJsonObject, type Json, type JsonObject } from "@/lib/platform/json";
 import type { SourceConfig } from "@/lib/sources/config";
+import { PLAIN_SETTINGS } from "@/lib/sources/stored-config";
 import { escapeVariables } from "./read/variables";
 
 /** Fields that hold no secret. Any other, even one added later, is replaced by variables. */
 const PLAIN = new Set([
-  ...[
-    "type",
-    "transport",
-    "tools",
-    "review",
-    "timeoutMs",
-    "maxConcurrentCalls",
-    "include",
-    "exclude",
-  ],
-  ...["spec", "specFile", "serverVariables", "command", "cwd", "path"],
+  ...PLAIN_SETTINGS,
+  ...["spec", "serverVariables"],
   ...["auth.type", "auth.in", "auth.name", "auth.scopes", "auth.audience", "auth.resource"],
 ]);
 const URLS = new Set(["url", "specUrl", "baseUrl", "auth.tokenUrl"]);

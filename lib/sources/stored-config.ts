@@ -27,18 +27,10 @@ export async function loadSourceConfig(ctx: Platform, name: string): Promise<Sou
   return config.type === "openapi" && row.spec !== null ? { ...config, spec: row.spec } : config;
 }
 
-const SHOWN = [
-  ...[
-    "type",
-    "transport",
-    "tools",
-    "review",
-    "timeoutMs",
-    "maxConcurrentCalls",
-    "include",
-    "exclude",
-  ],
-  ...["specFile", "command", "cwd", "path"],
+/** Short settings that hold no secret. */
+export const PLAIN_SETTINGS = [
+  ...["type", "transport", "tools", "review", "include", "exclude"],
+  ...["timeoutMs", "maxConcurrentCalls", "specFile", "command", "cwd", "path"],
 ];
 const URLS = ["url", "specUrl", "baseUrl"];
 
@@ -47,7 +39,7 @@ export function settingsOf(config: SourceConfig): JsonObject {
   const settings: JsonObject = {};
   for (const [field, value] of Object.entries(config)) {
     if (value === undefined) continue;
-    if (SHOWN.includes(field)) settings[field] = value as JsonObject[string];
+    if (PLAIN_SETTINGS.includes(field)) settings[field] = value as JsonObject[string];
     if (URLS.includes(field)) settings[field] = String(value).replace(/[?#].*/s, "");
   }
   if ("headers" in config && config.headers) settings.headerNames = Object.keys(config.headers);
