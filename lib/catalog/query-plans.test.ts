@@ -65,7 +65,9 @@ test.each([
   const statements = await statementsOf(read);
   expect(statements).not.toEqual([]);
   for (let choice = 0; choice < 2 ** tables.length; choice++) {
+    // The lock keeps autovacuum from correcting the statistics meanwhile.
     await client.query(`BEGIN; SET LOCAL jit = off; SET LOCAL session_replication_role = replica;
+      LOCK ${tables.join()} IN SHARE UPDATE EXCLUSIVE MODE;
       INSERT INTO staged_tools (tool_id, epoch, listed_side_effect, catch_all, retired)
         SELECT id, epoch, 'read', catch_all, '{}' FROM tools LIMIT ${TOOLS / 2}`);
     for (const [at, table] of tables.entries()) {
