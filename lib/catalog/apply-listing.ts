@@ -1,5 +1,6 @@
 import type { CatalogChange } from "@/lib/platform/change";
-import type { Tool } from "@/lib/platform/generated/client";
+import { Prisma, type Tool } from "@/lib/platform/generated/client";
+import { lookUp } from "@/lib/platform/look-up";
 import type { Platform } from "@/lib/platform/platform";
 import { inBatches, inSlices } from "@/lib/platform/slices";
 import { isCatchAll } from "./catch-all";
@@ -146,10 +147,10 @@ function toolRow({ id, listed, known, plan: { create, retire } }: Step): object 
 async function insertTools(tx: CatalogChange, source: string, steps: Step[]): Promise<void> {
   await tx.db.$executeRaw`
     WITH listed AS (
-        SELECT listed.*, ${tx.changeEpoch}::int AS epoch, t.id IS NULL AS new, t.enabled, t.rule_id
+        SELECT listed.*, ${tx.changeEpoch}::int AS epoch, tools.id IS NULL AS new, tools.enabled, tools.rule_id
         FROM json_to_recordset(${JSON.stringify(steps.map(toolRow))}::json) AS listed
           (id text, digest text, class "SideEffect", catch_all boolean, active int, retired jsonb)
-        LEFT JOIN LATERAL (SELECT * FROM tools WHERE id = listed.id LIMIT 1) t ON true),
+        LEFT JOIN ${Prisma.raw(lookUp("tools", "id = listed.id"))} ON true),
       added AS (
         INSERT INTO tools (id, source_name, epoch, listed_digest, listed_side_effect, catch_all, active_version)
         SELECT id, ${source}, epoch, digest, class, catch_all, active FROM listed WHERE new

@@ -1,5 +1,5 @@
 import { type CallToolResult, SERVER_INFO_META_KEY } from "@modelcontextprotocol/server";
-import { jsonReply } from "@/lib/api/error-reply";
+import { HTTP_STATUS, jsonReply } from "@/lib/api/error-reply";
 import type { Outgoing } from "@/lib/api/outgoing";
 import { isJsonObject, stringifyJson } from "@/lib/platform/json";
 import { type LoneCall, MODERN } from "./lone-call";
@@ -68,7 +68,8 @@ export function answerLoneCall(
         if (stream) {
           write(eventOf(message));
           if (!hasEnded) stream.close();
-        } else if (signal.aborted) resolve({ status: 499, headers: {}, whole: "" });
+        } else if (signal.aborted)
+          resolve({ status: HTTP_STATUS.cancelled, headers: {}, whole: "" });
         else if (revision === MODERN) resolve(jsonReply(message, 200));
         else resolve({ status: 200, headers: HEADERS, whole: eventOf(message) });
       })
