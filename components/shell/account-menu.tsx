@@ -5,11 +5,13 @@ import Link from "next/link";
 import { signOut } from "next-auth/react";
 import { useTheme } from "next-themes";
 import type { ReactNode } from "react";
+import { forgetDrafts } from "@/components/drafts/use-kept";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import { useOperator } from "./operator";
 import { THEMES } from "./themes";
 
 export function leave(): Promise<void> {
+  forgetDrafts();
   return signOut({ redirectTo: "/sign-in" });
 }
 
