@@ -27,6 +27,8 @@ export interface Contract {
   largeBody?: boolean;
   /** A model may have written the body, so it is repaired. Never where leaving out grants more. */
   fromModel?: boolean;
+  /** It is an editable record's own route: replies carry an `ETag`, and changes heed `If-Match`. */
+  tagged?: true;
   /** A node with TOOLCRIB_ROLE=discovery serves it. */
   discovery?: boolean;
 }

@@ -17,6 +17,7 @@ export const HTTP_STATUS: Record<ErrorCode, number> = {
   call_in_progress: 409,
   conflict: 409,
   run_expired: 410,
+  stale: 412,
   payload_too_large: 413,
   invalid_arguments: 422,
   invalid_source: 422,

@@ -1,4 +1,5 @@
 import type { ActorContext } from "@/lib/platform/change";
+import type { Expected, Tagged } from "@/lib/platform/edits";
 import { Failure } from "@/lib/platform/errors";
 import { checkValue } from "@/lib/platform/reading/check-value";
 import type { Repaired } from "@/lib/platform/repair-strings";
@@ -19,6 +20,7 @@ export interface RouteInput<C extends Contract> {
   params: Parsed<C, "params">;
   query: Parsed<C, "query">;
   body: Parsed<C, "body">;
+  expected: Expected;
 }
 
 /** A reply before it is JSON, when a timestamp may still be a date. */
@@ -32,9 +34,21 @@ type Sendable<T> = T extends string
       : { [Key in keyof T]: Sendable<T[Key]> }
     : T;
 
-type Handler<C extends Contract> = (
-  input: RouteInput<C>,
-) => Sendable<Reply<C>> | Promise<Sendable<Reply<C>>>;
+type Answer<C extends Contract> = C extends { tagged: true; method: "GET" | "PUT" | "PATCH" }
+  ? Tagged<Sendable<Reply<C>>>
+  : Sendable<Reply<C>>;
+
+type Handler<C extends Contract> = (input: RouteInput<C>) => Answer<C> | Promise<Answer<C>>;
+
+/** A proxy that compresses a reply marks its tag as weak, and it still names the same state. */
+function expectedOf({ headers }: Request): Expected {
+  const tagsIn = (name: string): string[] | undefined =>
+    headers
+      .get(name)
+      ?.split(",")
+      .map((tag) => tag.trim().replace(/^W\//, ""));
+  return { oneOf: tagsIn("if-match"), noneOf: tagsIn("if-none-match") };
+}
 
 /** A repeated name gives a list, and an empty value counts as not given. */
 function queryOf(request: Request): Record<string, unknown> {
@@ -94,6 +108,7 @@ async function inputOf<C extends Contract>(
     ctx: { ...ctx, caller, actor: actorOf(caller), repairedFields, signal },
     ...address,
     body,
+    expected: contract.tagged ? expectedOf(request) : {},
   } as RouteInput<C>;
 }
 
@@ -109,6 +124,11 @@ export function route<C extends Contract>(contract: C, handler: Handler<C>): Rou
           headers: { "content-type": contract.mediaType },
           whole: reply as string,
         };
+      }
+      if (contract.tagged) {
+        const { etag, ...record } = reply as { etag?: string };
+        if (etag) headers.etag = etag;
+        return jsonReply(record, 200);
       }
       const { status } = reply as { status?: unknown };
       const accepted = contract.acceptedStatus !== undefined && status === contract.acceptedStatus;

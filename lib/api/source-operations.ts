@@ -1,5 +1,6 @@
 import { makeSearchable } from "@/lib/discovery/make-searchable";
 import { updateIndexIfQuick } from "@/lib/discovery/operator-search/update-index";
+import type { Expected, Tagged } from "@/lib/platform/edits";
 import type { JsonObject } from "@/lib/platform/json";
 import { beginRequest } from "@/lib/platform/request";
 import { sourceDependents } from "@/lib/runs/source-dependents";
@@ -22,8 +23,9 @@ export async function declareSource(
   ctx: ApiContext,
   name: string,
   { access, ...config }: SourceConfig & { access?: JsonObject | null },
-): Promise<SourceView> {
-  await putSource(ctx, { name, config, access });
+  expected: Expected,
+): Promise<Tagged<SourceView>> {
+  await putSource(ctx, { name, config, access, expected });
   return getSource(ctx, name);
 }
 
@@ -31,8 +33,9 @@ export async function changeSource(
   ctx: ApiContext,
   name: string,
   patch: Parameters<typeof updateSource>[2],
-): Promise<SourceView> {
-  await updateSource(ctx, name, patch);
+  expected: Expected,
+): Promise<Tagged<SourceView>> {
+  await updateSource(ctx, name, patch, expected);
   return getSource(ctx, name);
 }
 
@@ -47,8 +50,9 @@ export async function getSourceDependents(
 export async function removeSource(
   ctx: ApiContext,
   name: string,
+  expected: Expected,
 ): Promise<{ name: string; removed: number }> {
-  const removed = await deleteSource(ctx, name);
+  const removed = await deleteSource(ctx, name, { expected });
   await closeDeletedBackends(await beginRequest(ctx));
   return removed;
 }

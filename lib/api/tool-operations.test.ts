@@ -131,3 +131,15 @@ it.each(["", "/versions", "/versions/1", "/card-revisions", "/look-alikes"])(
     expect(outcomeOf(await node.admin.send("GET", at("no.such", rest)))).toBe("404 not_found");
   },
 );
+
+it("refuses, when asked to, a new `useInstead` id that no other tool has", async () => {
+  const { name, list, refund } = await addShop();
+  const save = (useInstead, query = "?checkIds=true") =>
+    node.admin.send("PATCH", at(list, query), { card: { useInstead } });
+  expect((await save([`${name}.createRefnud`])).body.error.message).toBe(
+    `card.useInstead: There is no tool ${name}.createRefnud. Did you mean "${refund}"?`,
+  );
+  expect(outcomeOf(await save([list]))).toBe("400 invalid_request");
+  expect((await save(["later.tool"], "")).status).toBe(200);
+  expect((await save(["later.tool", refund])).status).toBe(200);
+});

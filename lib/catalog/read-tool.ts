@@ -1,3 +1,4 @@
+import { etagOf, type Tagged } from "@/lib/platform/edits";
 import { Failure } from "@/lib/platform/errors";
 import type { Tool, ToolVersion } from "@/lib/platform/generated/client";
 import type { JsonObject } from "@/lib/platform/json";
@@ -45,7 +46,7 @@ function below(cursor: string | undefined): { lt?: number } {
   return /^\d{1,9}$/.test(number) ? { lt: Number(number) } : {};
 }
 
-export async function readTool(ctx: Platform, id: string): Promise<ToolDetail> {
+export async function readTool(ctx: Platform, id: string): Promise<Tagged<ToolDetail>> {
   const tool = await toolRow(ctx, id);
   const [source, latestVersion, pending] = await Promise.all([
     ctx.db.source.findUniqueOrThrow({ where: { name: tool.sourceName }, select: { ruleId: true } }),
@@ -55,11 +56,13 @@ export async function readTool(ctx: Platform, id: string): Promise<ToolDetail> {
       _max: { number: true },
     }),
   ]);
+  const settings = settingsOf(tool, await loadRule(ctx, tool.ruleId));
   return {
     id,
     name: modelName(id),
     source: tool.sourceName,
-    ...settingsOf(tool, await loadRule(ctx, tool.ruleId)),
+    ...settings,
+    etag: etagOf(settings),
     cardRevision: tool.cardRevision,
     sourceAccess: await loadRule(ctx, source.ruleId),
     listed: tool.listedDigest !== null,

@@ -6,6 +6,7 @@ import {
   changeCatalog,
   paceFor,
 } from "@/lib/platform/change";
+import { type Expected, etagOf, requireExpected, type Tagged } from "@/lib/platform/edits";
 import { Failure } from "@/lib/platform/errors";
 import type { Tool } from "@/lib/platform/generated/client";
 import { canonicalJson, type JsonObject } from "@/lib/platform/json";
@@ -74,7 +75,9 @@ export function settingsOf(tool: Tool, access: JsonObject | null): ToolSettings 
   };
 }
 
-function editOf(tool: Tool, before: ToolSettings, patch: ToolPatch): Edit {
+function editOf(tool: Tool, before: ToolSettings, asked: ToolPatch): Edit {
+  // One column holds both, so the condition `true` is read back as the flag.
+  const patch = asked.approval === "true" ? { ...asked, approval: true } : asked;
   const changed = FIELDS.filter(
     (field) =>
       patch[field] !== undefined &&
@@ -177,10 +180,19 @@ function mayTakeAuthority({ enabled, access, approval, allowIf }: ToolPatch): bo
   return enabled === false || Boolean(access || approval || allowIf);
 }
 
-export function updateTool(ctx: ActorContext, id: string, patch: ToolPatch): Promise<UpdatedTool> {
+export function updateTool(
+  ctx: ActorContext,
+  id: string,
+  patch: ToolPatch,
+  expected: Expected = {},
+): Promise<Tagged<UpdatedTool>> {
   return changeCatalog(ctx, mayTakeAuthority(patch) ? "urgent" : "brief", async (tx) => {
-    const [{ tool, after, changed }] = (await editTools(tx, [id], () => patch)) as [Edit];
-    return { id, cardRevision: tool.cardRevision + Number(changed.includes("card")), ...after };
+    const [{ tool, after, changed }] = (await editTools(tx, [id], (_, before) => {
+      requireExpected(expected, `The tool ${id}`, etagOf(before));
+      return patch;
+    })) as [Edit];
+    const cardRevision = tool.cardRevision + Number(changed.includes("card"));
+    return { id, cardRevision, ...after, etag: etagOf(after) };
   });
 }
 

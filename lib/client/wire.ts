@@ -129,6 +129,7 @@ export type ServerErrorCode =
   | "idempotency_conflict"
   | "call_in_progress"
   | "conflict"
+  | "stale"
   | "run_expired"
   | "payload_too_large"
   | "invalid_arguments"

@@ -1,6 +1,7 @@
-import { type ActorContext, audit, change } from "@/lib/platform/change";
+import { type ActorContext, audit, type Change, change } from "@/lib/platform/change";
+import { type Expected, etagOf, requireExpected, type Tagged } from "@/lib/platform/edits";
 import { Failure } from "@/lib/platform/errors";
-import { canonicalJson } from "@/lib/platform/json";
+import type { Platform } from "@/lib/platform/platform";
 import { cachedIdentity, type RequestContext } from "@/lib/platform/request";
 import { type DirectoryFacts, type Principal, withFacts } from "./principal";
 
@@ -41,29 +42,78 @@ export async function activePrincipal(ctx: RequestContext, asked: Principal): Pr
   });
 }
 
-/** Replaces a record; null removes it. */
-export async function putDirectoryRecord(
+type DirectoryRecord = DirectoryKey & { facts: DirectoryFacts };
+
+function subjectOf({ tenant, user }: DirectoryKey): string {
+  return user ? `${tenant}/${user}` : tenant;
+}
+
+function rowKey({ tenant, user = "" }: DirectoryKey): { tenantId: string; userId: string } {
+  return { tenantId: tenant, userId: user };
+}
+
+async function storedFacts(ctx: Platform, key: DirectoryKey): Promise<DirectoryFacts | undefined> {
+  const row = await ctx.db.directoryRecord.findUnique({ where: { tenantId_userId: rowKey(key) } });
+  return row?.facts as DirectoryFacts | undefined;
+}
+
+function noRecord(key: DirectoryKey): Failure {
+  return new Failure("not_found", `The directory has no record for ${subjectOf(key)}.`);
+}
+
+export async function getDirectoryRecord(
+  ctx: Platform,
+  key: DirectoryKey,
+): Promise<Tagged<DirectoryRecord>> {
+  const facts = await storedFacts(ctx, key);
+  if (!facts) throw noRecord(key);
+  return { ...key, facts, etag: etagOf(facts) };
+}
+
+function changeRecord<T>(
   ctx: ActorContext,
-  { tenant, user }: DirectoryKey,
-  facts: DirectoryFacts | null,
-): Promise<{ tenant: string; user?: string; facts: DirectoryFacts | null }> {
-  const key = { tenantId: tenant, userId: user ?? "" };
-  const where = { tenantId_userId: key };
-  const subject = user ? `${tenant}/${user}` : tenant;
-  const urgent = facts?.suspended === true;
-  return change(ctx, { lock: `directory:${subject}`, party: tenant, urgent }, async (tx) => {
-    const before = await tx.db.directoryRecord.findUnique({ where });
-    if (facts) {
-      // Products push whole directories again and again, which would bury the audit log.
-      if (canonicalJson(before?.facts) === canonicalJson(facts)) return { tenant, user, facts };
-      await tx.db.directoryRecord.upsert({ where, create: { ...key, facts }, update: { facts } });
-    } else if (before) {
-      await tx.db.directoryRecord.delete({ where });
-    } else {
-      throw new Failure("not_found", `The directory has no record for ${subject}.`);
+  key: DirectoryKey,
+  { expected, urgent }: { expected: Expected; urgent?: boolean },
+  work: (tx: Change, before: DirectoryFacts | undefined) => Promise<T>,
+): Promise<T> {
+  const subject = subjectOf(key);
+  return change(ctx, { lock: `directory:${subject}`, party: key.tenant, urgent }, async (tx) => {
+    const before = await storedFacts(tx, key);
+    requireExpected(expected, `The record of ${subject}`, before && etagOf(before));
+    return work(tx, before);
+  });
+}
+
+export function putDirectoryRecord(
+  ctx: ActorContext,
+  key: DirectoryKey,
+  facts: DirectoryFacts,
+  expected: Expected = {},
+): Promise<Tagged<DirectoryRecord>> {
+  const etag = etagOf(facts);
+  return changeRecord(ctx, key, { expected, urgent: facts.suspended }, async (tx, before) => {
+    // Products push whole directories again and again, which would bury the audit log.
+    if (!before || etagOf(before) !== etag) {
+      await tx.db.directoryRecord.upsert({
+        where: { tenantId_userId: rowKey(key) },
+        create: { ...rowKey(key), facts },
+        update: { facts },
+      });
+      await audit(tx, { action: "directory.put", subject: subjectOf(key), before, after: facts });
     }
-    const action = facts ? "directory.put" : "directory.delete";
-    await audit(tx, { action, subject, before: before?.facts, after: facts });
-    return { tenant, user, facts };
+    return { ...key, facts, etag };
+  });
+}
+
+export function deleteDirectoryRecord(
+  ctx: ActorContext,
+  key: DirectoryKey,
+  expected: Expected = {},
+): Promise<DirectoryKey & { facts: null }> {
+  return changeRecord(ctx, key, { expected }, async (tx, before) => {
+    if (!before) throw noRecord(key);
+    await tx.db.directoryRecord.delete({ where: { tenantId_userId: rowKey(key) } });
+    await audit(tx, { action: "directory.delete", subject: subjectOf(key), before });
+    return { ...key, facts: null };
   });
 }

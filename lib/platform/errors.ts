@@ -25,6 +25,7 @@ export const ERROR_CODES = [
   "call_in_progress",
   "conflict",
   "run_expired",
+  "stale",
   "payload_too_large",
   "invalid_arguments",
   "invalid_source",

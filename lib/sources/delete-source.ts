@@ -2,19 +2,21 @@ import { resolveAlerts } from "@/lib/catalog/alerts";
 import { removeTools } from "@/lib/catalog/apply-listing";
 import { reviseSourceRule } from "@/lib/catalog/revisions";
 import { type ActorContext, audit, changeCatalog, paceFor } from "@/lib/platform/change";
+import type { Expected } from "@/lib/platform/edits";
 import { refuseIfFromFile } from "./put-source";
-import { getSourceRow, lockSources } from "./stored-config";
+import { getSourceRow, lockSources, requireSourceAs } from "./stored-config";
 
 /** Revokes its tools and erases its secrets. Cards, rules and history wait for its return. */
 export async function deleteSource(
   ctx: ActorContext,
   name: string,
-  { fromFile = false }: { fromFile?: boolean } = {},
+  { fromFile = false, expected = {} }: { fromFile?: boolean; expected?: Expected } = {},
 ): Promise<{ name: string; removed: number }> {
   const tools = await ctx.db.tool.count({ where: { sourceName: name } });
   return changeCatalog(ctx, paceFor(tools, "urgent"), async (tx) => {
     await lockSources(tx, [name]);
     const source = await getSourceRow(tx, name);
+    requireSourceAs(expected, name, source);
     if (!fromFile) refuseIfFromFile(source);
     const removed = await removeTools(tx, name);
     await reviseSourceRule(tx, name, null);

@@ -1,7 +1,9 @@
+import type { Tagged } from "@/lib/platform/edits";
 import { Failure } from "@/lib/platform/errors";
 import type { Sync } from "@/lib/platform/generated/client";
 import type { JsonObject } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
+import { sourceEtag } from "./stored-config";
 import type { SourceView, SyncReport, SyncView } from "./sync-report";
 
 function syncViewOf({ sourceName: _, report, startedAt, finishedAt, ...sync }: Sync): SyncView {
@@ -13,7 +15,7 @@ function syncViewOf({ sourceName: _, report, startedAt, finishedAt, ...sync }: S
   };
 }
 
-export async function listSources(ctx: Platform, only?: string): Promise<SourceView[]> {
+async function readSources(ctx: Platform, only?: string): Promise<Tagged<SourceView>[]> {
   const rows = await ctx.db.source.findMany({
     where: { name: only, deletedAt: null },
     orderBy: { name: "asc" },
@@ -36,6 +38,7 @@ export async function listSources(ctx: Platform, only?: string): Promise<SourceV
     type: row.type as SourceView["type"],
     fromFile: row.fromFile,
     settings: row.settings as JsonObject,
+    settingsRevision: row.configEpoch,
     access: (rules.find((rule) => rule.id === row.ruleId)?.definition ?? null) as JsonObject | null,
     health: row.health,
     healthReason: row.healthReason,
@@ -45,11 +48,16 @@ export async function listSources(ctx: Platform, only?: string): Promise<SourceV
     catchAllTools: row.tools.map(({ id }) => id),
     syncDueAt: row.syncDueAt.toISOString(),
     lastSync: row.syncs[0] ? syncViewOf(row.syncs[0]) : null,
+    etag: sourceEtag(row),
   }));
 }
 
-export async function getSource(ctx: Platform, name: string): Promise<SourceView> {
-  const [source] = await listSources(ctx, name);
+export async function listSources(ctx: Platform): Promise<SourceView[]> {
+  return (await readSources(ctx)).map(({ etag: _, ...source }) => source);
+}
+
+export async function getSource(ctx: Platform, name: string): Promise<Tagged<SourceView>> {
+  const [source] = await readSources(ctx, name);
   if (!source) throw new Failure("not_found", `There is no source named ${name}.`);
   return source;
 }

@@ -7,6 +7,7 @@ import {
   changeCatalog,
   type Pace,
 } from "@/lib/platform/change";
+import type { Expected } from "@/lib/platform/edits";
 import { Failure } from "@/lib/platform/errors";
 import type { Source } from "@/lib/platform/generated/client";
 import { canonicalJson, type JsonObject } from "@/lib/platform/json";
@@ -14,7 +15,7 @@ import type { SourceConfig } from "./config";
 import { checkInlineSpec } from "./openapi/check-inline-spec";
 import { inlineSpecText } from "./openapi/spec/load-spec";
 import { scheduleNextSync } from "./schedule-sync";
-import { getSourceRow, lockSources, settingsOf } from "./stored-config";
+import { getSourceRow, lockSources, requireSourceAs, settingsOf } from "./stored-config";
 
 export interface SourceDeclaration {
   name: string;
@@ -23,6 +24,7 @@ export interface SourceDeclaration {
   access?: JsonObject | null;
   /** Only the loader of the server's own config file says so. */
   fromFile?: boolean;
+  expected?: Expected;
 }
 
 export function refuseIfFromFile(source: Pick<Source, "name" | "fromFile">): void {
@@ -82,10 +84,11 @@ export async function putSource(ctx: ActorContext, declared: SourceDeclaration):
 
 /** For a declaration whose inline spec has been checked. */
 export function storeSource(ctx: ActorContext, declared: SourceDeclaration): Promise<boolean> {
-  const { name, config, access } = declared;
+  const { name, config, access, expected = {} } = declared;
   return changeCatalog(ctx, paceForSpec(config), async (tx) => {
     await lockSources(tx, [name]);
     const before = await tx.db.source.findUnique({ where: { name, deletedAt: null } });
+    requireSourceAs(expected, name, before);
     if (before && !declared.fromFile) refuseIfFromFile(before);
     const configChanged = await storeConfig(tx, declared, before);
     const ruleId = await storeRule(tx, access);
@@ -110,9 +113,11 @@ export function setSourceAccess(
   ctx: ActorContext,
   name: string,
   access: JsonObject | null,
+  expected: Expected,
 ): Promise<void> {
   return changeCatalog(ctx, "urgent", async (tx) => {
     const source = await getSourceRow(tx, name);
+    requireSourceAs(expected, name, source);
     refuseIfFromFile(source);
     await reviseSourceRule(tx, name, await storeRule(tx, access));
     const before = await loadRule(tx, source.ruleId);

@@ -1,4 +1,5 @@
 import type { CatalogChange } from "@/lib/platform/change";
+import { type Expected, etagOf, requireExpected } from "@/lib/platform/edits";
 import { Failure } from "@/lib/platform/errors";
 import type { Source } from "@/lib/platform/generated/client";
 import type { JsonObject } from "@/lib/platform/json";
@@ -12,6 +13,17 @@ export async function getSourceRow(ctx: Platform, name: string): Promise<Omit<So
   });
   if (!row) throw new Failure("not_found", `There is no source named ${name}.`);
   return row;
+}
+
+type Editable = Pick<Source, "configEpoch" | "ruleId">;
+
+/** The epoch stands for the configuration, because a hash of secrets would let a viewer guess them. */
+export function sourceEtag({ configEpoch, ruleId }: Editable): string {
+  return etagOf([configEpoch, ruleId]);
+}
+
+export function requireSourceAs(expected: Expected, name: string, source: Editable | null): void {
+  requireExpected(expected, `The source ${name}`, source ? sourceEtag(source) : undefined);
 }
 
 /** Until this change ends, nobody else configures, syncs or deletes these sources. */

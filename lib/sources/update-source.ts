@@ -1,5 +1,6 @@
 import { loadRule } from "@/lib/catalog/revisions";
 import { type ActorContext, changeCatalog } from "@/lib/platform/change";
+import type { Expected } from "@/lib/platform/edits";
 import { Failure } from "@/lib/platform/errors";
 import { canonicalJson, type JsonObject } from "@/lib/platform/json";
 import {
@@ -97,9 +98,10 @@ export async function updateSource(
   ctx: ActorContext,
   name: string,
   { access, ...patch }: SourcePatch & { access?: JsonObject | null },
+  expected: Expected = {},
 ): Promise<void> {
   if (access !== undefined && Object.keys(patch).length === 0) {
-    return setSourceAccess(ctx, name, access);
+    return setSourceAccess(ctx, name, access, expected);
   }
   const seen = await editableSource(ctx, name);
   if ([patch.spec, patch.baseUrl, patch.serverVariables].some((field) => field !== undefined)) {
@@ -110,6 +112,11 @@ export async function updateSource(
     await lockSources(tx, [name]);
     const config = patched(await editableSource(tx, name), patch);
     const stored = await loadRule(tx, (await getSourceRow(tx, name)).ruleId);
-    await storeSource(tx, { name, config, access: access === undefined ? stored : access });
+    await storeSource(tx, {
+      name,
+      config,
+      access: access === undefined ? stored : access,
+      expected,
+    });
   });
 }

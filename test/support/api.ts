@@ -9,12 +9,18 @@ export const PRINCIPAL = { userId: "user-1", tenantId: "tenant-a" };
 
 /** A plain HTTP client for the API at `url`, as the holder of `token`. */
 export function apiAt(url: string, token?: string) {
-  async function send(method: string, path: string, body?: unknown): Promise<ApiReply> {
+  async function send(
+    method: string,
+    path: string,
+    body?: unknown,
+    more: Record<string, string> = {},
+  ): Promise<ApiReply> {
     const response = await fetch(url + (path.startsWith("/") ? path : `/api/v1/${path}`), {
       method,
       headers: {
         "content-type": "application/json",
         ...(token && { authorization: `Bearer ${token}` }),
+        ...more,
       },
       body: JSON.stringify(body),
     });

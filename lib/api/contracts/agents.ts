@@ -13,6 +13,16 @@ export const listAgents = contract({
   reply: z.object({ items: z.array(namedAgentSchema) }),
 });
 
+export const getAgent = contract({
+  method: "GET",
+  path: "/api/v1/agents/{name}",
+  summary: "Get an agent",
+  access: ["viewer"],
+  params,
+  reply: namedAgentSchema,
+  tagged: true,
+});
+
 export const putAgent = contract({
   method: "PUT",
   path: "/api/v1/agents/{name}",
@@ -21,6 +31,7 @@ export const putAgent = contract({
   params,
   body: agentSchema,
   reply: namedAgentSchema,
+  tagged: true,
 });
 
 export const deleteAgent = contract({
@@ -30,4 +41,5 @@ export const deleteAgent = contract({
   access: ["admin"],
   params,
   reply: z.object({ name: z.string() }),
+  tagged: true,
 });

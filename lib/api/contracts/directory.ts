@@ -13,12 +13,23 @@ const tenant = {
   access: ["admin"],
   params: z.object({ tenant: labelSchema }),
   reply,
+  tagged: true,
 } as const;
 const user = {
   ...tenant,
   path: "/api/v1/tenants/{tenant}/users/{user}",
   params: z.object({ tenant: labelSchema, user: labelSchema }),
 } as const;
+
+const kept = reply.extend({ facts: directoryFactsSchema });
+
+export const getTenant = contract({
+  ...tenant,
+  method: "GET",
+  summary: "Get the directory's record of a tenant",
+  access: ["viewer"],
+  reply: kept,
+});
 
 export const putTenant = contract({
   ...tenant,
@@ -31,6 +42,14 @@ export const deleteTenant = contract({
   ...tenant,
   method: "DELETE",
   summary: "Remove the directory's record of a tenant, leaving its users' records",
+});
+
+export const getUser = contract({
+  ...user,
+  method: "GET",
+  summary: "Get the directory's record of a user",
+  access: ["viewer"],
+  reply: kept,
 });
 
 export const putUser = contract({

@@ -36,6 +36,7 @@ export const getSource = contract({
   access: ["viewer"],
   params,
   reply: sourceViewSchema,
+  tagged: true,
 });
 
 export const putSource = contract({
@@ -48,6 +49,7 @@ export const putSource = contract({
   reply: sourceViewSchema,
   failures: ["conflict", "invalid_source"],
   largeBody: true,
+  tagged: true,
 });
 
 export const updateSource = contract({
@@ -59,6 +61,7 @@ export const updateSource = contract({
   body: sourcePatchSchema.extend({ access }),
   reply: sourceViewSchema,
   largeBody: true,
+  tagged: true,
 });
 
 export const getSourceDependents = contract({
@@ -77,6 +80,7 @@ export const deleteSource = contract({
   access: ["admin"],
   params,
   reply: z.object({ name: z.string(), removed: z.int() }),
+  tagged: true,
 });
 
 export const syncSource = contract({

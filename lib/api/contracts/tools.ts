@@ -49,10 +49,17 @@ export const updateTool = contract({
   summary: "Replace a tool's card, rule, approval or other settings; null clears one",
   access: ["admin"],
   params: toolParams,
+  query: z.object({
+    checkIds: z
+      .stringbool()
+      .default(false)
+      .describe("Refuse a card whose `useInstead` gains an id that no tool has"),
+  }),
   body: toolPatchSchema.extend({
     cardRevision: z.int().optional().describe("Refuse if the card has been saved since this one"),
   }),
   reply: toolSettingsSchema,
+  tagged: true,
 });
 
 export const getTool = contract({
@@ -72,6 +79,7 @@ export const getTool = contract({
     pendingVersion: z.int().nullable(),
     latestVersion: z.int(),
   }),
+  tagged: true,
 });
 
 export const listCardRevisions = contract({

@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import { z } from "zod";
 import type { ZodOpenApiOperationObject, ZodOpenApiResponsesObject } from "zod-openapi";
 import type { ErrorCode } from "@/lib/platform/errors";
 import type { Access, Contract } from "../contract";
@@ -33,12 +33,24 @@ function tagOf({ path }: Contract): string {
   return word.charAt(0).toUpperCase() + word.slice(1).replaceAll("-", " ");
 }
 
+const CONDITIONS = z.object({
+  "If-Match": z.string().optional().describe("Refuse unless this is still its ETag"),
+  "If-None-Match": z.string().optional().describe("With `*`, refuse if it exists"),
+});
+const ETAG = z.object({ ETag: z.string().describe("Changes when what can be edited does") });
+
+function isConditional({ tagged, method }: Contract): boolean {
+  return tagged === true && method !== "GET";
+}
+
 /** Those that follow from the shape of a route, and those that its contract names. */
-function failuresOf({ access, params, query, body, failures = [] }: Contract): ErrorCode[] {
+function failuresOf(contract: Contract): ErrorCode[] {
+  const { access, params, query, body, failures = [] } = contract;
   const implied: [unknown, ...ErrorCode[]][] = [
     [params ?? query ?? body, "invalid_request"],
     [!access.includes("public"), "unauthenticated", "forbidden"],
     [params, "not_found"],
+    [isConditional(contract), "stale"],
     [body, "payload_too_large"],
   ];
   return [
@@ -58,7 +70,11 @@ function responsesOf(contract: Contract): ZodOpenApiResponsesObject {
     return [HTTP_STATUS[code], { description: codes.join(", "), content: json(errorSchema) }];
   });
   return {
-    [contract.status ?? 200]: { description: contract.status ? "Created" : "Done", content },
+    [contract.status ?? 200]: {
+      description: contract.status ? "Created" : "Done",
+      ...(contract.tagged && contract.method !== "DELETE" && { headers: ETAG }),
+      content,
+    },
     ...(contract.acceptedStatus && {
       202: { description: `Accepted, with the status ${contract.acceptedStatus}`, content },
     }),
@@ -77,6 +93,7 @@ export function operationOf(operationId: string, contract: Contract): ZodOpenApi
     requestParams: {
       ...(params && { path: params }),
       ...(query && { query }),
+      ...(isConditional(contract) && { header: CONDITIONS }),
     } as ZodOpenApiOperationObject["requestParams"],
     ...(body && { requestBody: { required: !body.safeParse({}).success, content: json(body) } }),
     responses: responsesOf(contract),

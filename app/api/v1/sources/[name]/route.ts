@@ -4,14 +4,14 @@ import { changeSource, declareSource, getSource, removeSource } from "@/lib/api/
 
 export const GET = route(contracts.getSource, ({ ctx, params }) => getSource(ctx, params.name));
 
-export const PUT = route(contracts.putSource, ({ ctx, params, body }) =>
-  declareSource(ctx, params.name, body),
+export const PUT = route(contracts.putSource, ({ ctx, params, body, expected }) =>
+  declareSource(ctx, params.name, body, expected),
 );
 
-export const PATCH = route(contracts.updateSource, ({ ctx, params, body }) =>
-  changeSource(ctx, params.name, body),
+export const PATCH = route(contracts.updateSource, ({ ctx, params, body, expected }) =>
+  changeSource(ctx, params.name, body, expected),
 );
 
-export const DELETE = route(contracts.deleteSource, ({ ctx, params }) =>
-  removeSource(ctx, params.name),
+export const DELETE = route(contracts.deleteSource, ({ ctx, params, expected }) =>
+  removeSource(ctx, params.name, expected),
 );

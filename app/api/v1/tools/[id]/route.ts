@@ -1,10 +1,12 @@
 import { contracts } from "@/lib/api/contracts";
 import { route } from "@/lib/api/route";
+import { checkUseInstead } from "@/lib/catalog/check-use-instead";
 import { readTool } from "@/lib/catalog/read-tool";
 import { updateTool } from "@/lib/catalog/update-tool";
 
-export const PATCH = route(contracts.updateTool, ({ ctx, params, body }) =>
-  updateTool(ctx, params.id, body),
-);
+export const PATCH = route(contracts.updateTool, async ({ ctx, params, query, body, expected }) => {
+  if (query.checkIds) await checkUseInstead(ctx, params.id, body.card);
+  return updateTool(ctx, params.id, body, expected);
+});
 
 export const GET = route(contracts.getTool, ({ ctx, params }) => readTool(ctx, params.id));
