@@ -79,6 +79,16 @@ test("nothing typed is lost to a reload or to someone else's save", async ({ pag
   await page.getByRole("button", { name: "Restore revision 1" }).click();
   await save.click();
   await expect.poll(card).toEqual({ job: "First" });
+
+  await page.getByLabel("Use instead").fill(`${shop.track}x`);
+  await save.click();
+  await expect(page.locator("main").getByRole("alert")).toContainText(
+    `Did you mean "${shop.track}"`,
+  );
+  await page.getByRole("button", { name: "History" }).click();
+  await page.getByRole("button", { name: "Restore the first state" }).click();
+  await save.click();
+  await expect.poll(card).toBeNull();
 });
 
 test("a version is reviewed, then deprecated with a replacement", async ({ page, shop }) => {

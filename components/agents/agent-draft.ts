@@ -44,13 +44,11 @@ function entriesOf(drafts: EntryDraft[]): AgentEntry[] | undefined {
 }
 
 export function agentOf(draft: AgentDraft): Agent {
-  // In a fixed order, so that a draft and what Postgres returns of it compare as text.
-  const { results, max_tokens, run_seconds } = draft.limits ?? {};
-  const limited = (results ?? max_tokens ?? run_seconds) !== undefined;
+  const limited = Object.values(draft.limits ?? {}).some((limit) => limit !== undefined);
   return {
     description: draft.description || undefined,
     system_prompt: draft.system_prompt || undefined,
-    limits: limited ? { results, max_tokens, run_seconds } : undefined,
+    limits: limited ? draft.limits : undefined,
     tools: entriesOf(draft.tools),
     discoverable_tools: entriesOf(draft.discoverable_tools),
     fallback_tools: entriesOf(draft.fallback_tools),

@@ -3,6 +3,10 @@
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { useApiMutation, useApiQuery } from "@/components/api/hooks";
+import type { Reply } from "@/components/api/routes";
+import { mergeEdits } from "@/components/drafts/changes";
+import { Overtaken } from "@/components/drafts/overtaken";
+import { useEdit, useSaved } from "@/components/drafts/use-edit";
 import { AdminOnly } from "@/components/ui/admin-only";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -14,57 +18,65 @@ import { Page, PageHeader } from "@/components/ui/page-layout";
 import { QueryState } from "@/components/ui/states";
 import { useDebounced } from "@/components/ui/use-debounced";
 import type { Agent } from "@/lib/access/agent";
-import { type AgentDraft, agentOf, draftOf, filledIn, LISTS, listsOf } from "./agent-draft";
+import { agentOf, draftOf, filledIn, LISTS, listsOf } from "./agent-draft";
 import { AgentCost, AgentProfile } from "./agent-profile";
 import { EntryList } from "./entry-list";
 
 const NEW_AGENT: Agent = { discoverable_tools: ["*"] };
 
+const LABELS = { tools: "Upfront tools" };
+
+type SavedAgent = Reply<"GET /api/v1/agents/{name}">;
+
 /** A name that no agent has opens as a new one. */
 export function AgentEditor({ name }: { name: string }): ReactNode {
-  const agents = useApiQuery("GET /api/v1/agents", {});
+  const agent = useSaved("GET /api/v1/agents/{name}", { params: { name } });
   return (
     <Page>
-      <QueryState query={agents}>
-        {({ items }) => <Editor name={name} saved={items.find((agent) => agent.name === name)} />}
-      </QueryState>
+      <QueryState query={agent}>{(saved) => <Editor name={name} saved={saved} />}</QueryState>
     </Page>
   );
 }
 
-function Editor({ name, saved }: { name: string; saved: Agent | undefined }): ReactNode {
-  const stored = draftOf(saved ?? NEW_AGENT);
-  const [edited, setEdited] = useState<AgentDraft>();
-  const draft = edited ?? stored;
-  const update = (fields: Partial<AgentDraft>): void => setEdited({ ...draft, ...fields });
-  const unsaved = !saved || JSON.stringify(agentOf(draft)) !== JSON.stringify(agentOf(stored));
+function Editor({ name, saved }: { name: string; saved: SavedAgent | null }): ReactNode {
+  const edit = useEdit({
+    route: "PUT /api/v1/agents/{name}",
+    input: { params: { name } },
+    saved,
+    draftOf: (agent) => draftOf(agent ?? NEW_AGENT),
+    contentOf: agentOf,
+    bodyOf: agentOf,
+    merge: (base, mine, theirs) =>
+      draftOf(mergeEdits(agentOf(base), agentOf(mine), agentOf(theirs))),
+    success: `Saved ${name}`,
+  });
+  const { draft, update, error } = edit;
+  const unsaved = !saved || edit.isDirty;
 
-  const previewed = useDebounced(edited) ?? stored;
+  const previewed = useDebounced(draft);
   const preview = useApiQuery(
     "POST /api/v1/agent-previews",
     { body: listsOf(agentOf(previewed)) },
     { keepPrevious: true },
   );
   const answered = preview.isPlaceholderData ? undefined : preview.data?.matches;
-  const save = useApiMutation("PUT /api/v1/agents/{name}", { success: `Saved ${name}` });
 
   const actions = (
     <AdminOnly>
-      {saved && unsaved && <Button onClick={() => setEdited(undefined)}>Discard</Button>}
-      <Button type="submit" variant="primary" disabled={!unsaved} pending={save.isPending}>
+      {edit.isDirty && <Button onClick={edit.discard}>Discard</Button>}
+      <Button
+        type="submit"
+        variant="primary"
+        disabled={!unsaved || edit.overtaking !== undefined}
+        pending={edit.isPending}
+      >
         Save agent
       </Button>
-      {saved && <DeleteAgent name={name} />}
+      {saved && <DeleteAgent name={name} onDeleted={edit.discard} />}
     </AdminOnly>
   );
   return (
-    <form
-      className="flex flex-col gap-5"
-      onSubmit={(event) => {
-        event.preventDefault();
-        save.mutate({ params: { name }, body: agentOf(draft) });
-      }}
-    >
+    <form className="flex flex-col gap-5" onSubmit={edit.save}>
       <PageHeader
         back={{ href: "/agents", label: "Agents" }}
         title={<span className="font-mono">{name}</span>}
@@ -72,7 +84,8 @@ function Editor({ name, saved }: { name: string; saved: Agent | undefined }): Re
         description="Changes apply to runs that start after you save."
         actions={actions}
       />
-      <FormError error={save.error} />
+      <Overtaken by={edit.overtaking} what="this agent" labels={LABELS} />
+      <FormError error={error} />
       <div className="grid items-start gap-5 lg:grid-cols-[minmax(0,1fr)_23rem]">
         <div className="flex min-w-0 flex-col gap-5">
           {LISTS.map((list) => (
@@ -95,21 +108,24 @@ function Editor({ name, saved }: { name: string; saved: Agent | undefined }): Re
         </div>
         <div className="flex min-w-0 flex-col gap-5">
           <AgentCost preview={preview.data} />
-          <AgentProfile draft={draft} update={update} error={save.error} />
+          <AgentProfile draft={draft} update={update} error={error} />
         </div>
       </div>
     </form>
   );
 }
 
-function DeleteAgent({ name }: { name: string }): ReactNode {
+function DeleteAgent({ name, onDeleted }: { name: string; onDeleted: () => void }): ReactNode {
   const router = useRouter();
   const [asking, setAsking] = useState(false);
   const keys = useApiQuery("GET /api/v1/keys", {}, { enabled: asking }).data?.items ?? [];
   const holders = keys.filter((key) => key.agent === name && !key.revokedAt).length;
   const remove = useApiMutation("DELETE /api/v1/agents/{name}", {
     success: `Deleted ${name}`,
-    onSuccess: () => router.replace("/agents"),
+    onSuccess() {
+      onDeleted();
+      router.replace("/agents");
+    },
   });
   return (
     <>

@@ -4,6 +4,7 @@ import { Bot, Plus } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState, useTransition } from "react";
 import { useApiQuery } from "@/components/api/hooks";
+import { apiRequest } from "@/components/api/request";
 import type { Item, Reply } from "@/components/api/routes";
 import { agentHref } from "@/components/shell/navigation";
 import { AdminOnly } from "@/components/ui/admin-only";
@@ -87,13 +88,22 @@ function Figure({ agent, pick }: { agent: NamedAgent; pick: FigureOf }): ReactNo
 function NameDialog({ onClose }: { onClose: () => void }): ReactNode {
   const router = useRouter();
   const [name, setName] = useState("");
-  const [isPending, navigate] = useTransition();
+  const [taken, setTaken] = useState<string>();
+  const [isPending, start] = useTransition();
+  async function open(): Promise<void> {
+    // The list behind this dialog can be old. If this read fails, the editor says so.
+    const found = await apiRequest("GET /api/v1/agents/{name}", { params: { name } }).catch(
+      () => null,
+    );
+    if (found) setTaken(name);
+    else start(() => router.push(agentHref(name)));
+  }
   return (
     <FormDialog
       title="New agent"
       submitLabel="Continue"
       mutation={{ isPending, error: null }}
-      onSubmit={() => navigate(() => router.push(agentHref(name)))}
+      onSubmit={() => start(open)}
       onClose={onClose}
     >
       <TextField
@@ -101,6 +111,7 @@ function NameDialog({ onClose }: { onClose: () => void }): ReactNode {
         placeholder="e.g. support-assistant"
         hint="What a run request gives as its agent. Letters, digits, dots, _ and -."
         pattern="[A-Za-z0-9][\w.\-]{0,127}"
+        error={name === taken && "An agent has this name already. Choose another."}
         value={name}
         onChange={setName}
       />

@@ -92,6 +92,7 @@ export function useApiMutation<R extends Route>(
     },
     onError(error) {
       if (toastErrors) toast.error(error.message);
+      if (error.code === "stale") return queryClient.invalidateQueries();
     },
   });
 }

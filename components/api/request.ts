@@ -59,6 +59,9 @@ export async function apiRequest<R extends Route>(
     headers: {
       "content-type": "application/json",
       ...(token && { authorization: `Bearer ${token}` }),
+      ...(input.etag === null
+        ? { "if-none-match": "*" }
+        : input.etag && { "if-match": input.etag }),
     },
     body: stringifyJson(parts.body),
   }).catch(() => undefined);
@@ -66,7 +69,10 @@ export async function apiRequest<R extends Route>(
     ?.text()
     .then(parseJson)
     .catch(() => undefined);
-  if (response?.ok && reply !== undefined) return reply as Reply<R>;
+  if (response?.ok && reply !== undefined) {
+    const etag = response.headers.get("etag");
+    return (etag ? { ...reply, etag } : reply) as Reply<R>;
+  }
   if (response?.status === 401 && !token) {
     location.replace(urlOf("/sign-in", { query: { next: location.pathname + location.search } }));
   }

@@ -2,6 +2,7 @@
 import type { z } from "zod";
 import type { Reply as ReplyOf, Sent } from "@/lib/api/contract";
 import type { contracts } from "@/lib/api/contracts";
+import type { Tagged } from "@/lib/platform/edits";
 
 type Declared = (typeof contracts)[keyof typeof contracts];
 type ByRoute = { [C in Declared as `${C["method"]} ${C["path"]}`]: C };
@@ -9,7 +10,12 @@ type ByRoute = { [C in Declared as `${C["method"]} ${C["path"]}`]: C };
 /** A route as the API reference writes it, such as `GET /api/v1/tools/{id}`. */
 export type Route = keyof ByRoute;
 
-export type Reply<R extends Route> = ReplyOf<ByRoute[R]>;
+/** The routes of an editable record, whose replies carry an `ETag`. */
+export type TaggedRoute = { [R in Route]: ByRoute[R] extends { tagged: true } ? R : never }[Route];
+
+export type Reply<R extends Route> = R extends TaggedRoute
+  ? Tagged<ReplyOf<ByRoute[R]>>
+  : ReplyOf<ByRoute[R]>;
 export type Body<R extends Route> = Sent<ByRoute[R], "body">;
 
 /** One row of a listing. */
@@ -25,7 +31,12 @@ type QueryPart<C> = C extends { query: z.ZodType }
 
 type BodyPart<C> = C extends { body: z.ZodType } ? { body: z.input<C["body"]> } : unknown;
 
-export type Input<R extends Route> = object &
+interface Condition {
+  /** The change is refused unless the record still has this tag or, for null, does not exist. */
+  etag?: string | null;
+}
+
+export type Input<R extends Route> = Condition &
   ParamsPart<ByRoute[R]> &
   QueryPart<ByRoute[R]> &
   BodyPart<ByRoute[R]>;

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import type { Item } from "@/components/api/routes";
+import { changesBetween } from "@/components/drafts/changes";
 import { Button } from "@/components/ui/button";
 import { Fact, Facts } from "@/components/ui/card";
 import { cn } from "@/components/ui/class-names";
@@ -9,7 +10,6 @@ import { Id, JsonView } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { formatDateTime } from "@/components/ui/format";
-import { changesBetween } from "./changes";
 
 export type Entry = Item<"GET /api/v1/audit">;
 

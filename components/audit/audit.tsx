@@ -4,6 +4,7 @@ import { ScrollText, X } from "lucide-react";
 import { parseAsInteger, parseAsString, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { useApiPages } from "@/components/api/hooks";
+import { changesBetween } from "@/components/drafts/changes";
 import { Button } from "@/components/ui/button";
 import { Id } from "@/components/ui/code";
 import { type Column, QueryTable } from "@/components/ui/data-table";
@@ -13,7 +14,6 @@ import { RelativeTime } from "@/components/ui/relative-time";
 import { EmptyState } from "@/components/ui/states";
 import { useDebounced } from "@/components/ui/use-debounced";
 import { AuditEntry, type Entry } from "./audit-entry";
-import { changesBetween } from "./changes";
 
 const NOUNS = {
   source: "Sources",

@@ -15,7 +15,13 @@ import { MenuItem, RowMenu } from "@/components/ui/menu";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { EmptyState } from "@/components/ui/states";
 import { useDebounced } from "@/components/ui/use-debounced";
-import { type DirectoryRecord, nameOf, RecordDialog, RemoveRecordDialog } from "./record-dialogs";
+import {
+  AddRecordDialog,
+  type DirectoryRecord,
+  EditRecordDialog,
+  nameOf,
+  RemoveRecordDialog,
+} from "./record-dialogs";
 
 const COLUMNS: Column<DirectoryRecord>[] = [
   { header: "Tenant", cell: ({ tenant }) => <Id>{tenant}</Id> },
@@ -25,13 +31,22 @@ const COLUMNS: Column<DirectoryRecord>[] = [
   },
   { header: "Facts", cell: ({ facts }) => <FactList facts={facts} /> },
   timeColumn("Updated", ({ updatedAt }) => updatedAt),
-  buttonsColumn((record) => <Actions record={record} />),
 ];
+
+const DIALOGS = { edit: EditRecordDialog, remove: RemoveRecordDialog };
+
+interface Opened {
+  dialog: keyof typeof DIALOGS;
+  record: DirectoryRecord;
+}
 
 export function Directory(): ReactNode {
   const [q, setQ] = useQueryState("q", { defaultValue: "" });
   const records = useApiPages("GET /api/v1/directory", { query: { q: useDebounced(q) } });
   const [adding, setAdding] = useState(false);
+  // Not in its row, which goes when someone else removes the record.
+  const [open, setOpen] = useState<Opened>();
+  const OpenDialog = open && DIALOGS[open.dialog];
   return (
     <Page>
       <PageHeader
@@ -55,7 +70,10 @@ export function Directory(): ReactNode {
       <QueryTable
         label="Directory"
         query={records}
-        columns={COLUMNS}
+        columns={[
+          ...COLUMNS,
+          buttonsColumn((record: DirectoryRecord) => <Actions record={record} onOpen={setOpen} />),
+        ]}
         rowKey={({ tenant, user }) => JSON.stringify([tenant, user])}
         empty={
           <EmptyState icon={Building2} title={q ? "No record matches" : "No records yet"}>
@@ -64,7 +82,8 @@ export function Directory(): ReactNode {
           </EmptyState>
         }
       />
-      {adding && <RecordDialog onClose={() => setAdding(false)} />}
+      {adding && <AddRecordDialog onClose={() => setAdding(false)} />}
+      {OpenDialog && <OpenDialog record={open.record} onClose={() => setOpen(undefined)} />}
     </Page>
   );
 }
@@ -83,19 +102,16 @@ function FactList({ facts: { suspended, ...facts } }: Pick<DirectoryRecord, "fac
   );
 }
 
-function Actions({ record }: { record: DirectoryRecord }): ReactNode {
-  const [open, setOpen] = useState<"edit" | "remove">();
-  const dialog = { record, onClose: () => setOpen(undefined) };
+function Actions(props: { record: DirectoryRecord; onOpen: (opened: Opened) => void }): ReactNode {
+  const { record, onOpen } = props;
   return (
     <AdminOnly>
       <RowMenu label={`Actions for ${nameOf(record)}`}>
-        <MenuItem onSelect={() => setOpen("edit")}>Edit</MenuItem>
-        <MenuItem danger onSelect={() => setOpen("remove")}>
+        <MenuItem onSelect={() => onOpen({ dialog: "edit", record })}>Edit</MenuItem>
+        <MenuItem danger onSelect={() => onOpen({ dialog: "remove", record })}>
           Remove
         </MenuItem>
       </RowMenu>
-      {open === "edit" && <RecordDialog {...dialog} />}
-      {open === "remove" && <RemoveRecordDialog {...dialog} />}
     </AdminOnly>
   );
 }

@@ -1,98 +1,166 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
-import { useApiMutation, useApiQuery } from "@/components/api/hooks";
-import type { Item } from "@/components/api/routes";
-import { Callout } from "@/components/ui/callout";
-import { ConfirmDialog, FormDialog } from "@/components/ui/dialog";
+import type { ReactNode } from "react";
+import { useApiMutation } from "@/components/api/hooks";
+import type { Item, Reply } from "@/components/api/routes";
+import { EditDialog } from "@/components/drafts/edit-dialog";
+import { useDraft } from "@/components/drafts/use-draft";
+import { useEdit, useSaved } from "@/components/drafts/use-edit";
+import { ConfirmDialog, Dialog, FormDialog } from "@/components/ui/dialog";
+import { ErrorState } from "@/components/ui/states";
 import { TextField } from "@/components/ui/text-field";
 import { Switch } from "@/components/ui/toggles";
-import { useDebounced } from "@/components/ui/use-debounced";
+import type { DirectoryFacts } from "@/lib/identity/principal";
 import { FactsFields } from "./facts-fields";
 
 export type DirectoryRecord = Item<"GET /api/v1/directory">;
+type Ids = Pick<DirectoryRecord, "tenant" | "user">;
 
-export function nameOf({ tenant, user }: Pick<DirectoryRecord, "tenant" | "user">): string {
+const TENANT = "/api/v1/tenants/{tenant}";
+const USER = "/api/v1/tenants/{tenant}/users/{user}";
+const MEANING =
+  "Its lists cap what a run request claims, and its plan and region win. What you take away is gone from live runs at once.";
+
+export function nameOf({ tenant, user }: Ids): string {
   return user ? `${user} of ${tenant}` : tenant;
 }
 
-/** Without a record, it adds one. */
-export function RecordDialog(props: { record?: DirectoryRecord; onClose: () => void }): ReactNode {
-  const { record, onClose } = props;
-  const [ids, setIds] = useState({ tenant: record?.tenant ?? "", user: record?.user ?? "" });
-  const [facts, setFacts] = useState(record?.facts ?? {});
-  const params = record ? ids : { tenant: ids.tenant.trim(), user: ids.user.trim() };
-  const save = useApiMutation(
-    params.user ? "PUT /api/v1/tenants/{tenant}/users/{user}" : "PUT /api/v1/tenants/{tenant}",
-    { success: `Saved ${nameOf(params)}`, onSuccess: onClose },
+function addressOf({ tenant, user }: Ids): {
+  path: typeof TENANT | typeof USER;
+  params: { tenant: string; user: string };
+} {
+  return { path: user ? USER : TENANT, params: { tenant, user: user ?? "" } };
+}
+
+interface RecordFieldsProps {
+  ids: Ids;
+  facts: DirectoryFacts;
+  onChange: (facts: DirectoryFacts) => void;
+}
+
+function RecordFields({ ids, facts, onChange }: RecordFieldsProps): ReactNode {
+  return (
+    <>
+      <FactsFields facts={facts} onChange={onChange} />
+      <Switch
+        label={`Suspended: ${ids.user ? "this user cannot" : "no user of this tenant can"} start a run, search or call`}
+        checked={facts.suspended ?? false}
+        onCheckedChange={(suspended) => onChange({ ...facts, suspended: suspended || undefined })}
+      />
+    </>
   );
+}
+
+const BLANK = { tenant: "", user: "", facts: {} as DirectoryFacts };
+
+export function AddRecordDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const form = useDraft("new directory record", BLANK);
+  const { draft, update } = form;
+  const ids = { tenant: draft.tenant.trim(), user: draft.user.trim() };
+  const { path, params } = addressOf(ids);
+  const add = useApiMutation(`PUT ${path}`, {
+    success: `Saved ${nameOf(ids)}`,
+    onSuccess() {
+      form.discard();
+      onClose();
+    },
+  });
   return (
     <FormDialog
-      title={record ? `Edit ${nameOf(record)}` : "Add a record"}
-      description="Its lists cap what a run request claims, and its plan and region win. What you take away is gone from live runs at once."
+      title="Add a record"
+      description={MEANING}
       submitLabel="Save record"
-      mutation={save}
-      onSubmit={() => save.mutate({ params, body: facts })}
+      mutation={add}
+      draft={form}
+      onSubmit={() => add.mutate({ params, body: draft.facts, etag: null })}
       onClose={onClose}
     >
-      {!record && (
-        <>
-          <div className="grid grid-cols-2 gap-4">
-            <TextField
-              label="Tenant"
-              pattern=".*\S.*"
-              value={ids.tenant}
-              onChange={(tenant) => setIds({ ...ids, tenant })}
-            />
-            <TextField
-              label="User"
-              optional
-              placeholder="The whole tenant"
-              value={ids.user}
-              onChange={(user) => setIds({ ...ids, user })}
-            />
-          </div>
-          <Replaces {...params} />
-        </>
-      )}
-      <FactsFields facts={facts} onChange={setFacts} />
-      <Switch
-        label={`Suspended: ${params.user ? "this user cannot" : "no user of this tenant can"} start a run, search or call`}
-        checked={facts.suspended ?? false}
-        onCheckedChange={(suspended) => setFacts({ ...facts, suspended: suspended || undefined })}
-      />
+      <div className="grid grid-cols-2 gap-4">
+        <TextField
+          label="Tenant"
+          pattern=".*\S.*"
+          value={draft.tenant}
+          onChange={(tenant) => update({ tenant })}
+        />
+        <TextField
+          label="User"
+          optional
+          placeholder="The whole tenant"
+          value={draft.user}
+          onChange={(user) => update({ user })}
+        />
+      </div>
+      <RecordFields ids={ids} facts={draft.facts} onChange={(facts) => update({ facts })} />
     </FormDialog>
   );
 }
 
-function Replaces(ids: { tenant: string; user: string }): ReactNode {
-  const query = { tenant: useDebounced(ids.tenant), user: useDebounced(ids.user), limit: 1 };
-  const found = useApiQuery("GET /api/v1/directory", { query }, { enabled: query.tenant !== "" });
-  const first = found.data?.items[0];
-  if (!first || nameOf(first) !== nameOf(ids)) return null;
-  return <Callout tone="warn">{nameOf(first)} has a record. Saving replaces it.</Callout>;
+interface RecordDialogProps {
+  record: Ids;
+  onClose: () => void;
 }
 
-export function RemoveRecordDialog(props: {
-  record: DirectoryRecord;
-  onClose: () => void;
-}): ReactNode {
-  const { record, onClose } = props;
-  const { tenant, user, facts } = record;
-  const remove = useApiMutation(
-    user ? "DELETE /api/v1/tenants/{tenant}/users/{user}" : "DELETE /api/v1/tenants/{tenant}",
-    { success: `Removed the record of ${nameOf(record)}`, onSuccess: onClose },
+/** A listing's row can be old, so the record is read anew. */
+export function EditRecordDialog({ record, onClose }: RecordDialogProps): ReactNode {
+  const { path, params } = addressOf(record);
+  const saved = useSaved(`GET ${path}`, { params });
+  if (saved.data !== undefined)
+    return <EditRecord record={record} saved={saved.data} onClose={onClose} />;
+  return (
+    saved.error && (
+      <Dialog title={`Edit ${nameOf(record)}`} onClose={onClose}>
+        <ErrorState error={saved.error} onRetry={saved.refetch} />
+      </Dialog>
+    )
   );
-  const effect = user
+}
+
+function EditRecord(
+  props: RecordDialogProps & { saved: Reply<`GET ${typeof USER}`> | null },
+): ReactNode {
+  const { record, saved, onClose } = props;
+  const { path, params } = addressOf(record);
+  const edit = useEdit({
+    route: `PUT ${path}`,
+    input: { params },
+    saved,
+    draftOf: (stored): DirectoryFacts => stored?.facts ?? {},
+    bodyOf: (facts) => facts,
+    success: `Saved ${nameOf(record)}`,
+    onSaved: onClose,
+  });
+  return (
+    <EditDialog
+      title={`Edit ${nameOf(record)}`}
+      description={MEANING}
+      submitLabel="Save record"
+      what="this record"
+      edit={edit}
+      onClose={onClose}
+    >
+      <RecordFields ids={record} facts={edit.draft} onChange={edit.set} />
+    </EditDialog>
+  );
+}
+
+export function RemoveRecordDialog({ record, onClose }: RecordDialogProps): ReactNode {
+  const { path, params } = addressOf(record);
+  const saved = useSaved(`GET ${path}`, { params });
+  const remove = useApiMutation(`DELETE ${path}`, {
+    success: `Removed the record of ${nameOf(record)}`,
+    onSuccess: onClose,
+  });
+  const effect = record.user
     ? "This user’s runs get whatever their requests claim, within the tenant’s record."
     : "Runs of this tenant get whatever their requests claim, within each user’s own record.";
   return (
     <ConfirmDialog
       title={`Remove the record of ${nameOf(record)}?`}
-      description={`${effect}${facts.suspended ? " The suspension ends." : ""}`}
+      description={`${effect}${saved.data?.facts.suspended ? " The suspension ends." : ""}`}
       submitLabel="Remove record"
-      mutation={remove}
-      onSubmit={() => remove.mutate({ params: { tenant, user: user ?? "" } })}
+      submitDisabled={saved.data === undefined}
+      mutation={{ isPending: remove.isPending, error: remove.error ?? saved.error }}
+      onSubmit={() => remove.mutate({ params, etag: saved.data?.etag })}
       onClose={onClose}
     />
   );

@@ -1,18 +1,18 @@
 "use client";
 
-import type { ReactNode } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import { AdminOnly } from "@/components/ui/admin-only";
 import { StatusDot } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
+import { FormError } from "@/components/ui/callout";
+import { Overtaken } from "./overtaken";
+import type { Edit } from "./use-edit";
 
-interface SaveBarProps {
+interface SaveBarProps<Draft> extends Omit<ComponentProps<typeof Overtaken>, "by"> {
   label: string;
-  isDirty: boolean;
-  pending: boolean;
-  blocked?: boolean;
-  onDiscard: () => void;
-  /** What stands in the way of saving, or what saving will do. */
-  notice?: ReactNode;
+  edit: Edit<Draft>;
+  /** The error is shown beside its field. */
+  errorShown?: boolean;
   /** More buttons, beside Save. */
   children?: ReactNode;
 }
@@ -21,19 +21,20 @@ interface SaveBarProps {
  * The foot of a form, which stays in view. Save is not disabled while nothing has changed, since an
  * entry typed into a list counts only once the click takes the focus from it.
  */
-export function SaveBar(props: SaveBarProps): ReactNode {
-  const { label, isDirty, pending, blocked, onDiscard, notice, children } = props;
+export function SaveBar<Draft>(props: SaveBarProps<Draft>): ReactNode {
+  const { label, edit, errorShown, children, ...overtaken } = props;
   return (
     <AdminOnly>
       <div className="sticky bottom-0 flex flex-col gap-3 border-t bg-surface px-4 py-3">
-        {notice}
+        <Overtaken by={edit.overtaking} {...overtaken} />
+        {!errorShown && <FormError error={edit.error} />}
         <div className="flex flex-wrap items-center justify-end gap-2">
-          {isDirty && (
+          {edit.isDirty && (
             <>
               <StatusDot tone="warn" className="flex-1 text-muted text-xs">
                 Unsaved changes
               </StatusDot>
-              <Button variant="ghost" onClick={onDiscard}>
+              <Button variant="ghost" onClick={edit.discard}>
                 Discard
               </Button>
             </>
@@ -41,9 +42,9 @@ export function SaveBar(props: SaveBarProps): ReactNode {
           {children}
           <Button
             type="submit"
-            variant={isDirty ? "primary" : "secondary"}
-            pending={pending}
-            disabled={blocked}
+            variant={edit.isDirty ? "primary" : "secondary"}
+            pending={edit.isPending}
+            disabled={edit.overtaking !== undefined}
           >
             {label}
           </Button>

@@ -41,7 +41,8 @@ export function CredentialFields({
           ...AUTH_TYPES,
           apiKey: "API key",
         }}
-        onChange={(type) => set({ type })}
+        // A token must not become a password unseen.
+        onChange={(type) => set({ type, name: "", secret: "" })}
       />
       {auth.type === "apiKey" && (
         <ChoiceField
@@ -106,9 +107,12 @@ export function CredentialFields({
 }
 
 export function HeaderFields({ draft: { headers }, update }: DraftProps): ReactNode {
-  const set = (id: number, fields: Partial<HeaderDraft>): void =>
+  const set = (id: string, fields: Partial<HeaderDraft>): void =>
     update({ headers: headers.map((one) => (one.id === id ? { ...one, ...fields } : one)) });
-  const blank = { id: (headers.at(-1)?.id ?? 0) + 1, name: "", value: "", stored: false };
+  const add = (): void =>
+    update({
+      headers: [...headers, { id: String(Math.random()), name: "", value: "", stored: false }],
+    });
   return (
     <fieldset className="flex min-w-0 flex-col gap-2">
       <legend className="mb-1.5 font-medium">Headers on every request</legend>
@@ -140,7 +144,7 @@ export function HeaderFields({ draft: { headers }, update }: DraftProps): ReactN
           </Button>
         </div>
       ))}
-      <Button size="sm" className="w-fit" onClick={() => update({ headers: [...headers, blank] })}>
+      <Button size="sm" className="w-fit" onClick={add}>
         <Plus /> Add header
       </Button>
     </fieldset>

@@ -26,10 +26,10 @@ test("an untouched form sends no address, secret or list that could replace a st
 
 test("sends only the headers that were removed, replaced or added", () => {
   const headers = [
-    { id: 0, name: "X-Kept", value: "", stored: true },
-    { id: 2, name: "X-Replaced", value: "new", stored: true },
-    { id: 3, name: " X-Added ", value: "1", stored: false },
-    { id: 4, name: "", value: "", stored: false },
+    { id: "X-Kept", name: "X-Kept", value: "", stored: true },
+    { id: "X-Replaced", name: "X-Replaced", value: "new", stored: true },
+    { id: "+1", name: " X-Added ", value: "1", stored: false },
+    { id: "+2", name: "", value: "", stored: false },
   ];
   expect(patchOf({ ...draftOf(STORED, "openapi"), headers }, STORED).headers).toEqual({
     "X-Gone": null,

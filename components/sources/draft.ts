@@ -1,6 +1,7 @@
-import type { Body, Reply } from "@/components/api/routes";
+import type { Body, Item, Reply } from "@/components/api/routes";
 
-export type Source = Reply<"GET /api/v1/sources/{name}">;
+export type Source = Item<"GET /api/v1/sources">;
+export type SavedSource = Reply<"GET /api/v1/sources/{name}">;
 type Patch = Body<"PATCH /api/v1/sources/{name}">;
 type Declaration = Body<"PUT /api/v1/sources/{name}">;
 export type Filter = NonNullable<Patch["include"]>;
@@ -42,7 +43,8 @@ export interface AuthDraft {
 }
 
 export interface HeaderDraft {
-  id: number;
+  /** A stored header's is its name. */
+  id: string;
   name: string;
   /** Left empty, a stored header keeps its value. */
   value: string;
@@ -82,8 +84,8 @@ export function draftOf(settings: Settings, type: Draft["type"]): Draft {
     ...{ type, url, specUrl, baseUrl, tools, include, exclude, upload: "", paste: "" },
     specFrom: settings.inlineSpec ? "stored" : "url",
     auth: { ...auth, scopes: [], type: settings.authType ? "stored" : "none" },
-    headers: (settings.headerNames ?? []).map((name, id) => ({
-      id,
+    headers: (settings.headerNames ?? []).map((name) => ({
+      id: name,
       name,
       value: "",
       stored: true,

@@ -13,7 +13,7 @@ import { formatCount } from "@/components/ui/format";
 import { MenuItem, RowMenu } from "@/components/ui/menu";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { EmptyState, QueryState } from "@/components/ui/states";
-import type { Source } from "./draft";
+import type { SavedSource } from "./draft";
 import { SourceAccess } from "./source-access";
 import { DeleteSourceDialog, EditSourceDialog, ForceSyncDialog } from "./source-dialogs";
 import { SourceNotices } from "./source-notices";
@@ -55,7 +55,7 @@ export function SourceDetail({ name }: { name: string }): ReactNode {
   );
 }
 
-function Loaded({ source, step }: { source: Source; step: SyncStep | undefined }): ReactNode {
+function Loaded({ source, step }: { source: SavedSource; step: SyncStep | undefined }): ReactNode {
   const { name } = source;
   const editable = useIsAdmin() && !source.fromFile;
   const startSync = useStartSync();

@@ -5,6 +5,9 @@ import { type ReactNode, useState } from "react";
 import { RuleEditor } from "@/components/access/rule-editor";
 import { useApiMutation, useApiQuery } from "@/components/api/hooks";
 import { problemAt } from "@/components/api/problems";
+import { EditDialog } from "@/components/drafts/edit-dialog";
+import { useDraft } from "@/components/drafts/use-draft";
+import { useEdit } from "@/components/drafts/use-edit";
 import { sourceHref } from "@/components/shell/navigation";
 import { ConfirmDialog, FormDialog } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -13,47 +16,44 @@ import { QueryState, Skeleton } from "@/components/ui/states";
 import { TextField } from "@/components/ui/text-field";
 import { Segmented } from "@/components/ui/toggles";
 import type { AccessRule } from "@/lib/access/rule";
-import {
-  type Draft,
-  declarationOf,
-  draftOf,
-  patchOf,
-  type Settings,
-  type Source,
-  settingsOf,
-} from "./draft";
+import { type Draft, declarationOf, draftOf, patchOf, type SavedSource, settingsOf } from "./draft";
 import { ConnectionFields, OptionFields } from "./source-fields";
-import type { DraftProps } from "./spec-fields";
 import { useStartSync } from "./use-sync";
 
 export interface SourceDialogProps {
-  source: Source;
+  source: SavedSource;
   onClose: () => void;
-}
-
-function useDraft(settings: Settings, type: Draft["type"]): Omit<DraftProps, "error"> {
-  const [stored] = useState(settings);
-  const [draft, setDraft] = useState(() => draftOf(stored, type));
-  return { draft, stored, update: (fields) => setDraft((now) => ({ ...now, ...fields })) };
 }
 
 function lacksSpec(draft: Draft): boolean {
   return draft.type === "openapi" && draft.specFrom === "upload" && !draft.upload;
 }
 
+interface NewSource extends Draft {
+  name: string;
+  access: AccessRule | null;
+}
+
+const BLANK: NewSource = { ...draftOf({}, "mcp"), name: "", access: null };
+
 export function AddSourceDialog(props: { taken: string[]; onClose: () => void }): ReactNode {
   const router = useRouter();
   const startSync = useStartSync();
-  const form = useDraft({}, "mcp");
-  const [name, setName] = useState("");
-  const [access, setAccess] = useState<AccessRule | null>(null);
+  const kept = useDraft("new source", BLANK, { secret: true });
+  const { update } = kept;
+  const [added, setAdded] = useState<NewSource>();
+  const draft = added ?? kept.draft;
+  const { name, access } = draft;
   const add = useApiMutation("PUT /api/v1/sources/{name}", {
     onSuccess(source) {
+      // The dialog stays as it is until the source's page has loaded.
+      setAdded(draft);
+      kept.discard();
       startSync({ source });
       router.push(sourceHref(source.name));
     },
   });
-  // The dialog stays until the source's page has loaded.
+  const form = { draft, stored: {}, update, error: add.error };
   const busy = add.isPending || add.isSuccess;
   const taken = !busy && props.taken.includes(name);
   return (
@@ -61,19 +61,22 @@ export function AddSourceDialog(props: { taken: string[]; onClose: () => void })
       size="lg"
       title="Add a source"
       submitLabel="Add and sync"
-      submitDisabled={taken || lacksSpec(form.draft)}
+      submitDisabled={taken || lacksSpec(draft)}
       mutation={{ isPending: busy, error: add.error }}
-      onSubmit={() => add.mutate({ params: { name }, body: declarationOf(form.draft, access) })}
+      onSubmit={() =>
+        add.mutate({ params: { name }, body: declarationOf(draft, access), etag: null })
+      }
+      draft={kept}
       onClose={props.onClose}
     >
       <Segmented
         label="Kind of source"
-        value={form.draft.type}
+        value={draft.type}
         options={[
           { value: "mcp", label: "MCP server" },
           { value: "openapi", label: "OpenAPI spec" },
         ]}
-        onChange={(type) => form.update({ type, tools: [] })}
+        onChange={(type) => update({ type, tools: [] })}
       />
       <TextField
         label="Name"
@@ -82,44 +85,74 @@ export function AddSourceDialog(props: { taken: string[]; onClose: () => void })
         hint={`It begins every tool’s id, as in ${name || "crm"}.search, and cannot change later.`}
         error={taken ? "A source has this name already." : problemAt(add.error, "name")?.message}
         value={name}
-        onChange={(typed) => setName(typed.toLowerCase().replace(/[\s./\\]/g, "-"))}
+        onChange={(typed) => update({ name: typed.toLowerCase().replace(/[\s./\\]/g, "-") })}
       />
-      <ConnectionFields {...form} error={add.error} />
+      <ConnectionFields {...form} />
       <fieldset className="min-w-0">
         <legend className="mb-1.5 font-medium">Who may use it</legend>
-        <RuleEditor value={access} onChange={setAccess} error={add.error} />
+        <RuleEditor
+          value={access}
+          onChange={(rule) => update({ access: rule })}
+          error={add.error}
+        />
       </fieldset>
       <Disclosure summary="Review, filters, timeout and headers">
-        <OptionFields {...form} error={add.error} />
+        <OptionFields {...form} />
       </Disclosure>
     </FormDialog>
   );
 }
 
+const LABELS = {
+  url: "Server URL",
+  specUrl: "Spec URL",
+  specFrom: "Spec",
+  baseUrl: "Base URL",
+  tools: "Only these tools",
+  review: "Hold for review",
+  timeoutSeconds: "Timeout, in seconds",
+  maxConcurrentCalls: "Calls at once",
+  "auth.type": "Credentials",
+};
+
 export function EditSourceDialog({ source, onClose }: SourceDialogProps): ReactNode {
   const startSync = useStartSync();
-  const form = useDraft(settingsOf(source), source.type === "mcp" ? "mcp" : "openapi");
-  const save = useApiMutation("PATCH /api/v1/sources/{name}", {
-    onSuccess(saved) {
+  const stored = settingsOf(source);
+  const type = source.type === "mcp" ? "mcp" : "openapi";
+  const edit = useEdit({
+    route: "PATCH /api/v1/sources/{name}",
+    input: { params: { name: source.name } },
+    part: "settings",
+    saved: source,
+    draftOf: (saved) => draftOf(saved?.settings ?? {}, type),
+    revisionOf: (saved) => saved.settingsRevision,
+    contentOf: (draft) => ({
+      ...draft,
+      headers: draft.headers.map(({ name, value }) => name + value),
+    }),
+    bodyOf: (draft) => patchOf(draft, stored),
+    secret: true,
+    onSaved(saved) {
       startSync({ source: saved });
       onClose();
     },
   });
-  const params = { name: source.name };
+  const form = { draft: edit.draft, stored, update: edit.update, error: edit.error };
   return (
-    <FormDialog
+    <EditDialog
       size="lg"
       title={`Edit ${source.name}`}
       description="Secrets are not shown, nor is the query of a URL. They are kept unless you change that field."
       submitLabel="Save and sync"
-      submitDisabled={lacksSpec(form.draft)}
-      mutation={save}
-      onSubmit={() => save.mutate({ params, body: patchOf(form.draft, form.stored) })}
+      submitDisabled={lacksSpec(edit.draft)}
+      what="these settings"
+      labels={LABELS}
+      edit={edit}
       onClose={onClose}
     >
-      <ConnectionFields {...form} error={save.error} />
-      <OptionFields {...form} error={save.error} />
-    </FormDialog>
+      <ConnectionFields {...form} />
+      <OptionFields {...form} />
+    </EditDialog>
   );
 }
 

@@ -68,7 +68,7 @@ export function SpecFields(props: DraftProps): ReactNode {
   );
 }
 
-function Upload({ update }: DraftProps): ReactNode {
+function Upload({ draft: { upload }, update }: DraftProps): ReactNode {
   const [problem, setProblem] = useState<string>();
   function read(file: File | undefined): void {
     const tooLarge = file && file.size > MAX_SPEC_MB * 1024 * 1024;
@@ -77,15 +77,23 @@ function Upload({ update }: DraftProps): ReactNode {
     if (!file || tooLarge) return;
     if (file.size === 0) setProblem("This file is empty.");
     readFileText(file).then(
-      (upload) => update({ upload }),
+      (text) => update({ upload: text }),
       (error: Error) => setProblem(error.message),
     );
   }
   return (
-    <Field label="Spec file" hint="OpenAPI 3 or Swagger 2, as JSON or YAML." error={problem}>
+    <Field
+      label="Spec file"
+      hint={
+        upload
+          ? `${formatCount(upload.length, "character")} read. Choose a file to replace them.`
+          : "OpenAPI 3 or Swagger 2, as JSON or YAML."
+      }
+      error={problem}
+    >
       <Input
         type="file"
-        required
+        required={!upload}
         className="pl-0 file:mr-3 file:h-full file:border-line-strong file:border-r file:bg-subtle file:px-3 file:font-medium"
         onChange={(event) => read(event.target.files?.[0])}
       />

@@ -3,6 +3,7 @@
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { type ReactNode, useState } from "react";
+import { StatusDot } from "./badge";
 import { Button } from "./button";
 import { FormError } from "./callout";
 import { cn } from "./class-names";
@@ -43,6 +44,10 @@ interface FormDialogProps extends DialogProps {
   mutation: { isPending: boolean; error: Error | null };
   danger?: boolean;
   submitDisabled?: boolean;
+  /** What is typed is kept when the dialog closes, and only Cancel discards it. */
+  draft?: { isDirty: boolean; discard: () => void };
+  /** What stands in the way of submitting, or what submitting will do. */
+  notice?: ReactNode;
 }
 
 export function FormDialog({
@@ -51,6 +56,8 @@ export function FormDialog({
   mutation,
   danger,
   submitDisabled,
+  draft,
+  notice,
   children,
   ...frame
 }: FormDialogProps): ReactNode {
@@ -67,9 +74,22 @@ export function FormDialog({
       >
         <DialogBody>{children}</DialogBody>
         <div className="flex flex-col gap-3 border-t px-5 py-3">
+          {notice}
           <FormError error={mutation.error} />
-          <div className="flex justify-end gap-2">
-            <Button onClick={frame.onClose}>Cancel</Button>
+          <div className="flex items-center justify-end gap-2">
+            {draft?.isDirty && (
+              <StatusDot tone="warn" className="flex-1 text-muted text-xs">
+                Unsaved draft
+              </StatusDot>
+            )}
+            <Button
+              onClick={() => {
+                draft?.discard();
+                frame.onClose();
+              }}
+            >
+              Cancel
+            </Button>
             <Button
               type="submit"
               variant={danger ? "danger" : "primary"}
@@ -118,6 +138,8 @@ function DialogFrame({
         <Radix.Overlay className={OVERLAY_CLASSES} />
         <Radix.Content
           onCloseAutoFocus={useReturnFocus()}
+          // A list takes in what is typed in its box when that loses the focus.
+          onEscapeKeyDown={({ target }) => target instanceof HTMLInputElement && target.blur()}
           onInteractOutside={(event) => sticky && event.preventDefault()}
           {...(description ? {} : { "aria-describedby": undefined })}
           className={cn(

@@ -1,7 +1,8 @@
 "use client";
 
 import { X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { cn } from "./class-names";
 import { useFieldControl } from "./field";
 import { CONTROL_CLASSES } from "./input";
@@ -15,6 +16,31 @@ interface ListInputProps {
   "aria-label"?: string;
 }
 
+/**
+ * Returns a blur handler. When a press on a button takes the focus, `leave` waits for the release,
+ * since a new entry can move that button from under the pointer. It still comes before the click.
+ */
+function useLeave(isTyping: boolean, leave: () => void): () => void {
+  const isPressing = useRef(false);
+  const onRelease = useEffectEvent(() => {
+    if (isPressing.current) flushSync(leave);
+    isPressing.current = false;
+  });
+  useEffect(() => {
+    if (!isTyping) return;
+    const listening = new AbortController();
+    const options = { capture: true, signal: listening.signal };
+    function onPress({ target }: MouseEvent): void {
+      isPressing.current =
+        target instanceof Element && target.closest("button, a, label, summary") !== null;
+    }
+    addEventListener("mousedown", onPress, options);
+    addEventListener("mouseup", () => onRelease(), options);
+    return () => listening.abort();
+  }, [isTyping]);
+  return () => isPressing.current || leave();
+}
+
 /** A list of distinct strings. Enter, a comma or leaving the box adds what was typed. */
 export function ListInput({ value, onChange, prose, ...props }: ListInputProps): ReactNode {
   const [draft, setDraft] = useState("");
@@ -25,6 +51,7 @@ export function ListInput({ value, onChange, prose, ...props }: ListInputProps):
     if (entries.some(Boolean)) onChange([...new Set([...value, ...entries.filter(Boolean)])]);
     setDraft("");
   }
+  const onBlur = useLeave(draft !== "", () => add(draft));
 
   return (
     <div
@@ -58,7 +85,7 @@ export function ListInput({ value, onChange, prose, ...props }: ListInputProps):
         placeholder={value.length === 0 ? props.placeholder : undefined}
         value={draft}
         onChange={({ target }) => (separator.test(target.value) ? add : setDraft)(target.value)}
-        onBlur={() => add(draft)}
+        onBlur={onBlur}
         onPaste={(event) => {
           // A text box would join pasted lines into one.
           const pasted = event.clipboardData.getData("text");

@@ -1,35 +1,30 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { useApiMutation, useApiQuery } from "@/components/api/hooks";
+import { useApiQuery } from "@/components/api/hooks";
 import { problemAt } from "@/components/api/problems";
-import { isApiError } from "@/components/api/request";
+import { SaveBar } from "@/components/drafts/save-bar";
 import { ReplayDraftButton } from "@/components/replay/replay-draft";
 import { DomainField } from "@/components/tools/domain-field";
 import { AdminFields } from "@/components/ui/admin-only";
 import { Button } from "@/components/ui/button";
-import { Callout, FormError } from "@/components/ui/callout";
 import { Section } from "@/components/ui/card";
 import { Field } from "@/components/ui/field";
 import { Textarea } from "@/components/ui/input";
 import { ListInput } from "@/components/ui/list-input";
-import { SaveBar } from "../save-bar";
 import type { Tool } from "../tool";
-import { CardDiff } from "./card-diff";
-import { type CardList, cardOf, draftOf, LISTS } from "./card-fields";
+import { type CardList, cardOf, draftOf, LIST_NAMES, LISTS } from "./card-fields";
 import { CardHistory } from "./card-history";
 import type { CardDraft } from "./use-card-draft";
 
 export function CardEditor({ tool, editor }: { tool: Tool; editor: CardDraft }): ReactNode {
   const [historyOpen, setHistoryOpen] = useState(false);
-  const params = { id: tool.id };
-  const { refetch } = useApiQuery("GET /api/v1/tools/{id}", { params });
-  const save = useApiMutation("PATCH /api/v1/tools/{id}", {
-    success: "Card saved. The next search uses it.",
-    onSuccess: editor.markSaved,
-  });
+  const latest = useApiQuery(
+    "GET /api/v1/tools/{id}/card-revisions",
+    { params: { id: tool.id }, query: { limit: 1 } },
+    { enabled: editor.overtaking !== undefined },
+  ).data?.items.find(({ revision }) => revision === tool.cardRevision);
   const card = cardOf(editor.draft);
-  const body = { card, cardRevision: editor.base.cardRevision };
   return (
     <Section
       flush
@@ -41,26 +36,14 @@ export function CardEditor({ tool, editor }: { tool: Tool; editor: CardDraft }):
         </Button>
       }
     >
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          save.mutate({ params, body }, { onError: () => refetch() });
-        }}
-      >
-        <CardFields editor={editor} error={save.error} />
+      <form onSubmit={editor.save}>
+        <CardFields editor={editor} />
         <SaveBar
           label="Save card"
-          isDirty={editor.isDirty}
-          pending={save.isPending}
-          blocked={editor.isOvertaken}
-          onDiscard={editor.discard}
-          notice={
-            editor.isOvertaken ? (
-              <Conflict tool={tool} editor={editor} />
-            ) : (
-              !isApiError(save.error, "conflict") && <FormError error={save.error} />
-            )
-          }
+          what="this card"
+          who={latest?.author}
+          edit={editor}
+          errorShown={LIST_NAMES.some((name) => problemAt(editor.error, `card.${name}`))}
         >
           <ReplayDraftButton
             disabled={!editor.isDirty}
@@ -75,7 +58,7 @@ export function CardEditor({ tool, editor }: { tool: Tool; editor: CardDraft }):
           onClose={() => setHistoryOpen(false)}
           onRestore={(restored) => {
             editor.discard();
-            editor.edit(draftOf(restored));
+            editor.set(draftOf(restored));
             setHistoryOpen(false);
           }}
         />
@@ -84,8 +67,8 @@ export function CardEditor({ tool, editor }: { tool: Tool; editor: CardDraft }):
   );
 }
 
-function CardFields({ editor, error }: { editor: CardDraft; error: Error | null }): ReactNode {
-  const { draft, edit } = editor;
+function CardFields({ editor }: { editor: CardDraft }): ReactNode {
+  const { draft, update, error } = editor;
   const list = (name: CardList, className?: string): ReactNode => (
     <Field
       label={LISTS[name].label}
@@ -96,7 +79,7 @@ function CardFields({ editor, error }: { editor: CardDraft; error: Error | null 
       <ListInput
         prose={LISTS[name].prose}
         value={draft[name]}
-        onChange={(entries) => edit({ [name]: entries })}
+        onChange={(entries) => update({ [name]: entries })}
       />
     </Field>
   );
@@ -108,40 +91,16 @@ function CardFields({ editor, error }: { editor: CardDraft; error: Error | null 
           maxLength={4000}
           className="field-sizing-content min-h-13"
           value={draft.job}
-          onChange={(event) => edit({ job: event.target.value })}
+          onChange={(event) => update({ job: event.target.value })}
         />
       </Field>
       {list("phrases", "col-span-full")}
       {list("synonyms")}
       {list("entities")}
-      <DomainField value={draft.domain} onChange={(domain) => edit({ domain })} />
+      <DomainField value={draft.domain} onChange={(domain) => update({ domain })} />
       {list("preconditions")}
       {list("notFor")}
       {list("useInstead")}
     </AdminFields>
-  );
-}
-
-function Conflict({ tool, editor }: { tool: Tool; editor: CardDraft }): ReactNode {
-  const history = useApiQuery("GET /api/v1/tools/{id}/card-revisions", {
-    params: { id: tool.id },
-    query: { limit: 1 },
-  });
-  const latest = history.data?.items.find(({ revision }) => revision === tool.cardRevision);
-  return (
-    <div role="alert">
-      <Callout tone="warn" title={`${latest?.author ?? "Someone else"} saved this card first`}>
-        <p>
-          Your draft is untouched. Merging adds the changes below to it; where you both rewrote a
-          text, yours stays.
-        </p>
-        <div className="my-2.5 max-h-40 overflow-y-auto rounded-md border bg-surface p-3">
-          <CardDiff before={editor.base.card} after={tool.card} />
-        </div>
-        <Button size="sm" onClick={editor.merge}>
-          Merge into my draft
-        </Button>
-      </Callout>
-    </div>
   );
 }

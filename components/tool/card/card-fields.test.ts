@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { cardOf, draftOf, mergeDrafts } from "./card-fields";
+import { mergeEdits } from "@/components/drafts/changes";
+import { cardOf, draftOf } from "./card-fields";
 
 it.each([
   [
@@ -19,7 +20,7 @@ it.each([
     { phrases: ["kept", "I add", "both add", "they add"] },
   ],
 ])("merges edits to %s", (_, base, mine, theirs, merged) => {
-  expect(cardOf(mergeDrafts(draftOf(base), draftOf(mine), draftOf(theirs)))).toEqual(merged);
+  expect(cardOf(mergeEdits(draftOf(base), draftOf(mine), draftOf(theirs)))).toEqual(merged);
 });
 
 it("takes a draft of blanks for no card", () => {

@@ -31,13 +31,10 @@ export const LISTS: Record<CardList, { label: string; hint: string; prose?: bool
 };
 export const LIST_NAMES = Object.keys(LISTS) as CardList[];
 
-function listsOf(make: (name: CardList) => string[]): Record<CardList, string[]> {
-  return Object.fromEntries(LIST_NAMES.map((name) => [name, make(name)])) as Pick<Draft, CardList>;
-}
-
 export function draftOf(card: Card | null): Draft {
   const { job = "", domain = "" } = card ?? {};
-  return { job, domain, ...listsOf((name) => card?.[name] ?? []) };
+  const lists = LIST_NAMES.map((name) => [name, card?.[name] ?? []]);
+  return { job, domain, ...Object.fromEntries(lists) };
 }
 
 /** What saving sends: the fields that say something, or no card. */
@@ -45,20 +42,4 @@ export function cardOf(draft: Draft): Card | null {
   const trimmed = { ...draftOf(draft), job: draft.job.trim(), domain: draft.domain.trim() };
   const filled = Object.entries(trimmed).filter(([, value]) => value.length > 0);
   return filled.length > 0 ? Object.fromEntries(filled) : null;
-}
-
-export function isSameCard(one: Card | null, other: Card | null): boolean {
-  return JSON.stringify(cardOf(draftOf(one))) === JSON.stringify(cardOf(draftOf(other)));
-}
-
-/** Both people's edits since `base`. Where both rewrote one text, `mine` stands. */
-export function mergeDrafts(base: Draft, mine: Draft, theirs: Draft): Draft {
-  const text = (name: "job" | "domain"): string =>
-    (mine[name] === base[name] ? theirs : mine)[name];
-  const list = (name: CardList): string[] =>
-    [...new Set([...mine[name], ...theirs[name]])].filter(
-      (entry) =>
-        !base[name].includes(entry) || (mine[name].includes(entry) && theirs[name].includes(entry)),
-    );
-  return { job: text("job"), domain: text("domain"), ...listsOf(list) };
 }

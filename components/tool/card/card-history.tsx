@@ -3,6 +3,8 @@
 import { History } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApiPages } from "@/components/api/hooks";
+import { ChangeList } from "@/components/drafts/change-list";
+import { changesBetween } from "@/components/drafts/changes";
 import { AdminOnly } from "@/components/ui/admin-only";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -12,13 +14,22 @@ import { RelativeTime } from "@/components/ui/relative-time";
 import { EmptyState, QueryState } from "@/components/ui/states";
 import type { Card } from "@/lib/catalog/card";
 import type { Tool } from "../tool";
-import { CardDiff } from "./card-diff";
 
 interface CardHistoryProps {
   tool: Tool;
   hasDraft: boolean;
   onRestore: (card: Card | null) => void;
   onClose: () => void;
+}
+
+function Restore({ what, onClick }: { what: string; onClick: () => void }): ReactNode {
+  return (
+    <AdminOnly>
+      <Button size="sm" aria-label={`Restore ${what}`} onClick={onClick}>
+        Restore
+      </Button>
+    </AdminOnly>
+  );
 }
 
 export function CardHistory({ tool, hasDraft, onRestore, onClose }: CardHistoryProps): ReactNode {
@@ -52,20 +63,20 @@ export function CardHistory({ tool, hasDraft, onRestore, onClose }: CardHistoryP
                   {revision === tool.cardRevision ? (
                     <Badge>Current</Badge>
                   ) : (
-                    <AdminOnly>
-                      <Button
-                        size="sm"
-                        aria-label={`Restore revision ${revision}`}
-                        onClick={() => onRestore(card)}
-                      >
-                        Restore
-                      </Button>
-                    </AdminOnly>
+                    <Restore what={`revision ${revision}`} onClick={() => onRestore(card)} />
                   )}
                 </div>
-                <CardDiff before={previous} after={card} />
+                <ChangeList changes={changesBetween(previous, card)} />
               </li>
             ))}
+            {!history.paging.next && (
+              <li className="flex min-h-13 items-center gap-2 py-3">
+                <p className="flex-1 text-muted">
+                  <span className="mr-2 font-medium text-fg">At first</span>No card
+                </p>
+                <Restore what="the first state, with no card" onClick={() => onRestore(null)} />
+              </li>
+            )}
           </ol>
         )}
       </QueryState>

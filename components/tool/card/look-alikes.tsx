@@ -46,7 +46,7 @@ export function LookAlikes({ tool, editor }: { tool: Tool; editor: CardDraft }):
                     title="Add to Use instead"
                     aria-label={`Point to ${id}`}
                     disabled={useInstead.includes(id)}
-                    onClick={() => editor.edit({ useInstead: [...useInstead, id] })}
+                    onClick={() => editor.update({ useInstead: [...useInstead, id] })}
                   >
                     {useInstead.includes(id) ? <Check /> : <Plus />}
                   </Button>

@@ -59,7 +59,10 @@ export function RankCheck({ tool, editor }: { tool: Tool; editor: CardDraft }): 
                 {draft.isRelevant && <Leaders standing={draft} toolId={tool.id} />}
                 {!(draft.isRelevant && draft.rank === 1) && !phrases.includes(query) && (
                   <AdminOnly>
-                    <Button size="sm" onClick={() => editor.edit({ phrases: [...phrases, query] })}>
+                    <Button
+                      size="sm"
+                      onClick={() => editor.update({ phrases: [...phrases, query] })}
+                    >
                       <Plus /> Add the request as a phrase
                     </Button>
                   </AdminOnly>

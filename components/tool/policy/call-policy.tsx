@@ -3,18 +3,27 @@
 import type { ReactNode } from "react";
 import { CelInput } from "@/components/access/cel-input";
 import { problemAt } from "@/components/api/problems";
+import type { Body } from "@/components/api/routes";
+import { SaveBar } from "@/components/drafts/save-bar";
+import { useEdit } from "@/components/drafts/use-edit";
 import { CLASSES } from "@/components/tools/marks";
 import { AdminFields } from "@/components/ui/admin-only";
-import { Callout, FormError } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { Section } from "@/components/ui/card";
 import { ChoiceField } from "@/components/ui/choice-field";
 import { Field } from "@/components/ui/field";
-import { SaveBar } from "../save-bar";
 import { type Tool, useHeldBy } from "../tool";
-import { useSettingsDraft } from "./use-settings-draft";
 
 const { unknown: _, ...OWNERS_CLASSES } = CLASSES;
 const APPROVALS = { never: "Never", always: "For every call", when: "When a condition holds" };
+const LABELS = { sideEffect: "Class", approval: "Needs approval", allowIf: "Allow only if" };
+
+type CallSettings = Required<Pick<Body<"PATCH /api/v1/tools/{id}">, keyof typeof LABELS>>;
+
+function draftOf(tool: Tool | null): CallSettings {
+  const { approval = false, allowIf = null, sideEffect = null } = tool ?? {};
+  return { approval, allowIf, sideEffect: sideEffect === "unknown" ? null : sideEffect };
+}
 
 function approvalChoiceOf(approval: boolean | string | null): keyof typeof APPROVALS {
   if (typeof approval === "string") return "when";
@@ -22,32 +31,39 @@ function approvalChoiceOf(approval: boolean | string | null): keyof typeof APPRO
 }
 
 export function CallPolicy({ tool }: { tool: Tool }): ReactNode {
-  const { patch, error, edit, submit, bar } = useSettingsDraft(tool, "Call settings saved");
-  const { approval = tool.approval, allowIf = tool.allowIf, sideEffect = tool.sideEffect } = patch;
+  const edit = useEdit({
+    route: "PATCH /api/v1/tools/{id}",
+    input: { params: { id: tool.id } },
+    part: "calls",
+    saved: tool,
+    draftOf,
+    bodyOf: (settings) => settings,
+    success: "Call settings saved",
+  });
+  const { update, error } = edit;
+  const { approval, allowIf, sideEffect } = edit.draft;
   const heldBy = useHeldBy(tool);
   const listed = tool.listedSideEffect;
   const savedCondition = typeof tool.approval === "string" ? tool.approval : "";
   const shownInPlace = problemAt(error, "approval") ?? problemAt(error, "allowIf");
   return (
     <Section flush title="Calls" description="Checked for each call, with its arguments.">
-      <form onSubmit={submit}>
+      <form onSubmit={edit.save}>
         <AdminFields className="grid gap-4 p-4 sm:grid-cols-2">
           <ChoiceField
-            label="Class"
+            label={LABELS.sideEffect}
             hint="Only a read counts as safe to retry, or can be a fallback tool."
             value={sideEffect ?? "listed"}
             choices={{ listed: `As its source says (${listed})`, ...OWNERS_CLASSES }}
-            onChange={(choice) =>
-              edit({ sideEffect: choice === "listed" || choice === "unknown" ? null : choice })
-            }
+            onChange={(choice) => update({ sideEffect: choice === "listed" ? null : choice })}
           />
           <ChoiceField
-            label="Needs approval"
+            label={LABELS.approval}
             hint="The call waits until an operator approves it."
             value={approvalChoiceOf(approval)}
             choices={APPROVALS}
             onChange={(choice) =>
-              edit({ approval: { never: false, always: true, when: savedCondition }[choice] })
+              update({ approval: { never: false, always: true, when: savedCondition }[choice] })
             }
           />
           {typeof approval === "string" && (
@@ -60,13 +76,13 @@ export function CallPolicy({ tool }: { tool: Tool }): ReactNode {
                 field="approval"
                 placeholder="e.g. arguments.amount > 500"
                 value={approval}
-                onChange={(condition) => edit({ approval: condition })}
+                onChange={(condition) => update({ approval: condition })}
                 error={error}
               />
             </Field>
           )}
           <Field
-            label="Allow only if"
+            label={LABELS.allowIf}
             optional
             hint="CEL over arguments, principal, context and input. If it is false or throws, the call is refused."
             className="col-span-full"
@@ -75,7 +91,7 @@ export function CallPolicy({ tool }: { tool: Tool }): ReactNode {
               field="allowIf"
               placeholder="e.g. arguments.tenant == principal.tenantId"
               value={allowIf ?? ""}
-              onChange={(condition) => edit({ allowIf: condition || null })}
+              onChange={(condition) => update({ allowIf: condition || null })}
               error={error}
             />
           </Field>
@@ -87,9 +103,11 @@ export function CallPolicy({ tool }: { tool: Tool }): ReactNode {
           )}
         </AdminFields>
         <SaveBar
-          {...bar}
           label="Save call settings"
-          notice={!shownInPlace && <FormError error={error} />}
+          what="these settings"
+          labels={LABELS}
+          edit={edit}
+          errorShown={Boolean(shownInPlace)}
         />
       </form>
     </Section>

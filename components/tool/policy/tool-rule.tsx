@@ -1,21 +1,30 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { mergeRules } from "@/components/access/merge-rules";
 import { RuleEditor } from "@/components/access/rule-editor";
 import { RuleSummary } from "@/components/access/rule-summary";
 import { problemAt } from "@/components/api/problems";
+import { SaveBar } from "@/components/drafts/save-bar";
+import { useEdit } from "@/components/drafts/use-edit";
 import { ReplayDraftButton } from "@/components/replay/replay-draft";
 import { useIsAdmin } from "@/components/shell/operator";
-import { FormError } from "@/components/ui/callout";
 import { Fact, Facts, Section } from "@/components/ui/card";
 import type { AccessRule } from "@/lib/access/rule";
-import { SaveBar } from "../save-bar";
 import type { Tool } from "../tool";
-import { useSettingsDraft } from "./use-settings-draft";
 
 export function ToolRule({ tool }: { tool: Tool }): ReactNode {
-  const { patch, error, edit, submit, bar } = useSettingsDraft(tool, "Rule saved");
-  const { access = tool.access as AccessRule | null } = patch;
+  const edit = useEdit({
+    route: "PATCH /api/v1/tools/{id}",
+    input: { params: { id: tool.id } },
+    part: "rule",
+    saved: tool,
+    draftOf: (saved) => (saved?.access ?? null) as AccessRule | null,
+    bodyOf: (rule) => ({ access: rule }),
+    merge: mergeRules,
+    success: "Rule saved",
+  });
+  const { draft: access, error } = edit;
   const isAdmin = useIsAdmin();
   return (
     <Section
@@ -23,7 +32,7 @@ export function ToolRule({ tool }: { tool: Tool }): ReactNode {
       title="Access rule"
       description="Who is eligible. A stricter rule applies at once, in runs that are under way too."
     >
-      <form onSubmit={submit}>
+      <form onSubmit={edit.save}>
         <div className="flex flex-col gap-4 p-4">
           <Facts>
             <Fact label="Its source allows">
@@ -35,21 +44,18 @@ export function ToolRule({ tool }: { tool: Tool }): ReactNode {
               </Fact>
             )}
           </Facts>
-          {isAdmin && (
-            <RuleEditor
-              of="tool"
-              value={access}
-              onChange={(rule) => edit({ access: rule })}
-              error={error}
-            />
-          )}
+          {isAdmin && <RuleEditor of="tool" value={access} onChange={edit.set} error={error} />}
         </div>
         <SaveBar
-          {...bar}
           label="Save rule"
-          notice={!problemAt(error, "access") && <FormError error={error} />}
+          what="this rule"
+          edit={edit}
+          errorShown={Boolean(problemAt(error, "access"))}
         >
-          <ReplayDraftButton disabled={!bar.isDirty} draft={{ tools: { [tool.id]: { access } } }} />
+          <ReplayDraftButton
+            disabled={!edit.isDirty}
+            draft={{ tools: { [tool.id]: { access } } }}
+          />
         </SaveBar>
       </form>
     </Section>
