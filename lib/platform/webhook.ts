@@ -1,8 +1,12 @@
 import { createHmac } from "node:crypto";
+import { unescape as percentDecoded } from "node:querystring";
+import { Failure } from "./errors";
 import { enqueue, type Jobs } from "./jobs";
 import type { JsonObject } from "./json";
 import type { Platform } from "./platform";
 import { USER_AGENT } from "./user-agent";
+
+const TIMEOUT_SECONDS = 10;
 
 /** Queues an event for TOOLCRIB_WEBHOOK_URL. `data` waits in plain text: ids and names only. */
 export async function announce(ctx: Platform, event: string, data: JsonObject): Promise<void> {
@@ -11,17 +15,36 @@ export async function announce(ctx: Platform, event: string, data: JsonObject): 
   await enqueue(ctx, "webhook", payload, { attempts: 8 });
 }
 
+function reasonOf(error: Error): string {
+  if (error.name === "TimeoutError") return `it did not answer within ${TIMEOUT_SECONDS} seconds`;
+  const { code = "no code" } = (error.cause ?? {}) as { code?: string };
+  return `the connection failed (${code})`;
+}
+
 export async function deliverWebhook(ctx: Platform, payload: Jobs["webhook"]): Promise<void> {
-  const { TOOLCRIB_WEBHOOK_URL: url, TOOLCRIB_WEBHOOK_SECRET: secret } = ctx.config;
-  if (!url) return;
+  const { TOOLCRIB_WEBHOOK_URL: address, TOOLCRIB_WEBHOOK_SECRET: secret } = ctx.config;
+  if (!address) return;
+  const url = new URL(address);
   const body = JSON.stringify(payload);
   const headers = new Headers({ "content-type": "application/json", "user-agent": USER_AGENT });
+  // `fetch` refuses a URL that holds credentials.
+  if (url.username || url.password) {
+    const credentials = Buffer.from(percentDecoded(`${url.username}:${url.password}`));
+    headers.set("authorization", `Basic ${credentials.toString("base64")}`);
+    Object.assign(url, { username: "", password: "" });
+  }
   if (secret) {
     const signature = createHmac("sha256", secret).update(body).digest("hex");
     headers.set("toolcrib-signature", `sha256=${signature}`);
   }
-  const signal = AbortSignal.timeout(10_000);
-  const response = await fetch(url, { method: "POST", headers, body, signal, redirect: "error" });
+  // Only a `Failure` keeps its message in the log. The URL stays out of it: it may hold a token.
+  function fail(reason: string): never {
+    const message = `The webhook did not take ${payload.event}: ${reason}.`;
+    throw new Failure("service_unavailable", message);
+  }
+  const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
+  const request = { method: "POST", headers, body, signal, redirect: "manual" } as const;
+  const response = await fetch(url, request).catch((error: Error) => fail(reasonOf(error)));
   await response.body?.cancel();
-  if (!response.ok) throw new Error(`The webhook answered ${response.status}.`);
+  if (!response.ok) fail(`it answered ${response.status}`);
 }
