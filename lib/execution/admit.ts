@@ -1,7 +1,6 @@
 import { Failure } from "@/lib/platform/errors";
 import type { RunContext } from "@/lib/runs/run-context";
-import { findApproval, requestApproval } from "./approval-gate";
-import { needsApproval } from "./authorize-now";
+import { findApproval, reasonToAsk, requestApproval } from "./approval-gate";
 import type { CallOutcome } from "./call-request";
 import { type Claim, claim, findEarlierOutcome } from "./ledger";
 import type { SelectedCall } from "./select-call";
@@ -18,15 +17,15 @@ function refuseIfDown({ version }: SelectedCall): void {
  * approval starts over, and finds what the winner left.
  */
 export async function admit(ctx: RunContext, call: SelectedCall): Promise<CallOutcome | Claim> {
-  const gated = needsApproval(ctx, call);
+  const reason = reasonToAsk(ctx, call);
   for (;;) {
     const earlier = await findEarlierOutcome(ctx, call);
     if (earlier) return earlier;
-    const approval = gated ? await findApproval(ctx, call) : undefined;
+    const approval = reason ? await findApproval(ctx, call) : undefined;
     if (approval && "status" in approval) return approval;
-    if (gated && !approval) {
+    if (reason && !approval) {
       // A twin of this request may have used the approval since we looked for its key.
-      if (!(await findEarlierOutcome(ctx, call))) await requestApproval(ctx, call);
+      if (!(await findEarlierOutcome(ctx, call))) await requestApproval(ctx, call, reason);
       continue;
     }
     refuseIfDown(call);

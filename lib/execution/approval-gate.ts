@@ -1,3 +1,4 @@
+import { evaluateCondition } from "@/lib/access/condition";
 import { Failure } from "@/lib/platform/errors";
 import { newId } from "@/lib/platform/ids";
 import { charged } from "@/lib/platform/turns";
@@ -6,6 +7,23 @@ import type { RunContext } from "@/lib/runs/run-context";
 import type { AwaitingApproval } from "./call-request";
 import type { GrantedApproval } from "./ledger";
 import type { SelectedCall } from "./select-call";
+
+interface ReasonToAsk {
+  condition: string;
+  conditionFailed: boolean;
+}
+
+/** Undefined if the call needs no approval. A condition that throws asks. */
+export function reasonToAsk(ctx: RunContext, call: SelectedCall): ReasonToAsk | undefined {
+  const { id: tool, approval: condition } = call.version.tool;
+  if (condition === null) return undefined;
+  const result = charged(ctx, () => evaluateCondition(condition, ctx.subject, call.arguments));
+  if (typeof result === "object" && result.limit) {
+    const facts = { requestId: ctx.requestId, tool, limit: result.limit };
+    ctx.log.warn(facts, "an approval condition went over its limit, and so asks");
+  }
+  return result === false ? undefined : { condition, conditionFailed: result !== true };
+}
 
 export function openKeyOf(
   ctx: RunContext,
@@ -33,7 +51,11 @@ export async function findApproval(
   return { status: "approval_required", callId, approvalId: id, message };
 }
 
-export async function requestApproval(ctx: RunContext, call: SelectedCall): Promise<void> {
+export async function requestApproval(
+  ctx: RunContext,
+  call: SelectedCall,
+  reason: ReasonToAsk,
+): Promise<void> {
   const { tenantId, userId } = ctx.subject.principal;
   const { tool, number: version } = call.version;
   const facts = { id: newId("apr"), runId: ctx.run.id, tenantId, userId, toolId: tool.id, version };
@@ -41,6 +63,7 @@ export async function requestApproval(ctx: RunContext, call: SelectedCall): Prom
     const { count } = await db.approval.createMany({
       data: {
         ...facts,
+        ...reason,
         callId: newId("call"),
         openKey: openKeyOf(ctx, call),
         sealedArguments: charged(ctx, () =>

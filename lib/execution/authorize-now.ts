@@ -1,4 +1,3 @@
-import { evaluateCondition } from "@/lib/access/condition";
 import { type Exclusion, judgeOf, ruleExclusions, withoutValues } from "@/lib/access/eligibility";
 import { failedExpression } from "@/lib/access/rule";
 import { stateNow } from "@/lib/catalog/revisions";
@@ -50,16 +49,4 @@ export async function authorizeNow(ctx: RunContext, call: SelectedCall): Promise
       },
     ],
   );
-}
-
-/** A condition that throws asks. */
-export function needsApproval(ctx: RunContext, call: SelectedCall): boolean {
-  const { approval } = call.version.tool;
-  if (approval === null) return false;
-  const result = charged(ctx, () => evaluateCondition(approval, ctx.subject, call.arguments));
-  if (typeof result === "object" && result.limit) {
-    const facts = { requestId: ctx.requestId, tool: call.version.tool.id, limit: result.limit };
-    ctx.log.warn(facts, "an approval condition went over its limit, and so asks");
-  }
-  return result !== false;
 }

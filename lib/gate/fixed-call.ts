@@ -1,6 +1,6 @@
 import { findVersion } from "@/lib/catalog/old-versions";
 import { admit } from "@/lib/execution/admit";
-import { needsApproval } from "@/lib/execution/authorize-now";
+import { reasonToAsk } from "@/lib/execution/approval-gate";
 import type { Answer, CallOutcome } from "@/lib/execution/call-request";
 import { callThrough, type Withheld } from "@/lib/execution/call-tool";
 import type { Claim } from "@/lib/execution/ledger";
@@ -79,7 +79,7 @@ function judgeSent(expected: Outcome, sent: CallOutcome | Failure): Verdict {
 async function makeCall(run: RunContext, call: FixedCall, args: JsonObject): Promise<Called> {
   let allowed = false;
   async function admission(selected: SelectedCall): Promise<Claim | CallOutcome | Withheld> {
-    allowed = !needsApproval(run, selected);
+    allowed = !reasonToAsk(run, selected);
     if (allowed && call.outcome) return admit(run, selected);
     return { status: "withheld", decision: allowed ? "allowed" : "approval_required" };
   }

@@ -20,7 +20,10 @@ export interface Run {
   expiresAt: Date;
 }
 
-export interface RunFigures {
+/** What is stored with a run, and no search or call needs. */
+export interface RunStart {
+  /** The request's own principal, before the directory. */
+  claimed: Principal;
   eligibleCount: number;
   eligibleTokens: number;
   upfrontTokens: number;
@@ -34,8 +37,9 @@ const INSERT = `
     ON CONFLICT DO NOTHING)
   INSERT INTO runs (snapshot_id, id, kind, token_hash, eligible_count, eligible_tokens,
     upfront_tokens, tenant_id, user_id, principal, environment, workflow, stage, agent,
-    sealed_inputs, created_at, expires_at)
-  VALUES ($1, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)`;
+    sealed_inputs, created_at, expires_at, claimed)
+  VALUES ($1, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20,
+    $21)`;
 
 function remember(ctx: Platform, key: string, run: Run): void {
   runsState(ctx).runs.set(key, run, { size: JSON.stringify(run).length });
@@ -45,7 +49,7 @@ export async function storeRun(
   ctx: Platform,
   run: Run,
   token: string,
-  figures: RunFigures,
+  start: RunStart,
 ): Promise<void> {
   const { snapshot } = run;
   const { principal, environment, workflow, stage, context, input } = run.subject;
@@ -56,9 +60,9 @@ export async function storeRun(
     values: [
       ...[snapshot.id, snapshot.revision, snapshot.passedRules, snapshot.selection],
       ...[run.id, run.kind, tokenHash],
-      ...[figures.eligibleCount, figures.eligibleTokens, figures.upfrontTokens],
+      ...[start.eligibleCount, start.eligibleTokens, start.upfrontTokens],
       ...[principal.tenantId, principal.userId, principal, environment, workflow, stage, run.agent],
-      ...[ctx.keyring.data.seal({ context, input }), run.createdAt, run.expiresAt],
+      ...[ctx.keyring.data.seal({ context, input }), run.createdAt, run.expiresAt, start.claimed],
     ],
   });
   remember(ctx, tokenHash, run);

@@ -68,7 +68,8 @@ export async function startRun(
   const token = newSecret(RUN_TOKEN_PREFIX);
   const { count: eligibleCount, tokens: eligibleTokens } = membership;
   const upfrontTokens = estimateTokens(tools);
-  await storeRun(ctx, run, token, { eligibleCount, eligibleTokens, upfrontTokens });
+  const claimed = request.principal;
+  await storeRun(ctx, run, token, { claimed, eligibleCount, eligibleTokens, upfrontTokens });
 
   const traced = { ...ctx, run };
   const { tenantId, userId } = subject.principal;

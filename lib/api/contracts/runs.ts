@@ -4,6 +4,7 @@ import { searchReplySchema, searchRequestSchema } from "@/lib/discovery/search-r
 import { callOutcomeSchema, callRequestSchema } from "@/lib/execution/call-request";
 import { principalSchema } from "@/lib/identity/principal";
 import { timestampSchema } from "@/lib/platform/schemas";
+import { recalledRequestSchema } from "@/lib/runs/recall-request";
 import { runRequestSchema } from "@/lib/runs/run-request";
 import { contract } from "../contract";
 
@@ -35,6 +36,15 @@ export const startRun = contract({
   }),
   status: 201,
   failures: ["not_authorized", "not_found"],
+});
+
+export const getRunRequest = contract({
+  method: "GET",
+  path: "/api/v1/runs/{id}/request",
+  summary: "Get the request that started a run, without what the directory filled in",
+  access: ["viewer"],
+  params: runParamsSchema,
+  reply: recalledRequestSchema,
 });
 
 export const searchTools = contract({
