@@ -40,6 +40,7 @@ type KnownTool = Pick<Tool, "id" | "listedDigest" | "sideEffect" | "activeVersio
 interface Step extends Difference {
   /** Absent for a tool that we have never seen. */
   known?: KnownTool;
+  versions: KnownVersion[];
   plan: VersionPlan;
   version?: VersionInsert;
 }
@@ -98,14 +99,18 @@ function withOwnersClass(listed?: DigestedTool, known?: KnownTool): DigestedTool
   return { id: listed.id, definition, digest: digestOf(listed.id, definition) };
 }
 
-async function planSteps(tx: CatalogChange, review: Review, batch: Difference[]): Promise<Step[]> {
+/** What follows from these differences. It only reads, so nothing of these tools may be staged. */
+export async function planSteps(
+  ctx: Platform,
+  review: Review,
+  batch: Difference[],
+): Promise<Step[]> {
   const ids = batch.map(({ id }) => id);
-  await settleTools(tx, ids);
-  const tools = await tx.db.$queryRaw<KnownTool[]>`
+  const tools = await ctx.db.$queryRaw<KnownTool[]>`
     SELECT id, listed_digest AS "listedDigest", side_effect AS "sideEffect",
       active_version AS "activeVersion"
     FROM tools WHERE id = ANY(${ids})`;
-  const rows = await tx.db.$queryRaw<(KnownVersion & { id: string; text: string | null })[]>`
+  const rows = await ctx.db.$queryRaw<(KnownVersion & { id: string; text: string | null })[]>`
     SELECT tool_id AS id, number, digest, status, side_effect AS "sideEffect",
       was_active AS "wasActive", revoked_by_owner AS "revokedByOwner",
       CASE WHEN status <> 'revoked' THEN definition END AS text
@@ -122,23 +127,28 @@ async function planSteps(tx: CatalogChange, review: Review, batch: Difference[])
       next &&
       plan.create &&
       versionRow({ toolId: id, digest: next.digest, definition: next.definition, ...plan.create });
-    steps.push({ id, listed, known, plan, version });
+    steps.push({ id, listed, known, versions, plan, version });
   });
   return steps;
 }
 
-function toolRow({ id, listed, known, plan: { create, retire } }: Step): object {
-  const kept = retire.some(({ number }) => number === known?.activeVersion)
-    ? null
-    : known?.activeVersion;
+/** The number of the version that is active after this step. */
+export function activeAfter({ known, plan: { create, retire } }: Step): number | null {
+  if (create?.status === "active") return create.number;
+  const before = known?.activeVersion ?? null;
+  return retire.some(({ number }) => number === before) ? null : before;
+}
+
+function toolRow(step: Step): object {
+  const { id, listed, plan } = step;
   return {
     id,
     digest: listed?.digest,
     class: listed?.definition.sideEffect ?? "unknown",
     catch_all: listed !== undefined && isCatchAll(listed.definition),
-    active: create?.status === "active" ? create.number : kept,
+    active: activeAfter(step),
     retired: Object.fromEntries(
-      retire.map(({ number, ...fate }) => [number, { ...fate, replacement: listed && id }]),
+      plan.retire.map(({ number, ...fate }) => [number, { ...fate, replacement: listed && id }]),
     ),
   };
 }
@@ -176,6 +186,10 @@ async function write(
   written: Map<string, Written>,
 ): Promise<void> {
   for (const batch of inBatches(differences, BATCH)) {
+    await settleTools(
+      tx,
+      batch.map(({ id }) => id),
+    );
     const steps = await planSteps(tx, review, batch);
     await insertTools(tx, source, steps);
     const inserted = await insertVersions(

@@ -15,7 +15,7 @@ import { requireOneSpec } from "./openapi/spec/load-spec";
 import { paceForSpec, refuseIfFromFile, setSourceAccess, storeSource } from "./put-source";
 import { getSourceRow, loadSourceConfig, lockSources } from "./stored-config";
 
-type HttpSource = McpSource | OpenApiSource;
+export type HttpSource = McpSource | OpenApiSource;
 
 function withoutNulls(fields: object): Record<string, unknown> {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
@@ -56,7 +56,7 @@ function mayHaveMoved(stored: HttpSource, config: HttpSource): boolean {
   return fetched ? fetched !== fetchedSpecOf(stored) : originOf(config) !== originOf(stored);
 }
 
-function patched(stored: HttpSource, patch: SourcePatch): HttpSource {
+export function merged(stored: HttpSource, patch: SourcePatch): HttpSource {
   const { shape } = stored.type === "mcp" ? mcpSourceSchema : openApiSourceSchema;
   const foreign = Object.keys(patch).find((field) => !(field in shape));
   if (foreign) {
@@ -65,19 +65,22 @@ function patched(stored: HttpSource, patch: SourcePatch): HttpSource {
   }
   const kept = keptHeaders(stored, patch);
   const headers = { ...Object.fromEntries(kept), ...withoutNulls(patch.headers ?? {}) };
-  const config = withoutNulls({
+  return withoutNulls({
     ...stored,
     ...((patch.spec ?? patch.specUrl) !== undefined && { spec: null, specUrl: null }),
     ...patch,
     headers: Object.keys(headers).length > 0 ? headers : null,
   }) as HttpSource;
+}
 
+function patched(stored: HttpSource, patch: SourcePatch): HttpSource {
+  const config = merged(stored, patch);
   if (keepsSecrets(stored, patch) && mayHaveMoved(stored, config)) throw secretsWouldMove();
   if (config.type === "openapi") requireOneSpec(config);
   return config;
 }
 
-async function editableSource(ctx: ActorContext, name: string): Promise<HttpSource> {
+export async function editableSource(ctx: ActorContext, name: string): Promise<HttpSource> {
   refuseIfFromFile(await getSourceRow(ctx, name));
   // Only the config file declares any other kind.
   return (await loadSourceConfig(ctx, name)) as HttpSource;

@@ -10,6 +10,7 @@ export * from "./operators";
 export * from "./overview";
 export * from "./replays";
 export * from "./runs";
+export * from "./source-impact";
 export * from "./sources";
 export * from "./tool-search";
 export * from "./tools";

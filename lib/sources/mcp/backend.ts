@@ -76,7 +76,7 @@ function httpCall(dispatch: Dispatch, { modern }: Session): McpRequest {
 }
 
 /** Leaves out a URL's query and a program's arguments, where secrets are often passed. */
-function addressOf(config: McpSource | StdioSource): string {
+export function addressOf(config: McpSource | StdioSource): string {
   if (!("url" in config)) return config.command;
   const { origin, pathname } = new URL(config.url);
   return origin + pathname;

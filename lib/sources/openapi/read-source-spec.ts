@@ -18,9 +18,10 @@ export async function readSourceSpec(
   config: OpenApiSource,
   send: Send,
   convert: boolean,
+  options = conversionOptions(config),
 ): Promise<SpecReading> {
   requireOneSpec(config);
-  const task = { options: conversionOptions(config), convert };
+  const task = { options, convert };
   const place = await placeOf(config, send);
   if (!place) return readSpec({ content: inlineSpecText(config), ...task });
   const alone = await readSpec({ ...place.main, ...task });
