@@ -2,7 +2,7 @@ import NextAuth, { CredentialsSignin, type NextAuthConfig } from "next-auth";
 import type { Provider } from "next-auth/providers";
 import Credentials from "next-auth/providers/credentials";
 import { z } from "zod";
-import { attemptPassword, operatorOfProfile } from "@/lib/identity/sign-in";
+import { attemptPassword, hasSingleSignOn, operatorOfProfile } from "@/lib/identity/sign-in";
 import { isFailure } from "@/lib/platform/errors";
 import { currentPlatform, type Platform } from "@/lib/platform/platform";
 import { asFailure, errorReply } from "./error-reply";
@@ -33,7 +33,7 @@ function passwordProvider(ctx: Platform): Provider {
 
 function oidcProviders(ctx: Platform): Provider[] {
   const { TOOLCRIB_OIDC_ISSUER, TOOLCRIB_OIDC_CLIENT_ID, TOOLCRIB_OIDC_CLIENT_SECRET } = ctx.config;
-  if (!TOOLCRIB_OIDC_ISSUER || !TOOLCRIB_OIDC_CLIENT_ID) return [];
+  if (!hasSingleSignOn(ctx.config)) return [];
   return [
     {
       id: "oidc",

@@ -5,40 +5,53 @@ import type { Platform } from "@/lib/platform/platform";
 import { forgive } from "@/lib/platform/rate-limit";
 import { OPERATORS } from "./operators";
 import { hashPassword } from "./password";
-import { ATTEMPTS_PER_ACCOUNT, attemptPassword } from "./sign-in";
+import { ATTEMPTS_PER_ACCOUNT, attemptPassword, canSignIn, hasSingleSignOn } from "./sign-in";
 
 export interface OperatorView {
   id: string;
   email: string;
   role: OperatorRole;
   hasPassword: boolean;
+  canSignIn: boolean;
   createdAt: string;
 }
 
-export function operatorView({ id, email, role, passwordHash, createdAt }: Operator): OperatorView {
+export function operatorView(ctx: Platform, operator: Operator): OperatorView {
+  const { id, email, role, passwordHash, createdAt } = operator;
   return {
     id,
     email,
     role,
     hasPassword: passwordHash !== null,
+    canSignIn: canSignIn(ctx, operator),
     createdAt: createdAt.toISOString(),
   };
 }
 
-export async function listOperators(ctx: Platform): Promise<OperatorView[]> {
-  return (await ctx.db.operator.findMany({ orderBy: { email: "asc" } })).map(operatorView);
+export async function listOperators(
+  ctx: Platform,
+): Promise<{ items: OperatorView[]; singleSignOn: boolean }> {
+  const operators = await ctx.db.operator.findMany({ orderBy: { email: "asc" } });
+  const items = operators.map((operator) => operatorView(ctx, operator));
+  return { items, singleSignOn: hasSingleSignOn(ctx.config) };
 }
 
 export async function getOperator(ctx: Platform, id: string): Promise<OperatorView> {
   const operator = await ctx.db.operator.findUnique({ where: { id } });
   if (!operator) throw new Failure("not_found", `There is no operator ${id}.`);
-  return operatorView(operator);
+  return operatorView(ctx, operator);
 }
 
 async function requireAnotherAdmin(tx: Change, leaving: OperatorView): Promise<void> {
   if (leaving.role !== "admin") return;
-  if (await tx.db.operator.count({ where: { role: "admin", id: { not: leaving.id } } })) return;
-  const message = `${leaving.email} is the only admin. Make another operator an admin first.`;
+  const others = await tx.db.operator.findMany({
+    where: { role: "admin", id: { not: leaving.id } },
+  });
+  if (others.some((other) => canSignIn(tx, other))) return;
+  const message =
+    others.length > 0
+      ? `Besides ${leaving.email}, no admin can sign in: they have no password, and single sign-on is not set up. Give one of them a password first.`
+      : `${leaving.email} is the only admin. Make another operator an admin first.`;
   throw new Failure("conflict", message);
 }
 
@@ -56,7 +69,7 @@ export async function setOperatorRole(
       before: { role: before.role },
       after: { role },
     });
-    return operatorView(await tx.db.operator.update({ where: { id }, data: { role } }));
+    return operatorView(tx, await tx.db.operator.update({ where: { id }, data: { role } }));
   });
 }
 
@@ -83,7 +96,7 @@ export async function setPassword(
     return tx.db.operator.update({ where: { id }, data });
   });
   await forgive(ctx, ATTEMPTS_PER_ACCOUNT, operator.email);
-  return operatorView(operator);
+  return operatorView(ctx, operator);
 }
 
 export async function changeOwnPassword(

@@ -1,3 +1,4 @@
+import type { Config } from "@/lib/platform/config";
 import type { Operator } from "@/lib/platform/generated/client";
 import type { Platform } from "@/lib/platform/platform";
 import { consume, forgive, type RateLimit } from "@/lib/platform/rate-limit";
@@ -11,6 +12,14 @@ export const ATTEMPTS_PER_ACCOUNT: RateLimit = {
 
 // Each attempt costs a slow hash, which made-up addresses would otherwise buy without end.
 const ATTEMPTS_IN_ALL: RateLimit = { name: "password attempts", points: 300, seconds: 60 };
+
+export function hasSingleSignOn(config: Config): boolean {
+  return Boolean(config.TOOLCRIB_OIDC_ISSUER && config.TOOLCRIB_OIDC_CLIENT_ID);
+}
+
+export function canSignIn(ctx: Platform, operator: Operator): boolean {
+  return operator.passwordHash !== null || hasSingleSignOn(ctx.config);
+}
 
 /** Throws `rate_limited` past the limit, alike for addresses that are an operator's and not. */
 export async function attemptPassword(

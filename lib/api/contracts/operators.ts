@@ -11,6 +11,7 @@ const operatorSchema = z.object({
   email: z.string(),
   role: roleSchema,
   hasPassword: z.boolean(),
+  canSignIn: z.boolean().describe("They have a password, or single sign-on is set up"),
   createdAt: timestampSchema,
 });
 
@@ -19,7 +20,7 @@ export const listOperators = contract({
   path: "/api/v1/operators",
   summary: "List the people who can sign in to the console",
   access: ["viewer"],
-  reply: z.object({ items: z.array(operatorSchema) }),
+  reply: z.object({ items: z.array(operatorSchema), singleSignOn: z.boolean() }),
 });
 
 export const createOperator = contract({
@@ -39,7 +40,7 @@ export const createOperator = contract({
 export const setOperatorRole = contract({
   method: "PATCH",
   path: "/api/v1/operators/{id}",
-  summary: "Change an operator's role; the last admin keeps theirs",
+  summary: "Change an operator's role; the last admin who can sign in keeps theirs",
   access: ["admin"],
   params,
   body: z.strictObject({ role: roleSchema }),
@@ -49,7 +50,7 @@ export const setOperatorRole = contract({
 export const removeOperator = contract({
   method: "DELETE",
   path: "/api/v1/operators/{id}",
-  summary: "Remove an operator and end their sessions; the last admin stays",
+  summary: "Remove an operator and end their sessions; the last admin who can sign in stays",
   access: ["admin"],
   params,
   reply: operatorSchema,

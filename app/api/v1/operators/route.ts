@@ -3,10 +3,8 @@ import { route } from "@/lib/api/route";
 import { listOperators, operatorView } from "@/lib/identity/manage-operators";
 import { createOperator } from "@/lib/identity/operators";
 
-export const GET = route(contracts.listOperators, async ({ ctx }) => ({
-  items: await listOperators(ctx),
-}));
+export const GET = route(contracts.listOperators, ({ ctx }) => listOperators(ctx));
 
 export const POST = route(contracts.createOperator, async ({ ctx, body }) =>
-  operatorView(await createOperator(ctx, body)),
+  operatorView(ctx, await createOperator(ctx, body)),
 );
