@@ -1,10 +1,10 @@
 import path from "node:path";
 import type { Command } from "commander";
-import { type Config, localUrl, publicUrl } from "@/lib/platform/config";
+import { type Config, localUrl } from "@/lib/platform/config";
 import { keptSecret } from "@/lib/platform/embedded/data-folder";
 import { type LaunchOptions, launch, reserve } from "../launch/launch";
 import { type Defer, runScoped } from "../launch/scope";
-import { say, table } from "../output";
+import { say } from "../output";
 import { DEMO_DATA_DIR, readSettings } from "../settings";
 
 function demoSettings(): Config {
@@ -37,16 +37,9 @@ async function runDemo(options: LaunchOptions, defer: Defer): Promise<void> {
     TOOLCRIB_ADMIN_PASSWORD: password,
   };
   await launch({ ...place, config: settings }, options, defer);
-  const { serviceKey, curl } = await demo.load({ adminKey, onProgress: say });
-
-  const access = table([
-    ["  Console", publicUrl(config)],
-    ["  Sign in", `${email}  ${config.TOOLCRIB_ADMIN_PASSWORD ? "(your password)" : password}`],
-    ["  Admin key", config.TOOLCRIB_ADMIN_KEY ? "(yours)" : adminKey],
-    ["  Service key", serviceKey],
-  ]);
-  console.log(`\nToolcrib is ready at ${publicUrl(config)} with the billing example.\n\n${access}`);
-  console.log(`\nSearch as a support agent would:\n\n${curl}\n\nCtrl-C stops everything.`);
+  const loaded = await demo.load({ onProgress: say });
+  const { welcome } = await import("../launch/demo-welcome");
+  console.log(`\n${await welcome(config, { adminKey, email, password }, loaded)}`);
 }
 
 export function addDemo(program: Command): void {

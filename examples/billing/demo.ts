@@ -14,8 +14,8 @@ export interface DemoOptions {
 export interface Demo {
   /** Add this to the server's environment: `TOOLCRIB_CONFIG`, and the variables that file uses. */
   env: Record<string, string>;
-  /** Call once the server is healthy. Safe to call at every start. */
-  load(options: LoadOptions): Promise<Loaded>;
+  /** Call at every start, once the node of this process serves. It undoes nothing. */
+  load(options?: LoadOptions): Promise<Loaded>;
   stop(): Promise<void>;
 }
 

@@ -35,7 +35,7 @@ beforeAll(async () => {
       TOOLCRIB_EVAL_MODEL_URL: `${model.url}/v1`,
     };
   });
-  await demo.load({ adminKey: ADMIN_KEY });
+  await demo.load();
 });
 afterAll(async () => {
   await node.stop();

@@ -1,21 +1,31 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import path from "node:path";
+import type { ApiContext } from "@/lib/api/route";
+import { requestSync } from "@/lib/api/source-operations";
 import { createClient } from "@/lib/client/client";
+import { isToolcribError } from "@/lib/client/errors";
+import { putDataset } from "@/lib/datasets/change-dataset";
+import { decideApproval } from "@/lib/execution/approvals";
+import { putDirectoryRecord } from "@/lib/identity/directory";
+import { createKey, findLiveKey } from "@/lib/identity/keys";
+import { keep, readKept } from "@/lib/platform/embedded/data-folder";
+import { listAudit } from "@/lib/platform/list-audit";
 import { packageRoot } from "@/lib/platform/package-root";
+import { currentPlatform } from "@/lib/platform/platform";
+import { beginRequest } from "@/lib/platform/request";
 import { DIRECTORY } from "./directory";
 import { makeSampleRuns } from "./sample-runs";
 
 export interface LoadOptions {
-  adminKey: string;
   /** Told of each step before it starts. */
   onProgress?(line: string): void;
 }
 
 export interface Loaded {
-  /** Starts runs. The client and the example agents read it from `TOOLCRIB_KEY`. */
-  serviceKey: string;
-  /** A search to paste into a shell. It works for as long as its run lasts. */
-  curl: string;
+  /** Starts runs, unless it was revoked. The example agents read it from `TOOLCRIB_KEY`. */
+  serviceKey?: string;
+  /** A search to paste into a shell, if its user may still start a run. It lasts as long as that. */
+  curl?: string;
 }
 
 interface Server extends LoadOptions {
@@ -24,6 +34,7 @@ interface Server extends LoadOptions {
 }
 
 const SOURCES = ["billing", "support", "reporting", "exports"];
+const DATASET = "billing";
 
 export function evalsFile(): { name: string; text: string } {
   const name = "evals.yaml";
@@ -33,58 +44,70 @@ export function evalsFile(): { name: string; text: string } {
   };
 }
 
-/** The server reads sources, rules, cards and agents from toolcrib.yaml. This adds the rest. */
-export async function loadDemo(server: Server): Promise<Loaded> {
-  const { url, onProgress } = server;
-  onProgress?.("Importing the example's tools…");
-  await Promise.all(SOURCES.map((name) => admin(server, "POST", `sources/${name}/sync?wait=true`)));
-  for (const [route, facts] of Object.entries(DIRECTORY)) await admin(server, "PUT", route, facts);
+/** The demo acts within the node, so it needs no key that its user could revoke. */
+function asDemo(): Promise<ApiContext> {
+  return beginRequest({ ...currentPlatform(), actor: "demo", caller: { kind: "anonymous" } });
+}
 
-  // The key is saved last, so its file also says that this database has the sample runs.
-  const keyFile = path.join(server.dataDir, "service-key");
-  let serviceKey = existsSync(keyFile) ? readFileSync(keyFile, "utf8").trim() : "";
-  if (!(await isKnown(url, serviceKey))) {
-    onProgress?.("Making a few sample runs…");
-    const request = { kind: "service", name: "Billing example" };
-    ({ key: serviceKey } = await admin<{ key: string }>(server, "POST", "keys", request));
-    await makeSampleRuns(createClient({ url, key: serviceKey }), (approvalId) =>
-      admin(server, "POST", `approvals/${approvalId}`, { decision: "approve" }),
-    );
-    await admin(server, "PUT", "datasets/billing", { file: evalsFile() });
-    writeFileSync(keyFile, serviceKey, { mode: 0o600 });
+/** The audit log remembers what was seeded, even after its user has changed or removed it. */
+async function hasHistory(noun: string, subject: string): Promise<boolean> {
+  return (await listAudit(currentPlatform(), { noun, subject, limit: 1 })).total > 0;
+}
+
+/** The server reads sources, rules, cards and agents from toolcrib.yaml. This adds the rest, once. */
+export async function loadDemo(server: Server): Promise<Loaded> {
+  server.onProgress?.("Importing the example's tools…");
+  const ctx = await asDemo();
+  await Promise.all(SOURCES.map((name) => requestSync(ctx, name, { wait: true, force: false })));
+  if (!(await hasHistory("dataset", DATASET))) await seed(server);
+
+  const serviceKey = await liveServiceKey(server);
+  return { serviceKey, curl: serviceKey && (await searchToTry(server.url, serviceKey)) };
+}
+
+/** Each step takes up where an earlier start was cut short. The dataset is last, and marks the end. */
+async function seed(server: Server): Promise<void> {
+  server.onProgress?.("Making a few sample runs…");
+  const ctx = await asDemo();
+  for (const [ids, facts] of DIRECTORY) {
+    const subject = Object.values(ids).join("/");
+    if (!(await hasHistory("directory", subject))) await putDirectoryRecord(ctx, ids, facts);
   }
 
-  const run = await createClient({ url, key: serviceKey }).startRun({
-    principal: { tenantId: "acme", userId: "support-1" },
-  });
-  const curl = [
-    `curl -s ${url}/api/v1/runs/${run.id}/search`,
-    `-H 'Authorization: Bearer ${run.token}'`,
-    `-H 'Content-Type: application/json'`,
-    `-d '{"query": "show the last refund", "limit": 3}'`,
-  ].join(" \\\n  ");
-  return { serviceKey, curl };
+  const hash = ctx.keyring.hash(readKept(server.dataDir, "service-key") ?? "");
+  if (!(await ctx.db.apiKey.findUnique({ where: { hash } }))) {
+    const created = await createKey(ctx, { kind: "service", name: "Billing example" });
+    keep(server.dataDir, "service-key", created.key);
+  }
+
+  const key = await liveServiceKey(server);
+  if (key) {
+    await makeSampleRuns(
+      createClient({ url: server.url, key }),
+      (approvalId) => decideApproval(ctx, approvalId, "approve"),
+      await ctx.db.run.count({ where: { kind: "agent" } }),
+    );
+  }
+  await putDataset(await asDemo(), DATASET, { file: evalsFile() });
 }
 
-async function admin<Reply>(
-  { url, adminKey }: Server,
-  method: string,
-  route: string,
-  body: object = {},
-): Promise<Reply> {
-  const response = await fetch(`${url}/api/v1/${route}`, {
-    method,
-    headers: { authorization: `Bearer ${adminKey}`, "content-type": "application/json" },
-    body: JSON.stringify(body),
-  });
-  if (response.ok) return response.json();
-  throw new Error(`The example could not load: ${method} ${route} got ${await response.text()}`);
+async function liveServiceKey({ dataDir }: Server): Promise<string | undefined> {
+  const key = readKept(dataDir, "service-key");
+  return key && (await findLiveKey(await asDemo(), key)) ? key : undefined;
 }
 
-/** A good key gets as far as the complaint about the empty request, and starts no run. */
-async function isKnown(url: string, key: string): Promise<boolean> {
-  const headers = { authorization: `Bearer ${key}`, "content-type": "application/json" };
-  const response = await fetch(`${url}/api/v1/runs`, { method: "POST", headers, body: "{}" });
-  await response.body?.cancel();
-  return response.status !== 401;
+async function searchToTry(url: string, key: string): Promise<string | undefined> {
+  try {
+    const principal = { tenantId: "acme", userId: "support-1" };
+    const run = await createClient({ url, key }).startRun({ principal });
+    return [
+      `curl -s ${url}/api/v1/runs/${run.id}/search`,
+      `-H 'Authorization: Bearer ${run.token}'`,
+      `-H 'Content-Type: application/json'`,
+      `-d '{"query": "show the last refund", "limit": 3}'`,
+    ].join(" \\\n  ");
+  } catch (error) {
+    if (!isToolcribError(error, "not_authorized")) throw error;
+    return undefined;
+  }
 }

@@ -169,13 +169,24 @@ const SAMPLES: Sample[] = [
 
 type Approve = (approvalId: string) => Promise<unknown>;
 
-/** A few runs through the real API, so that the console has each kind of outcome to show. */
-export async function makeSampleRuns(client: Client, approve: Approve): Promise<void> {
-  for (const { as, steps, ...request } of SAMPLES) {
-    const [tenantId, userId] = as;
-    const run = await client.startRun({ ...request, principal: { tenantId, userId } });
-    for (const step of steps) await takeStep(run, step, approve).catch(unlessRefused);
-  }
+/**
+ * A few runs through the real API, so that the console has each kind of outcome to show. Those
+ * `begun` at an earlier start are not made again, since they may have refunded.
+ */
+export async function makeSampleRuns(
+  client: Client,
+  approve: Approve,
+  begun: number,
+): Promise<void> {
+  for (const sample of SAMPLES.slice(begun))
+    await makeRun(client, sample, approve).catch(unlessRefused);
+}
+
+async function makeRun(client: Client, sample: Sample, approve: Approve): Promise<void> {
+  const { as, steps, ...request } = sample;
+  const [tenantId, userId] = as;
+  const run = await client.startRun({ ...request, principal: { tenantId, userId } });
+  for (const step of steps) await takeStep(run, step, approve).catch(unlessRefused);
 }
 
 async function takeStep(

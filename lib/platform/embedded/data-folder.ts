@@ -7,6 +7,7 @@ export type KeptName =
   | "secret"
   | "admin-key"
   | "demo-password"
+  | "service-key"
   | "url"
   | "postgres-password"
   | "postgres-port"
