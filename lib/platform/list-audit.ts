@@ -10,8 +10,31 @@ interface AuditQuery extends PageQuery {
   subject?: string;
 }
 
+type NamedEntry = AuditEntry & { subjectName?: string };
+
+/** A key is recorded by its id, since names repeat, but people know it by its name. */
+async function withNames(ctx: Platform, entries: AuditEntry[]): Promise<NamedEntry[]> {
+  const ids = entries.filter(({ action }) => action.startsWith("key.")).map((one) => one.subject);
+  const keys = await ctx.db.apiKey.findMany({ where: { id: { in: ids } } });
+  const names = new Map(keys.map(({ id, name }) => [id, name]));
+  return entries.map((entry) => ({ ...entry, subjectName: names.get(entry.subject) }));
+}
+
+async function mentioning(ctx: Platform, text: string): Promise<Prisma.AuditEntryWhereInput[]> {
+  const part = containing(text);
+  const keys = await ctx.db.apiKey.findMany({ where: { name: part }, select: { id: true } });
+  const ofKeys = { subject: { in: keys.map(({ id }) => id) } };
+  return [{ actor: part }, { action: part }, { subject: part }, ofKeys];
+}
+
+export async function getAuditEntry(ctx: Platform, id: number): Promise<NamedEntry> {
+  const [entry] = await withNames(ctx, await ctx.db.auditEntry.findMany({ where: { id } }));
+  if (!entry) throw new Failure("not_found", `The audit log has no entry ${id}.`);
+  return entry;
+}
+
 /** Newest first. */
-export async function listAudit(ctx: Platform, query: AuditQuery): Promise<Page<AuditEntry>> {
+export async function listAudit(ctx: Platform, query: AuditQuery): Promise<Page<NamedEntry>> {
   const { q, noun, subject, limit } = query;
   const before = decodeCursor(query.cursor);
   if (before !== undefined && !/^\d{1,9}$/.test(before)) {
@@ -20,9 +43,7 @@ export async function listAudit(ctx: Platform, query: AuditQuery): Promise<Page<
   const where: Prisma.AuditEntryWhereInput = {
     subject,
     action: noun ? { startsWith: `${literally(noun)}.` } : undefined,
-    OR: q
-      ? [{ actor: containing(q) }, { action: containing(q) }, { subject: containing(q) }]
-      : undefined,
+    OR: q ? await mentioning(ctx, q) : undefined,
   };
   const [rows, total] = await Promise.all([
     ctx.db.auditEntry.findMany({
@@ -32,5 +53,5 @@ export async function listAudit(ctx: Platform, query: AuditQuery): Promise<Page<
     }),
     ctx.db.auditEntry.count({ where }),
   ]);
-  return pageOf(rows, limit, total, ({ id }) => String(id));
+  return pageOf(await withNames(ctx, rows), limit, total, ({ id }) => String(id));
 }

@@ -64,27 +64,37 @@ export const getActivity = contract({
   reply: activitySchema,
 });
 
+const auditEntrySchema = z.object({
+  id: z.int(),
+  at: timestampSchema,
+  actor: z.string(),
+  action: z.string(),
+  subject: z.string(),
+  subjectName: z.string().optional().describe("The name of the key that `subject` is the id of"),
+  before: z.unknown(),
+  after: z.unknown(),
+});
+
 export const listAudit = contract({
   method: "GET",
   path: "/api/v1/audit",
   summary: "List who changed what, newest first",
   access: ["viewer"],
   query: pageQuerySchema.extend({
-    q: textFilter.describe("Part of the actor, action or subject"),
+    q: textFilter.describe("Part of the actor, action or subject, or of a key's name"),
     noun: textFilter.describe("What an action begins with, such as `source` for `source.put`"),
     subject: textFilter,
   }),
-  reply: pageSchema(
-    z.object({
-      id: z.int(),
-      at: timestampSchema,
-      actor: z.string(),
-      action: z.string(),
-      subject: z.string(),
-      before: z.unknown(),
-      after: z.unknown(),
-    }),
-  ),
+  reply: pageSchema(auditEntrySchema),
+});
+
+export const getAuditEntry = contract({
+  method: "GET",
+  path: "/api/v1/audit/{id}",
+  summary: "Get one entry of the audit log",
+  access: ["viewer"],
+  params: z.object({ id: z.coerce.number().int().min(1).max(999_999_999) }),
+  reply: auditEntrySchema,
 });
 
 export const listDirectory = contract({
