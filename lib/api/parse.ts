@@ -3,12 +3,13 @@ import { Failure } from "@/lib/platform/errors";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/platform/json";
 import { invalid } from "@/lib/platform/reading/check-value";
 import { problemsOf } from "@/lib/platform/reading/issues";
+import { inPlainWords } from "@/lib/platform/reading/plain-words";
 import { type Repaired, repairStrings, TOO_MUCH_TO_REPAIR } from "@/lib/platform/repair-strings";
 import { cutText } from "@/lib/platform/text";
 
 /** Throws `invalid_request`, naming each field. `position` counts from 0 within a CEL condition. */
 export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
-  const parsed = schema.safeParse(value);
+  const parsed = schema.safeParse(value, { error: inPlainWords });
   if (parsed.success) return parsed.data;
   const problems = problemsOf(parsed.error.issues)
     .slice(0, 10)
@@ -18,7 +19,7 @@ export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown):
       ...(position !== undefined && { position }),
     }));
   const listed = problems.map(({ field, message }) => `${field || "The body"}: ${message}`);
-  throw new Failure("invalid_request", `${listed.join("; ")}.`, {
+  throw new Failure("invalid_request", listed.join("; ").replace(/(?<![.?])$/, "."), {
     details: { field: problems[0]?.field ?? "", problems },
   });
 }

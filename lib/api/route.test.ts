@@ -112,7 +112,7 @@ describe("bad input", () => {
 
   test.each([
     ["malformed JSON", '{"principal":', 400, "not valid JSON"],
-    ["a list", "[]", 400, "expected object"],
+    ["a list", "[]", 400, "must be an object"],
     ["a missing field", '{"principal":{"userId":"u"}}', 400, "principal.tenantId"],
     ["a misspelt field", withContext('{},"agnet":"a"'), 400, "agnet: is not a known field"],
     ["a NUL byte", withContext('{"a":"\\u0000"}'), 400, "context.a: holds a NUL"],

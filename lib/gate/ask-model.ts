@@ -2,6 +2,7 @@ import { Agent, type Dispatcher, RetryAgent, request } from "undici";
 import { z } from "zod";
 import { messageOf } from "@/lib/platform/errors";
 import { stringifyJson } from "@/lib/platform/json";
+import { describeNetworkError } from "@/lib/platform/network-error";
 import type { Platform } from "@/lib/platform/platform";
 import { clipped } from "./mismatch";
 import { gateState } from "./state";
@@ -54,6 +55,8 @@ async function complete(ctx: Platform, url: string, body: object): Promise<Model
     headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
     body: stringifyJson(body),
     dispatcher,
+  }).catch((cause: unknown) => {
+    throw new Error(describeNetworkError(cause), { cause });
   });
   const text = await response.body.text();
   // Reasoning models refuse any temperature but their own.

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { z } from "zod";
+import { inPlainWords } from "./reading/plain-words";
 
 const url = z.url({ protocol: /^https?$/, error: "must be an http or https URL" });
 const positive = z.coerce.number().positive();
@@ -75,7 +76,7 @@ export type Config = z.output<typeof envSchema>;
 
 export function readConfig(env: Record<string, string | undefined>): Config {
   const given = Object.entries(env).filter(([, value]) => value);
-  const parsed = envSchema.safeParse(Object.fromEntries(given));
+  const parsed = envSchema.safeParse(Object.fromEntries(given), { error: inPlainWords });
   if (!parsed.success) {
     const problems = parsed.error.issues.map(
       (issue) => `${issue.path[0]?.toString()}: ${issue.message}`,

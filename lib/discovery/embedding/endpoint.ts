@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { z } from "zod";
+import { describeNetworkError } from "@/lib/platform/network-error";
 import { quantize, type Vector } from "../ranking/vector";
 import { type Embedder, embeddable, type Urgency } from "./embedder";
 
@@ -39,6 +40,8 @@ export function openEndpoint({ url, model, key }: Endpoint): Embedder {
         },
         body: JSON.stringify({ model, input, encoding_format: "float" }),
         signal: call.signal,
+      }).catch((cause: unknown) => {
+        throw call.signal.aborted ? cause : new Error(describeNetworkError(cause), { cause });
       });
       // The body of a refusal may quote the query, so it is never reported.
       const body: unknown = await response.json().catch(() => undefined);

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/platform/json";
 import { about, check, unknownKey } from "@/lib/platform/reading/check";
 import type { Document, Mistake } from "@/lib/platform/reading/document";
+import { inPlainWords } from "@/lib/platform/reading/plain-words";
 import { IGNORED_KEY } from "../file-schema";
 import type { Manifest, Path, Problem } from "../manifest";
 import { type Env, expandVariables } from "./variables";
@@ -62,7 +63,7 @@ export function entriesOf(reader: Reader, section: Json | undefined, path: Path)
 }
 
 export function isValidName(reader: Reader, schema: z.ZodType, name: string, path: Path): boolean {
-  const issue = schema.safeParse(name).error?.issues[0];
+  const issue = schema.safeParse(name, { error: inPlainWords }).error?.issues[0];
   if (issue) report(reader, { path, message: `"${name}" cannot be a name: ${issue.message}.` });
   return !issue;
 }

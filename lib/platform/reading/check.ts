@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { didYouMean } from "./did-you-mean";
 import { problemsOf } from "./issues";
+import { inPlainWords } from "./plain-words";
 
 export type Path = (string | number)[];
 
@@ -10,23 +11,16 @@ export interface Problem {
   message: string;
 }
 
-const KINDS: Record<string, string> = {
-  string: "text; put quotes around it",
-  array: "a list, such as [a, b]",
-  object: "a set of keys, each indented on a line of its own",
-  record: "a set of keys, each indented on a line of its own",
-  boolean: "true or false",
-  number: "a number",
-  int: "a whole number",
+/** Where a file's author needs to be told how to write a kind of value. */
+const AS_YAML: Record<string, string> = {
+  string: "must be text; put quotes around it",
+  array: "must be a list, such as [a, b]",
+  object: "must be a set of keys, each indented on a line of its own",
+  record: "must be a set of keys, each indented on a line of its own",
 };
 
 export function unknownKey(key: string, known: string[]): string {
   return `"${key}" is not a known key. ${didYouMean(key, known) ?? `Use one of: ${known.join(", ")}.`}`;
-}
-
-export function notOneOf(written: unknown, allowed: unknown[]): string {
-  const guess = typeof written === "string" && didYouMean(written, allowed.map(String));
-  return `must be ${allowed.join(" or ")}${guess ? `. ${guess}` : ""}`;
 }
 
 /** A message about the value at `path`, as a sentence. */
@@ -50,16 +44,9 @@ export function check<Schema extends z.ZodType>(
         const known = Object.keys((issue.inst as z.ZodObject).shape);
         for (const key of issue.keys) knownBeside.set(key, known);
       }
-      if (issue.code === "invalid_value") return notOneOf(issue.input, issue.values);
-      if (issue.code === "invalid_union") {
-        const { discriminator = "", options, input } = issue;
-        if (!Array.isArray(options)) return "is empty or of the wrong kind";
-        return notOneOf((input as Record<string, unknown>)[discriminator], options);
-      }
-      if (issue.code !== "invalid_type") return undefined;
-      if (issue.input === undefined) return "is missing. Add it";
+      if (issue.code !== "invalid_type" || issue.input === undefined) return inPlainWords(issue);
       if (issue.input === null) return "is empty. Give it a value or remove it";
-      return `must be ${KINDS[issue.expected] ?? issue.expected}`;
+      return AS_YAML[issue.expected] ?? inPlainWords(issue);
     },
   });
   if (parsed.success) return { data: parsed.data, problems: [] };

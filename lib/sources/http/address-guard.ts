@@ -1,6 +1,7 @@
 import dns from "node:dns";
 import { BlockList, isIP, type LookupFunction } from "node:net";
 import { Agent, buildConnector } from "undici";
+import { FORBIDDEN_ADDRESS } from "@/lib/platform/network-error";
 
 // BlockList applies its IPv4 rules to IPv4-mapped IPv6 addresses too.
 const forbidden = new BlockList();
@@ -22,8 +23,6 @@ export function isForbiddenAddress(address: string): boolean {
   const family = isIP(bare);
   return family !== 0 && forbidden.check(bare, family === 4 ? "ipv4" : "ipv6");
 }
-
-export const FORBIDDEN_ADDRESS = "FORBIDDEN_ADDRESS";
 
 function refusal(hostname: string): Error {
   const message = `${hostname} is a link-local or cloud metadata address, which no source may use`;

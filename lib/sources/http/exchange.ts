@@ -1,5 +1,5 @@
 import type { Dispatcher } from "undici";
-import { CANCELLED, describeNetworkError, TIMED_OUT } from "./network-error";
+import { CANCELLED, describeNetworkError, TIMED_OUT } from "@/lib/platform/network-error";
 
 export interface HttpRequest {
   method: string;

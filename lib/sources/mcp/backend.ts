@@ -1,9 +1,9 @@
 import type { Binding } from "@/lib/catalog/definition";
+import { reasonOf } from "@/lib/platform/network-error";
 import type { Backend, BackendHooks, Dispatch } from "@/lib/sources/backend";
 import type { McpSource, StdioSource } from "@/lib/sources/config";
 import { contextHeaders } from "@/lib/sources/http/context-headers";
 import { openCredentials } from "@/lib/sources/http/credentials";
-import { reasonOf } from "@/lib/sources/http/network-error";
 import { allowedOnly } from "./allow-list";
 import { connectHttp } from "./connect-http";
 import { type Connection, harmlessRequest, openConnection } from "./connection";

@@ -65,7 +65,7 @@ function toFailure(refusal: Refusal): Failure {
   if ("reason" in refusal && cause !== "nonsense") return notConnected(refusal.reason);
   return new Failure(
     "invalid_source",
-    "What answers at the source's url does not speak a known revision of MCP. Check its path, which is often /mcp or /sse.",
+    "What answers at the source's url does not speak a known revision of MCP; it may be a web page. Check its path, which is often /mcp or /sse.",
   );
 }
 

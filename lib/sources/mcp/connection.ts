@@ -1,8 +1,8 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { Failure } from "@/lib/platform/errors";
+import { CANCELLED, TIMED_OUT } from "@/lib/platform/network-error";
 import type { BackendHooks, Dispatch } from "@/lib/sources/backend";
 import { MAX_TIMEOUT_MS } from "@/lib/sources/config";
-import { CANCELLED, TIMED_OUT } from "@/lib/sources/http/network-error";
 import { countInFlight } from "@/lib/sources/in-flight";
 import type { McpRequest, Patience, Session, SessionHooks } from "./session";
 import type { Reply } from "./transport";

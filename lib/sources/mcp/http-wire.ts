@@ -1,4 +1,5 @@
 import { isFailure } from "@/lib/platform/errors";
+import { reasonOf } from "@/lib/platform/network-error";
 import { decodeText } from "@/lib/platform/text";
 import { USER_AGENT } from "@/lib/platform/user-agent";
 import { MAX_ANSWER_BYTES } from "@/lib/sources/backend";
@@ -6,7 +7,6 @@ import type { McpSource } from "@/lib/sources/config";
 import { guardedAgent } from "@/lib/sources/http/address-guard";
 import type { Credentials } from "@/lib/sources/http/credentials";
 import { type ExchangeOptions, exchange, type Head, headerOf } from "@/lib/sources/http/exchange";
-import { reasonOf } from "@/lib/sources/http/network-error";
 import { type EventHandlers, readEvents } from "./event-stream";
 import { classifyHttpRefusal, readRetryAfter } from "./http-refusal";
 import type { Outgoing, Refusal } from "./transport";

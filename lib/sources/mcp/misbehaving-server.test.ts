@@ -48,7 +48,10 @@ describe("a misbehaving server", () => {
     const { backend, server } = await setUp([]);
     server.intercept = (_, response) =>
       Boolean(response.writeHead(200, { "content-type": "text/html" }).end("<html>"));
-    await expect(backend.list()).rejects.toMatchObject({ code: "invalid_source" });
+    await expect(backend.list()).rejects.toMatchObject({
+      code: "invalid_source",
+      message: expect.stringMatching(/may be a web page.*often \/mcp or \/sse/),
+    });
   });
 
   test.each([

@@ -11,8 +11,8 @@ import {
   SUPPORTED_PROTOCOL_VERSIONS,
 } from "@modelcontextprotocol/client";
 import { isJsonObject, type Json, type JsonObject, stringifyJson } from "@/lib/platform/json";
+import { CANCELLED, TIMED_OUT } from "@/lib/platform/network-error";
 import { type Dispatch, type Listing, MAX_ANSWER_BYTES } from "@/lib/sources/backend";
-import { CANCELLED, TIMED_OUT } from "@/lib/sources/http/network-error";
 import { countInFlight } from "@/lib/sources/in-flight";
 import manifest from "@/package.json";
 import { idInEdges, idOf, nonsense, progressOf, readMessages } from "./read-message";

@@ -1,6 +1,7 @@
 import type { Dispatcher } from "undici";
 import { OR_ANY_TYPE } from "@/lib/catalog/definition";
 import { messageOf } from "@/lib/platform/errors";
+import { TIMED_OUT } from "@/lib/platform/network-error";
 import { USER_AGENT } from "@/lib/platform/user-agent";
 import type { OpenApiSource } from "@/lib/sources/config";
 import { openCredentials } from "@/lib/sources/http/credentials";
@@ -12,7 +13,6 @@ import {
   type TooLarge,
   type Unanswered,
 } from "@/lib/sources/http/exchange";
-import { TIMED_OUT } from "@/lib/sources/http/network-error";
 import { decompress } from "./decompress";
 import { secretsOf } from "./secrets";
 import { shownHeaders } from "./shown-headers";
