@@ -44,24 +44,26 @@ export function SourceAccess(props: { source: SavedSource; editable: boolean }):
   return (
     <Section title="Who may use it" actions={editable && !editing && open}>
       {editing ? (
-        <form className="flex flex-col gap-4" onSubmit={edit.save}>
+        <form className="flex flex-col gap-1" onSubmit={edit.save}>
           <RuleEditor value={edit.draft} onChange={edit.set} error={edit.error} />
-          <Overtaken by={edit.overtaking} what="this rule" />
-          <FormError error={edit.error} />
-          <div className="flex flex-wrap items-center justify-end gap-2">
-            <p className="flex-1 basis-48 text-muted text-xs">
-              Live runs lose access at once; only new runs gain it.
-            </p>
-            <Button onClick={cancel}>Cancel</Button>
-            <ReplayDraftButton draft={{ sources: { [name]: { access: edit.draft } } }} />
-            <Button
-              type="submit"
-              variant="primary"
-              pending={edit.isPending}
-              disabled={edit.overtaking !== undefined}
-            >
-              Save rule
-            </Button>
+          <div className="sticky bottom-0 -mb-3 flex flex-col gap-3 bg-surface py-3">
+            <Overtaken by={edit.overtaking} what="this rule" />
+            <FormError error={edit.error} />
+            <div className="flex flex-wrap items-center justify-end gap-2">
+              <p className="flex-1 basis-48 text-muted text-xs">
+                Live runs lose access at once; only new runs gain it.
+              </p>
+              <Button onClick={cancel}>Cancel</Button>
+              <ReplayDraftButton draft={{ sources: { [name]: { access: edit.draft } } }} />
+              <Button
+                type="submit"
+                variant="primary"
+                pending={edit.isPending}
+                disabled={edit.overtaking !== undefined}
+              >
+                Save rule
+              </Button>
+            </div>
           </div>
         </form>
       ) : (
