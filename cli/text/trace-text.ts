@@ -1,30 +1,32 @@
 import type { Exclusion } from "@/lib/access/eligibility";
+import { shortfallOf, wordExclusion } from "@/lib/access/exclusion-words";
 import type { Trace } from "@/lib/runs/read-trace";
-import type { AnyDetail, TraceEvent, VersionRef } from "@/lib/traces/event";
+import type { AnyDetail, TraceEvent } from "@/lib/traces/event";
 import { counted, oneLine, table } from "../output";
 
 const WIDTH = 90;
 
-function versions(refs: VersionRef[]): string {
-  return refs.map(({ id, version }) => `${id} v${version}`).join(", ") || "none";
+function versions(refs: Trace["notInSnapshot"]): string {
+  const named = refs.map(({ id, version }) => oneLine(version ? `${id} v${version}` : id));
+  return named.join(", ") || "none";
 }
 
-function exclusionText({ reason, conditions = [] }: Exclusion): string {
-  const unmet = conditions.map(({ field, needs, expected, actual }) =>
-    needs === "true"
-      ? expected.join()
-      : `${field} needs ${needs.replace("_", " ")} [${expected}] and has [${actual}]`,
-  );
-  return [reason, ...unmet].join(": ");
+function exclusionText(exclusion: Exclusion): string {
+  const { title, conditions } = wordExclusion(exclusion);
+  return [title, ...conditions.map(shortfallOf)].join(". ");
 }
 
 function subjectOf({ query, toolId, version, failed, detail }: TraceEvent): string {
-  const { exclusions = [], reason, unavailable }: AnyDetail = detail;
-  const down = unavailable ? `  unavailable: ${versions(unavailable)}` : "";
-  if (query !== undefined) return JSON.stringify(oneLine(query, WIDTH)) + down;
-  const tool = [toolId, version && `v${version}`].filter(Boolean).join(" ");
-  const why = failed ? exclusions.map(exclusionText).join("; ") || reason : undefined;
-  return why ? `${tool}  ${why}` : tool;
+  const { exclusions = [], reason, unavailable, requested = "", suspended }: AnyDetail = detail;
+  const tool = [toolId ?? oneLine(requested, WIDTH), version && `v${version}`].filter(Boolean);
+  const causes = suspended ? [{ reason: "suspended" as const }] : exclusions;
+  return [
+    query === undefined ? tool.join(" ") : JSON.stringify(oneLine(query, WIDTH)),
+    unavailable && `unavailable: ${versions(unavailable)}`,
+    failed && [...causes.map(exclusionText), reason].filter(Boolean).join("; "),
+  ]
+    .filter(Boolean)
+    .join("  ");
 }
 
 function eventRow(event: TraceEvent): string[] {
@@ -39,6 +41,7 @@ export function traceText({
   candidates,
   selected,
   executed,
+  notInSnapshot = [],
   events,
 }: Trace): string {
   const summary = table([
@@ -48,6 +51,7 @@ export function traceText({
     ["Eligible", counted(eligible.count, "tool")],
     ["Candidates", versions(candidates)],
     ["Selected", versions(selected)],
+    ...(notInSnapshot.length > 0 ? [["Not in snapshot", versions(notInSnapshot)]] : []),
     ["Executed", versions(executed)],
   ]);
   const heading = ["TIME (UTC)", "STAGE", "OUTCOME", "TOOK", "SUBJECT"];

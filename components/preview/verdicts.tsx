@@ -3,9 +3,9 @@
 import { Check as Tick, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Check, Exclusions } from "@/components/trace/conditions";
-import { shortfallsOf } from "@/components/trace/exclusion-words";
 import { Badge } from "@/components/ui/badge";
 import { Fact, Facts } from "@/components/ui/card";
+import { shortfallsOf } from "@/lib/access/exclusion-words";
 import type { FailedCondition } from "@/lib/access/rule";
 import type { Preview, PreviewedTool } from "@/lib/runs/preview-snapshot";
 

@@ -4,9 +4,10 @@ import { Activity, SearchX } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { useApiPages } from "@/components/api/hooks";
+import { urlOf } from "@/components/api/request";
 import type { Item } from "@/components/api/routes";
 import { runHref } from "@/components/shell/navigation";
-import { Badge, StatusDot } from "@/components/ui/badge";
+import { Badge, StatusDot, type Tone } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Id } from "@/components/ui/code";
 import { type Column, QueryTable } from "@/components/ui/data-table";
@@ -68,23 +69,41 @@ const COLUMNS: Column<Run>[] = [
   },
 ];
 
-function Outcome({ run }: { run: Run }): ReactNode {
-  const { failingStages, emptySearches, searches, calls } = run;
+const APPROVALS: [Run["unusedApprovals"][number], string][] = [
+  ["pending", "Waiting for approval"],
+  ["approved", "Approved, not yet sent"],
+  ["denied", "Approval denied"],
+  ["expired", "Approval expired"],
+];
+
+/** What went wrong or is unfinished, worst first. */
+function troublesOf(run: Run): { tone: Tone; text: string }[] {
+  const { failingStages, unusedApprovals, emptySearches, outageSearches } = run;
+  const troubles: { tone: Tone; text: string }[] = [];
   if (failingStages.length > 0) {
+    troubles.push({ tone: "danger", text: `Failed at ${failingStages.join(", ")}` });
+  }
+  const approval = APPROVALS.find(([status]) => unusedApprovals.includes(status));
+  if (approval) troubles.push({ tone: "warn", text: approval[1] });
+  if (troubles.length > 0 || emptySearches === 0) return troubles;
+  const empty = formatCount(emptySearches, "empty search", "empty searches");
+  return [{ tone: "warn", text: outageSearches > 0 ? "A backend was down" : empty }];
+}
+
+function Outcome({ run }: { run: Run }): ReactNode {
+  const troubles = troublesOf(run);
+  if (troubles.length > 0) {
     return (
-      <StatusDot tone="danger" className="whitespace-normal">
-        Failed at {failingStages.join(", ")}
-      </StatusDot>
+      <span className="flex flex-wrap gap-x-4">
+        {troubles.map(({ tone, text }) => (
+          <StatusDot key={text} tone={tone} className="whitespace-normal">
+            {text}
+          </StatusDot>
+        ))}
+      </span>
     );
   }
-  if (emptySearches > 0) {
-    return (
-      <StatusDot tone="warn">
-        {formatCount(emptySearches, "empty search", "empty searches")}
-      </StatusDot>
-    );
-  }
-  return searches + calls > 0 ? (
+  return run.searches + run.calls > 0 ? (
     <StatusDot tone="ok">No failures</StatusDot>
   ) : (
     <StatusDot className="text-muted">Unused</StatusDot>
@@ -121,7 +140,9 @@ export function Runs(): ReactNode {
         query={{ ...runs, data }}
         columns={COLUMNS}
         rowKey={({ id }) => id}
-        rowHref={({ id }) => runHref(id)}
+        rowHref={({ id }) =>
+          urlOf(runHref(id), { query: { tool: trimmed.tool, stage: query.stage } })
+        }
         empty={Object.values(query).some(Boolean) ? <NoMatch /> : <NoRuns />}
       />
     </Page>

@@ -28,11 +28,16 @@ export function CallDetail({ trace, request }: DetailProps): ReactNode {
             <Id href={toolHref(toolId)} className="text-accent">
               {toolId}
             </Id>{" "}
-            {version && (
-              <span className="text-muted">
-                v{version} · {detail.sideEffect === "unknown" ? "write" : detail.sideEffect}
-              </span>
-            )}
+            <span className="text-muted">
+              {version
+                ? `v${version}`
+                : detail.requested &&
+                  (detail.requestedVersion
+                    ? `v${detail.requestedVersion} is not in the run's snapshot`
+                    : "Not in the run's snapshot")}
+              {detail.sideEffect &&
+                ` · ${detail.sideEffect === "unknown" ? "write" : detail.sideEffect}`}
+            </span>
           </Fact>
         )}
         {detail.replacement && (

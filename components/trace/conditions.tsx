@@ -2,8 +2,8 @@ import { CircleCheck, CircleX } from "lucide-react";
 import type { ReactNode } from "react";
 import { cn } from "@/components/ui/class-names";
 import type { Exclusion } from "@/lib/access/eligibility";
+import { faultOf, wordExclusion } from "@/lib/access/exclusion-words";
 import type { FailedCondition } from "@/lib/access/rule";
-import { REASONS } from "./exclusion-words";
 
 const SHOWN_VALUES = 30;
 
@@ -85,7 +85,8 @@ function ConditionRow({
   condition: FailedCondition;
   passed: boolean;
 }): ReactNode {
-  const { field, needs, expected, actual, error } = condition;
+  const { field, needs, expected, actual, error, missingKey } = condition;
+  const fault = faultOf(condition);
   return (
     <tr className="border-t align-baseline *:px-3 *:py-2">
       <th scope="row" className="wrap-anywhere font-mono font-normal text-xs">
@@ -106,8 +107,14 @@ function ConditionRow({
         )}
       </td>
       <td>
-        <Values values={actual} missing={() => !passed && needs === "true"} />
-        {error && <p className="wrap-anywhere mt-1 text-danger text-xs">{error}</p>}
+        {fault ? (
+          <p className="wrap-anywhere text-danger text-xs">{fault}</p>
+        ) : (
+          <Values values={actual} missing={() => !passed && needs === "true"} />
+        )}
+        {actual[0] === "error" && !missingKey && error && (
+          <p className="wrap-anywhere mt-1 text-muted text-xs">{error}</p>
+        )}
       </td>
     </tr>
   );
@@ -118,7 +125,7 @@ export function Exclusions({
 }: {
   exclusions: readonly Exclusion[] | undefined;
 }): ReactNode {
-  return exclusions?.map(({ reason, conditions }) => (
-    <Check key={reason} title={REASONS[reason]} passed={false} conditions={conditions} />
+  return exclusions?.map((exclusion) => (
+    <Check key={exclusion.reason} passed={false} {...wordExclusion(exclusion)} />
   ));
 }

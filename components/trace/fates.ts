@@ -1,4 +1,5 @@
 import { formatCount } from "@/components/ui/format";
+import type { ErrorCode } from "@/lib/platform/errors";
 import type { Explanation, SearchFate } from "@/lib/runs/explanation";
 
 /** The short answer to "why was it not offered?". */
@@ -7,7 +8,8 @@ export function answerOf(explanation: Explanation): {
   text: string;
   offered: boolean;
 } {
-  const { eligible, direct, offeredCount, searchCount } = explanation;
+  const { eligible, direct, offeredCount, searchCount, refusedCount, turnedAwayCount } =
+    explanation;
   const searches = formatCount(searchCount, "search", "searches");
   if (!eligible) {
     return {
@@ -30,18 +32,39 @@ export function answerOf(explanation: Explanation): {
       text: `It was returned by ${offeredCount} of the run's ${searches}.`,
     };
   }
-  return searchCount === 0
+  if (searchCount > refusedCount) {
+    const refused = refusedCount > 0 ? `, and had ${refusedCount} refused` : "";
+    return {
+      offered: false,
+      title: "It was eligible, but no search returned it",
+      text: `The run made ${searches}${refused}.`,
+    };
+  }
+  if (refusedCount > 0) {
+    return {
+      offered: false,
+      title: `It was eligible, but ${searchCount > 1 ? "every search" : "the run's one search"} was refused`,
+      text: "A search that is refused offers no tool at all.",
+    };
+  }
+  return turnedAwayCount > 0
     ? {
         offered: false,
-        title: "It was eligible, but the agent never searched",
-        text: "Only a search offers a tool that is not direct.",
+        title: "It was eligible, but no search got through",
+        text: `The run had ${formatCount(turnedAwayCount, "request")} turned away. The timeline says why.`,
       }
     : {
         offered: false,
-        title: "It was eligible, but no search returned it",
-        text: `The run made ${searches}.`,
+        title: "It was eligible, but no search is on record",
+        text: "Only a search offers a tool that is not direct. One that was malformed, or too large to read, is not traced.",
       };
 }
+
+const REFUSALS: Partial<Record<ErrorCode, string>> = {
+  run_expired: "The search was refused, because the run had expired.",
+  rate_limited: "The search was refused, because a rate limit was used up.",
+  cancelled: "The caller stopped waiting before the search was answered.",
+};
 
 function today({ rankToday }: SearchFate): string {
   if (rankToday === undefined) return "";
@@ -51,18 +74,19 @@ function today({ rankToday }: SearchFate): string {
 }
 
 export function describeFate(search: SearchFate): string {
-  const { fate, rank, returned, filtered } = search;
+  const { fate, rank, returned, filtered, refusal } = search;
   const domain = filtered ? ", or was outside the domain that the search asked for" : "";
   const words: Record<typeof fate, string> = {
     offered: `Offered as number ${rank} of ${returned}.`,
     below_cut: `It ranked below the ${formatCount(returned, "tool")} returned${domain}.`,
     over_budget: `It ranked number ${rank}, and was dropped to fit the token budget.`,
-    nothing_relevant: `No tool fitted well enough${rank ? `; this was nearest miss number ${rank}` : ""}.`,
+    nothing_relevant: `It did not fit the request well enough${rank ? `, and was nearest miss number ${rank}` : ""}.`,
     source_down: "Its source was down, so search left it out.",
     withdrawn: "The run's version had been revoked or was past its sunset.",
     ruled_out: "The user had lost the tool since the run started.",
     digest_mismatch: "It was found, and withheld because its definition did not match its digest.",
-    search_failed: "No ranker worked for this search.",
+    search_failed: "No ranker worked for this search, or its definitions could not be read.",
+    refused: (refusal && REFUSALS[refusal]) ?? "The search was refused.",
   };
   return words[fate] + today(search);
 }

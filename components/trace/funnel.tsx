@@ -4,8 +4,9 @@ import { ChevronRight } from "lucide-react";
 import { parseAsStringLiteral, useQueryState } from "nuqs";
 import type { ReactNode } from "react";
 import { useApiPages } from "@/components/api/hooks";
-import { toolHref } from "@/components/shell/navigation";
-import { Card } from "@/components/ui/card";
+import { urlOf } from "@/components/api/request";
+import { runHref, toolHref } from "@/components/shell/navigation";
+import { Card, Section } from "@/components/ui/card";
 import { Id } from "@/components/ui/code";
 import { type Column, DataTable, QueryTable } from "@/components/ui/data-table";
 import { Dialog } from "@/components/ui/dialog";
@@ -23,7 +24,7 @@ const STEPS = {
 type Step = keyof typeof STEPS;
 const ORDER = Object.keys(STEPS) as Step[];
 
-const COLUMNS: Column<VersionRef>[] = [
+const COLUMNS: Column<Trace["notInSnapshot"][number]>[] = [
   { header: "Tool", cell: ({ id }) => <Id>{id}</Id> },
   { header: "Version", align: "right", cell: ({ version }) => version },
 ];
@@ -42,6 +43,7 @@ const NONE = (
 export function Funnel({ trace }: { trace: Trace }): ReactNode {
   const [open, setOpen] = useQueryState("tools", parseAsStringLiteral(ORDER));
   const [, setPage] = useQueryState("page");
+  const strays = trace.notInSnapshot;
   const countOf = (step: Step): number =>
     step === "eligible" ? trace.eligible.count : trace[step].length;
   return (
@@ -55,7 +57,7 @@ export function Funnel({ trace }: { trace: Trace }): ReactNode {
             <button
               type="button"
               onClick={() => setOpen(step)}
-              className="size-full rounded-lg border px-4 py-3 text-left hover:bg-subtle/60"
+              className="flex size-full flex-col rounded-lg border px-4 py-3 text-left hover:bg-subtle/60"
             >
               <span className="flex items-baseline gap-2">
                 <span className="font-semibold text-xl tabular-nums tracking-tight">
@@ -63,8 +65,15 @@ export function Funnel({ trace }: { trace: Trace }): ReactNode {
                 </span>{" "}
                 <span className="font-medium">{STEPS[step][0]}</span>
               </span>
-              <span className="block text-muted text-xs">{STEPS[step][1]}</span>
-              <span className="mt-2 block h-1 rounded-full bg-subtle">
+              <span className="mb-2 text-muted text-xs">
+                {STEPS[step][1]}
+                {step === "selected" && strays.length > 0 && (
+                  <span className="text-warn">
+                    , and {formatNumber(strays.length)} not in the snapshot
+                  </span>
+                )}
+              </span>
+              <span className="mt-auto h-1 w-full rounded-full bg-subtle">
                 {countOf(step) > 0 && (
                   <span
                     className="block h-full min-w-1 rounded-full bg-accent"
@@ -90,9 +99,28 @@ export function Funnel({ trace }: { trace: Trace }): ReactNode {
               {trace[open].length > 0 ? <DataTable rows={trace[open]} {...TABLE} /> : NONE}
             </Card>
           )}
+          {open === "selected" && strays.length > 0 && <Strays trace={trace} />}
         </Dialog>
       )}
     </>
+  );
+}
+
+function Strays({ trace: { run, notInSnapshot } }: { trace: Trace }): ReactNode {
+  return (
+    <Section
+      flush
+      title="Named, but not in the snapshot"
+      description="The run never had these, so they do not count as selected. Open one to see why."
+    >
+      <DataTable
+        label="Not in the snapshot"
+        columns={COLUMNS}
+        rows={notInSnapshot}
+        rowKey={({ id, version }) => `${version} ${id}`}
+        rowHref={({ id }) => urlOf(runHref(run.id), { query: { why: id } })}
+      />
+    </Section>
   );
 }
 

@@ -6,6 +6,7 @@ import { parseAsStringLiteral, useQueryState } from "nuqs";
 import { type ReactNode, useMemo, useState } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import { isApiError, urlOf } from "@/components/api/request";
+import { useRunFilters } from "@/components/runs/run-filters";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -19,7 +20,7 @@ import type { Trace } from "@/lib/runs/read-trace";
 import { Funnel } from "./funnel";
 import { PrincipalFacts } from "./principal-facts";
 import { RequestDetail } from "./request-detail";
-import { groupRequests, mostTelling, type TracedRequest } from "./requests";
+import { groupRequests, matches, mostTelling, type TracedRequest } from "./requests";
 import { Timeline } from "./timeline";
 import { WhyNot } from "./why-not";
 
@@ -126,8 +127,9 @@ function Requests({ trace }: { trace: Trace }): ReactNode {
     parseAsStringLiteral(VIEW_NAMES).withDefault("all"),
   );
   const shown = useMemo(() => all.filter(VIEWS[view][1]), [all, view]);
+  const [ledHere] = useRunFilters();
   // Held, so that a live run's next refusal does not take the pane from its reader.
-  const [openedOn] = useState(() => mostTelling(all)?.key);
+  const [openedOn] = useState(() => mostTelling(all.filter((one) => matches(one, ledHere)))?.key);
   const [key, setKey] = useQueryState("request");
   const named =
     key === "latest" ? shown.at(-1) : shown.find((request) => request.key === (key ?? openedOn));

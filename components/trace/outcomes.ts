@@ -46,7 +46,7 @@ const OUTCOMES: Partial<Record<StageOutcome, [label: string, meaning: string]>> 
   ],
   rate_limited: [
     "Rate limited",
-    "A limit for this user, tenant or tool was used up, or the backend had too many calls in flight. Nothing was sent.",
+    "A limit for this user, tenant or tool was used up, or too many requests were in flight. Nothing was sent.",
   ],
   cancelled: ["Cancelled", "The caller stopped waiting, so this read was dropped."],
   approval_required: [
@@ -87,7 +87,7 @@ const OUTCOMES: Partial<Record<StageOutcome, [label: string, meaning: string]>> 
 export interface Outcome {
   label: string;
   tone: Tone;
-  /** Unset when all went as asked. */
+  /** Unset when there is nothing to add. */
   meaning?: string;
 }
 
@@ -98,6 +98,10 @@ export function outcomeOf({ stage, outcome, failed, detail }: TraceEvent): Outco
       tone: "danger",
       meaning: "The directory had this user, or their tenant, as suspended.",
     };
+  }
+  // `UnavailableTools` says what it meant, and names the tools.
+  if (stage === "search" && outcome === "no_relevant_tool" && detail.unavailable) {
+    return { label: "Backend down", tone: "warn" };
   }
   const plain =
     outcome === "ok"

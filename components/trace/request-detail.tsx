@@ -14,7 +14,7 @@ import { type DetailProps, titleOf } from "./requests";
 import { SearchDetail } from "./search-detail";
 import { StageTrack } from "./stage-track";
 
-const KINDS = { start: "Start", search: "Search", call: "Call", turned_away: "Search or call" };
+const KINDS = { start: "Start", search: "Search", call: "Call", turned_away: "Request" };
 
 export function RequestDetail({ trace, request }: DetailProps): ReactNode {
   const { kind, first, last, detail } = request;

@@ -1,11 +1,13 @@
 import type { Trace } from "@/lib/runs/read-trace";
+import type { RunsQuery } from "@/lib/runs/run-listing";
 import type { AnyDetail, TraceEvent } from "@/lib/traces/event";
+import { kindBegunBy, type RequestKind } from "@/lib/traces/request-kind";
 
 /** A run's start, one search or one call. */
 export interface TracedRequest {
   /** Its name in the URL: the request's id, unless that request did several things. */
   key: string;
-  kind: "start" | "search" | "call" | "turned_away";
+  kind: RequestKind;
   first: TraceEvent;
   /** The event that says how it ended. */
   last: TraceEvent;
@@ -18,13 +20,6 @@ export interface TracedRequest {
 export interface DetailProps {
   trace: Trace;
   request: TracedRequest;
-}
-
-/** The kind of request that this event begins, if it begins one. */
-function kindBegunBy({ stage, failed, toolId }: TraceEvent): TracedRequest["kind"] | undefined {
-  if (stage === "identify") return failed ? "turned_away" : "start";
-  if (stage === "search") return "search";
-  return stage === "select" || (stage === "hydrate" && toolId) ? "call" : undefined;
 }
 
 /** An MCP request can start a run and search it under one id, so an id alone does not group. */
@@ -51,6 +46,17 @@ export function groupRequests(events: readonly TraceEvent[]): TracedRequest[] {
     request.failed ||= event.failed;
   }
   return requests;
+}
+
+export type RequestFilter = { [Key in "tool" | "stage"]?: RunsQuery[Key] | null };
+
+/** Whether it is a request for which the list of runs, so filtered, has its run. */
+export function matches({ events }: TracedRequest, { tool, stage }: RequestFilter): boolean {
+  return events.some(
+    (event) =>
+      (!tool || event.toolId === tool) &&
+      (!stage || (event.failed && (stage === "any" || event.stage === stage))),
+  );
 }
 
 /** What the inspector opens on: the first refusal, or else the first thing that may need a look. */

@@ -67,8 +67,10 @@ export function SearchDetail({ trace, request }: DetailProps): ReactNode {
   return (
     <>
       <div className="flex flex-wrap items-center justify-between gap-2">
-        <p className="text-muted">{searchSummary(request.detail)}</p>
-        {request.first.query && (
+        <p className="text-muted">
+          {request.detail.ranker ? searchSummary(request.detail) : "No tool was ranked"}
+        </p>
+        {request.first.query && request.first.stage === "search" && (
           <AddCaseButton
             key={request.key}
             runId={trace.run.id}

@@ -135,7 +135,7 @@ function RequestRow({
             className="ml-1.5 flex items-center gap-2 border-line-strong border-l pl-4 text-muted text-xs"
           >
             <span className="w-14 shrink-0">{event.stage}</span>
-            <span className={cn("w-28 shrink-0 truncate", WORDS[tone])}>{label}</span>
+            <span className={cn("min-w-32 shrink-0 whitespace-nowrap", WORDS[tone])}>{label}</span>
             <span className="flex flex-1">
               <span style={{ width: shareOf(before) }} />
               <span

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Environment } from "@marcbachmann/cel-js";
+import type { Environment, EvaluationError } from "@marcbachmann/cel-js";
 import { z } from "zod";
 import type { Principal } from "@/lib/identity/principal";
 import { boundedCache } from "@/lib/platform/cache";
@@ -28,9 +28,9 @@ export interface Subject {
 
 /**
  * An `error` may quote the values involved, so it is for previews and never for traces. `limit` names
- * the one that stopped the condition, and quotes nothing.
+ * the one that stopped the condition, and `missingKey` is a part of the condition's own text.
  */
-export type ConditionResult = boolean | { error: string; limit?: string };
+export type ConditionResult = boolean | { error: string; limit?: string; missingKey?: string };
 
 const PRINCIPAL_FIELDS = {
   userId: "string",
@@ -79,8 +79,18 @@ function evaluate(
     spend(stepsLeft());
     return overLimit(`the limit of ${BACKTRACKING_BUDGET_MS} ms for a pattern that backtracks`);
   } catch (error) {
-    return { error: firstLine(error) };
+    const mismatch = /^no such overload:/;
+    return {
+      error: firstLine(error).replace(mismatch, "These types do not go together:"),
+      missingKey: missingKeyOf(expression, error as EvaluationError),
+    };
   }
+}
+
+/** As the condition spells it. The library's message has the key itself, which may be an argument. */
+function missingKeyOf(expression: string, { code, node }: EvaluationError): string | undefined {
+  const isMissing = code === "no_such_key" || code === "index_out_of_bounds";
+  return isMissing && node ? expression.slice(node.start, node.end) : undefined;
 }
 
 function overLimit(limit: string): ConditionResult {

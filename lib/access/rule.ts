@@ -35,6 +35,8 @@ export const failedConditionSchema = z.object({
   actual: z.array(z.string()),
   /** What the expression threw. */
   error: z.string().optional(),
+  /** What the expression read and did not find, such as `context.teir`. Never a value. */
+  missingKey: z.string().optional(),
 });
 export type FailedCondition = z.output<typeof failedConditionSchema>;
 
@@ -64,11 +66,10 @@ export function failedExpression(
 ): FailedCondition[] {
   const result = evaluateCondition(...evaluation);
   if (result === true) return [];
-  const outcome =
-    result === false
-      ? { actual: ["false"] }
-      : { actual: [result.limit ? `over ${result.limit}` : "error"], error: result.error };
-  return [{ field, needs: "true", expected: [evaluation[0]], ...outcome }];
+  const condition = { field, needs: "true" as const, expected: [evaluation[0]] };
+  if (result === false) return [{ ...condition, actual: ["false"] }];
+  const { limit, ...fault } = result;
+  return [{ ...condition, actual: [limit ? `over ${limit}` : "error"], ...fault }];
 }
 
 /** The one function that decides a rule: it passes when nothing has failed. */

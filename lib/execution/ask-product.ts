@@ -1,23 +1,45 @@
-import { isJsonObject, stringifyJson } from "@/lib/platform/json";
+import { stringifyJson } from "@/lib/platform/json";
 import { USER_AGENT } from "@/lib/platform/user-agent";
 import type { RunContext } from "@/lib/runs/run-context";
 import type { SelectedCall } from "./select-call";
 
 const TIMEOUT_MS = 3000;
 
+/** `reason` is in our own words: the product's may quote the arguments. */
+export type ProductAnswer = { decision: "permit" | "deny" | "no_answer"; reason?: string };
+
+function noAnswer(what: string): ProductAnswer {
+  return { decision: "no_answer", reason: `the authorization service ${what}` };
+}
+
+function answerOf(status: number, text: string): ProductAnswer {
+  if (status !== 200) return noAnswer(`answered with HTTP ${status}`);
+  const decision = decisionIn(text);
+  if (typeof decision !== "boolean") return noAnswer('sent no "decision" of true or false');
+  return { decision: decision ? "permit" : "deny" };
+}
+
+function decisionIn(text: string): unknown {
+  try {
+    return JSON.parse(text).decision;
+  } catch {
+    return undefined;
+  }
+}
+
 /** The product's own decision, as an OpenID AuthZEN access evaluation. */
 export async function askProduct(
   ctx: RunContext,
   endpoint: string,
   { version, arguments: args }: SelectedCall,
-): Promise<"permit" | "deny" | "no_answer"> {
+): Promise<ProductAnswer> {
   const { principal, environment, workflow, stage, context } = ctx.subject;
   const { userId, ...properties } = principal;
   const token = ctx.config.TOOLCRIB_AUTHZEN_TOKEN;
   try {
     const response = await fetch(endpoint, {
       method: "POST",
-      redirect: "error",
+      redirect: "manual",
       signal: AbortSignal.timeout(TIMEOUT_MS),
       headers: {
         "content-type": "application/json",
@@ -36,10 +58,12 @@ export async function askProduct(
         context: { run: ctx.run.id, agent: ctx.run.agent, environment, workflow, stage, context },
       }),
     });
-    const answer: unknown = await response.json();
-    if (response.status !== 200 || !isJsonObject(answer)) return "no_answer";
-    return answer.decision === true ? "permit" : "deny";
-  } catch {
-    return "no_answer";
+    return answerOf(response.status, await response.text());
+  } catch (error) {
+    return noAnswer(
+      (error as Error).name === "TimeoutError"
+        ? `did not answer within ${TIMEOUT_MS / 1000} seconds`
+        : "could not be reached, or hung up",
+    );
   }
 }

@@ -8,8 +8,8 @@ import { askProduct } from "./ask-product";
 import type { SelectedCall } from "./select-call";
 
 /** The caller learns what to do next; the failing conditions go to the trace alone. */
-function refusal(message: string, exclusions: Exclusion[]): Failure {
-  const explanation = { exclusions: withoutValues(exclusions) };
+function refusal(message: string, exclusions: Exclusion[], reason?: string): Failure {
+  const explanation = { exclusions: withoutValues(exclusions), reason };
   return new Failure("not_authorized", message, { stage: "authorize", explanation });
 }
 
@@ -34,7 +34,8 @@ export async function authorizeNow(ctx: RunContext, call: SelectedCall): Promise
   }
 
   const endpoint = ctx.config.TOOLCRIB_AUTHZEN_URL;
-  const decision = endpoint ? await askProduct(ctx, endpoint, call) : "permit";
+  if (!endpoint) return;
+  const { decision, reason } = await askProduct(ctx, endpoint, call);
   if (decision === "permit") return;
   throw refusal(
     decision === "deny"
@@ -48,5 +49,6 @@ export async function authorizeNow(ctx: RunContext, call: SelectedCall): Promise
         ],
       },
     ],
+    reason,
   );
 }

@@ -4,11 +4,11 @@ import { alertOfMismatch } from "@/lib/catalog/digest-alerts";
 import { type HydratedVersion, hydrate } from "@/lib/catalog/hydrate";
 import { hasEnded, type VersionRecord } from "@/lib/catalog/mirror";
 import { stateNow } from "@/lib/catalog/revisions";
-import { hasSlot } from "@/lib/catalog/slot-set";
 import { Failure } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
 import { cutText } from "@/lib/platform/text";
 import { charged } from "@/lib/platform/turns";
+import { findNamed, unfound } from "@/lib/runs/named-tool";
 import type { RunContext } from "@/lib/runs/run-context";
 import { type EventDraft, inStage } from "@/lib/traces/record";
 import type { CallRequest } from "./call-request";
@@ -30,19 +30,13 @@ export function resolveInSnapshot(
   request: CallRequest,
   event: EventDraft<"select">,
 ): VersionRecord {
-  const tool = ctx.mirror.tools.get(request.tool) ?? ctx.mirror.toolsByName.get(request.tool);
-  const version = tool?.versions.find(({ slot }) => hasSlot(ctx.membership.eligible, slot));
+  const { tool, version } = findNamed(ctx, request);
   event.toolId = tool?.id;
-  if (version && (request.version ?? version.number) === version.number) return version;
+  if (version) return version;
   throw new Failure(
     "tool_not_found",
     "This run has no such tool or version. Use search_tools, and call an id or name that it returns.",
-    {
-      explanation: {
-        requested: cutText(request.tool, 200),
-        requestedVersion: request.version ?? null,
-      },
-    },
+    { explanation: unfound(request) },
   );
 }
 

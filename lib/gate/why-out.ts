@@ -1,10 +1,11 @@
 import { type Exclusion, judgeOf } from "@/lib/access/eligibility";
+import { faultOf, wordExclusion } from "@/lib/access/exclusion-words";
 import { deciderOf } from "@/lib/access/verdict";
 import type { ToolRecord, VersionRecord } from "@/lib/catalog/mirror";
 import { stateNow } from "@/lib/catalog/revisions";
 import type { RunContext } from "@/lib/runs/run-context";
 
-const REASONS: Record<Exclusion["reason"], string> = {
+const REASONS: Record<Exclude<Exclusion["reason"], "product_decision">, string> = {
   not_in_catalog: "it is not in the catalog",
   no_active_version: "it has no active version",
   disabled: "it is disabled",
@@ -15,13 +16,16 @@ const REASONS: Record<Exclusion["reason"], string> = {
   agent_condition: "the agent's condition is not met",
   suspended: "the user is suspended",
   allow_if: "its allowIf is not met",
-  product_decision: "the product did not permit it",
 };
 
 export function wordExclusions(exclusions: Exclusion[]): string {
   return exclusions
     .map(({ reason, conditions = [] }) => {
-      const needs = conditions.map(({ field, expected }) => `${field}: ${expected.join(", ")}`);
+      if (reason === "product_decision")
+        return wordExclusion({ reason, conditions }).title.toLowerCase();
+      const needs = conditions.map((one) =>
+        [`${one.field}: ${one.expected.join(", ")}`, faultOf(one)].filter(Boolean).join(". "),
+      );
       return REASONS[reason] + (needs.length > 0 ? ` (${needs.join("; ")})` : "");
     })
     .join(", and ");
@@ -33,7 +37,8 @@ export function wordStatus({ tool, number, status }: VersionRecord): string {
 
 /** Why this run may not have the tool, by the code that decides it; undefined if it may. */
 export function whyOut(run: RunContext, tool: ToolRecord): string | undefined {
-  const decide = deciderOf(judgeOf(run.mirror.rules, run.subject), run.run.snapshot.selection);
+  const { mirror, subject } = run;
+  const decide = deciderOf(judgeOf(mirror.rules, subject), run.run.snapshot.selection, subject);
   const { eligible, exclusions } = decide(stateNow(tool));
   if (eligible) return undefined;
   return `${tool.id} is not in this user's snapshot: ${wordExclusions(exclusions)}.`;

@@ -36,7 +36,10 @@ async function search(
   args: unknown,
 ): Promise<CallToolResult> {
   const { value: asked, paths: repairedFields } = read(request, searchRequestSchema, args);
-  const ctx = await enterCallersRun({ ...request, repairedFields }, caller, isOutdated);
+  const ctx = await enterCallersRun({ ...request, repairedFields }, caller, {
+    attempt: asked,
+    isOutdated,
+  });
   return { content: [jsonText(await searchSnapshot(ctx, asked))] };
 }
 
@@ -59,7 +62,9 @@ export async function callMcpTool(
   try {
     if (name === SEARCH_TOOLS.name) return await search(request, caller, args);
 
-    const ctx = await enterCallersRun(request, caller);
+    const tool = isMeta ? args.tool : name;
+    const attempt = { tool: typeof tool === "string" ? tool : name };
+    const ctx = await enterCallersRun(request, caller, { attempt });
     hasOutputSchema &&= await mayHaveOutputSchema(ctx, name);
     const idempotencyKey = _meta?.["toolcrib/idempotency-key"];
     const sent = isMeta

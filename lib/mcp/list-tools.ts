@@ -29,7 +29,7 @@ async function classedAsWrites(
 /** The two meta-tools and the agent's direct tools. */
 export async function listTools(request: RequestContext, caller: McpCaller): Promise<Tool[]> {
   // Were the run replaced only at a search, searching would change this list, which MCP forbids.
-  const ctx = await enterCallersRun(request, caller, hasOutdatedDirectTools);
+  const ctx = await enterCallersRun(request, caller, { isOutdated: hasOutdatedDirectTools });
   const verified = await hydrateOrAlert(ctx, directNow(ctx));
   const ownersWrites = await classedAsWrites(ctx, verified);
   const direct = verified.map(({ version, definition }) =>

@@ -1,7 +1,7 @@
 import { bearerCaller } from "@/lib/api/authenticate";
 import { Failure } from "@/lib/platform/errors";
 import type { RequestContext } from "@/lib/platform/request";
-import { enterImplicitRun, type RunHolder } from "@/lib/runs/implicit-run";
+import { type Entry, enterImplicitRun, type RunHolder } from "@/lib/runs/implicit-run";
 import { enterRun, type RunContext } from "@/lib/runs/run-context";
 import type { Run } from "@/lib/runs/run-store";
 
@@ -29,9 +29,9 @@ export async function identify(ctx: RequestContext, request: Request): Promise<M
 export function enterCallersRun(
   ctx: RequestContext,
   caller: McpCaller,
-  isOutdated?: Parameters<typeof enterImplicitRun>[2],
+  entry: Entry,
 ): Promise<RunContext> {
   return "run" in caller
-    ? enterRun(ctx, caller.run)
-    : enterImplicitRun(ctx, caller.holder, isOutdated);
+    ? enterRun(ctx, caller.run, entry.attempt)
+    : enterImplicitRun(ctx, caller.holder, entry);
 }

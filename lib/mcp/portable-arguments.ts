@@ -1,13 +1,13 @@
 import type { ToolDefinition } from "@/lib/catalog/definition";
 import { hydrate } from "@/lib/catalog/hydrate";
 import { hasEnded } from "@/lib/catalog/mirror";
-import { hasSlot } from "@/lib/catalog/slot-set";
 import { isToolcribError } from "@/lib/client/errors";
 import { type ProviderSchema, toPortableSchema } from "@/lib/client/provider-schema";
 import type { CallRequest } from "@/lib/execution/call-request";
 import { Failure } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
 import { charged } from "@/lib/platform/turns";
+import { findNamed } from "@/lib/runs/named-tool";
 import type { RunContext } from "@/lib/runs/run-context";
 import { record } from "@/lib/traces/record";
 
@@ -29,8 +29,7 @@ export async function withRealNames(
   call: CallRequest,
   byName: boolean,
 ): Promise<CallRequest> {
-  const tool = ctx.mirror.tools.get(call.tool) ?? ctx.mirror.toolsByName.get(call.tool);
-  const version = tool?.versions.find(({ slot }) => hasSlot(ctx.membership.eligible, slot));
+  const { version } = findNamed(ctx, { tool: call.tool });
   if (!version || !(byName || ctx.membership.direct.includes(version))) return call;
   const [hydrated] = (await hydrate(ctx, [version])).verified;
   if (!hydrated || hasEnded(version, Date.now())) return call;

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Subject } from "@/lib/access/condition";
 import { type Judge, judgeOf, passedRuleIds, ruleExclusions } from "@/lib/access/eligibility";
 import { hasEnded, type VersionRecord, versionsIn } from "@/lib/catalog/mirror";
 import { stateNow } from "@/lib/catalog/revisions";
@@ -19,7 +21,7 @@ export interface Searchable {
 }
 
 type Scope = Pick<RunContext, "rooms" | "mirror" | "membership" | "subject"> & {
-  run: Pick<RunContext["run"], "snapshot">;
+  run: Pick<RunContext["run"], "snapshot"> & { subject?: Subject };
 };
 
 export type CachedSearchable = Searchable & { toolsEpoch: number; until: number };
@@ -70,6 +72,13 @@ function derive(
   };
 }
 
+/** Runs share what is cached, so what the directory had made of this one's user is added here. */
+function withPrincipal({ run, subject: { principal } }: Scope, searchable: Searchable): Searchable {
+  const { narrowing } = searchable;
+  if (!narrowing || isDeepStrictEqual(principal, run.subject?.principal)) return searchable;
+  return { ...searchable, narrowing: { ...narrowing, principal } };
+}
+
 /**
  * What a search may rank: the snapshot, less its direct tools and whatever has since been revoked,
  * disabled, ruled out or gone down.
@@ -80,10 +89,11 @@ export function searchableNow(ctx: Scope): Searchable {
   const key = `${ctx.run.snapshot.id} ${passedRuleIds(ctx.mirror, judge).join()}`;
   const now = Date.now();
   const last = cache.get(key);
-  if (last?.toolsEpoch === ctx.mirror.toolsEpoch && now < last.until) return last;
+  if (last?.toolsEpoch === ctx.mirror.toolsEpoch && now < last.until)
+    return withPrincipal(ctx, last);
   const searchable = derive(ctx, judge, now, last);
   cache.set(key, searchable);
-  return searchable;
+  return withPrincipal(ctx, searchable);
 }
 
 /** The run's direct tools that its user may still call. */

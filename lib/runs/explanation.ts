@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { exclusionSchema } from "@/lib/access/eligibility";
 import { verdictSchema } from "@/lib/access/verdict";
+import { ERROR_CODES } from "@/lib/platform/errors";
 import { timestampSchema } from "@/lib/platform/schemas";
 
 /** What one search did with a tool of the snapshot. */
@@ -18,7 +19,9 @@ const searchFateSchema = z.object({
     "ruled_out",
     "digest_mismatch",
     "search_failed",
+    "refused",
   ]),
+  refusal: z.enum(ERROR_CODES).optional().describe("What a refused search was answered with"),
   rank: z.int().optional().describe("Its place in that search, from 1, where the trace has it"),
   returned: z.int().describe("How many tools the search returned"),
   filtered: z.boolean().describe("Whether the search was limited to a domain"),
@@ -32,7 +35,9 @@ const searchFateSchema = z.object({
 export type SearchFate = z.output<typeof searchFateSchema>;
 
 export const explanationSchema = verdictSchema.extend({
-  searchCount: z.int(),
+  searchCount: z.int().describe("Refused ones too"),
+  refusedCount: z.int().describe("How many of them were refused"),
+  turnedAwayCount: z.int().describe("Refused requests that are not known to be searches or calls"),
   offeredCount: z.int().describe("How many of the run's searches returned it"),
   searches: z.array(searchFateSchema).describe("The latest ten, if search could have found it"),
 });

@@ -1,7 +1,7 @@
 import type { Principal } from "@/lib/identity/principal";
 import type { Platform } from "@/lib/platform/platform";
 import type { RequestContext } from "@/lib/platform/request";
-import { enterRun, type RunContext } from "./run-context";
+import { type Attempt, enterRun, type RunContext } from "./run-context";
 import { getRun, type Run } from "./run-store";
 import { startRun } from "./start-run";
 import { runsState } from "./state";
@@ -64,20 +64,25 @@ function startOnce(ctx: RequestContext, holder: RunHolder, key: string): Promise
   return start;
 }
 
+export interface Entry {
+  attempt?: Attempt;
+  isOutdated?: (entered: RunContext, holder: RunHolder) => Promise<boolean>;
+}
+
 /** Enters the holder's one run, starting a new one if it has expired or `isOutdated` says so. */
 export async function enterImplicitRun(
   ctx: RequestContext,
   holder: RunHolder,
-  isOutdated?: (entered: RunContext, holder: RunHolder) => Promise<boolean>,
+  { attempt, isOutdated }: Entry = {},
 ): Promise<RunContext> {
   const key = keyOf(ctx, holder);
   const run = await findCurrent(ctx, key);
   if (run && run.expiresAt.getTime() > Date.now()) {
-    const entered = await enterRun(ctx, run);
+    const entered = await enterRun(ctx, run, attempt);
     if (!(await isOutdated?.(entered, holder))) return entered;
   }
   if (run) await retireImplicitRun(ctx, holder, run);
-  return enterRun(ctx, await startOnce(ctx, holder, key));
+  return enterRun(ctx, await startOnce(ctx, holder, key), attempt);
 }
 
 /** The ids of the holder's runs that were replaced and have not yet expired. */

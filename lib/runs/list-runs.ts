@@ -3,7 +3,7 @@ import { Prisma } from "@/lib/platform/generated/client";
 import { decodeCursor, type Page, type PageQuery, pageOf } from "@/lib/platform/page";
 import type { Platform } from "@/lib/platform/platform";
 import { flushTraces } from "@/lib/traces/buffer";
-import type { StageOutcome } from "@/lib/traces/event";
+import type { Detail, StageOutcome } from "@/lib/traces/event";
 import type { RunSummary, RunsQuery } from "./run-listing";
 
 const { sql } = Prisma;
@@ -12,8 +12,12 @@ const { sql } = Prisma;
 const MOST_COUNTED = 1000;
 const FEW_EVENTS = 1000;
 const FOUND_NOTHING: StageOutcome<"search"> = "no_relevant_tool";
+const ASKED: StageOutcome<"authorize"> = "approval_required";
+const APPROVAL_ID: keyof Detail<"authorize"> = "approvalId";
+const UNAVAILABLE: keyof Detail<"search"> = "unavailable";
+const ATTEMPTED: keyof Detail<"identify"> = "attempted";
 
-type Row = Omit<RunSummary, "createdAt"> & { createdAt: Date };
+type Row = Omit<RunSummary, "createdAt"> & { createdAt: Date; asked: unknown };
 
 /**
  * The planner takes `failed` and `stage` for independent, and would walk every run in search of a
@@ -50,21 +54,33 @@ function olderThan(cursor: string | undefined): Prisma.Sql {
   return sql`AND (r.created_at, r.id) < (${new Date(Number(ms))}, ${id})`;
 }
 
-/** A call of a withdrawn version has one event, at `hydrate`; a search's there names no tool. */
+function attempted(kind: Detail<"identify">["attempted"]): Prisma.Sql {
+  return sql`e.stage = 'identify' AND e.detail->>${ATTEMPTED}::text = ${kind}`;
+}
+
+/** Counts requests by their first events, as `kindBegunBy` tells them. */
 function pageQuery(filter: Prisma.Sql, query: PageQuery): Prisma.Sql {
   return sql`
     SELECT r.id, r.kind, r.tenant_id AS "tenantId", r.user_id AS "userId", r.agent, r.workflow,
-      r.eligible_count AS "eligibleCount", r.created_at AS "createdAt", counts.*
+      r.eligible_count AS "eligibleCount", r.created_at AS "createdAt", counts.*,
+      ARRAY(
+        SELECT DISTINCT CASE WHEN a.status <> 'denied' AND a.expires_at <= now() THEN 'expired'
+          ELSE a.status::text END
+        FROM approvals a WHERE a.id = ANY(counts.asked) AND a.status <> 'used'
+      ) AS "unusedApprovals"
     FROM (
       SELECT * FROM runs r WHERE ${filter} ${olderThan(query.cursor)}
       ORDER BY r.created_at DESC, r.id DESC LIMIT ${query.limit + 1}
     ) r, LATERAL (
-      SELECT count(*) FILTER (WHERE e.stage = 'search')::int AS searches,
+      SELECT count(*) FILTER (WHERE e.stage = 'search' OR ${attempted("search")})::int AS searches,
         count(*) FILTER (WHERE e.outcome = ${FOUND_NOTHING})::int AS "emptySearches",
+        count(*) FILTER (WHERE e.outcome = ${FOUND_NOTHING} AND e.detail->${UNAVAILABLE}::text IS NOT NULL
+          )::int AS "outageSearches",
         count(*) FILTER (WHERE e.stage = 'select' OR e.stage = 'hydrate' AND e.tool_id IS NOT NULL
-          )::int AS calls,
+          OR ${attempted("call")})::int AS calls,
         count(*) FILTER (WHERE e.failed)::int AS refusals,
-        coalesce(array_agg(DISTINCT e.stage) FILTER (WHERE e.failed), '{}') AS "failingStages"
+        coalesce(array_agg(DISTINCT e.stage) FILTER (WHERE e.failed), '{}') AS "failingStages",
+        array_agg(e.detail->>${APPROVAL_ID}::text) FILTER (WHERE e.outcome = ${ASKED}) AS asked
       FROM trace_events e WHERE e.run_id = r.id
     ) counts
     ORDER BY r.created_at DESC, r.id DESC`;
@@ -87,7 +103,7 @@ export async function listRuns(
     ctx.pool.query<Row>(rows.text, rows.values),
     ctx.pool.query<{ total: number }>(total.text, total.values),
   ]);
-  const runs = page.rows.map((row) => ({
+  const runs = page.rows.map(({ asked: _, ...row }) => ({
     ...row,
     createdAt: row.createdAt.toISOString(),
     failingStages: STAGES.filter((stage) => row.failingStages.includes(stage)),

@@ -55,7 +55,7 @@ export async function previewSnapshot(ctx: RequestContext, request: RunRequest):
   const subject = subjectOf(request, principal);
   const mirror = await currentMirror(ctx);
   const snapshot = freezeSnapshot(ctx, mirror, subject, agentOf(mirror, request));
-  const decide = deciderOf(judgeOf(mirror.rules, subject), snapshot.selection);
+  const decide = deciderOf(judgeOf(mirror.rules, subject), snapshot.selection, subject);
   const tools = [...mirror.tools.values()]
     .filter((tool) => !tool.source.deleted)
     .map(stateNow)

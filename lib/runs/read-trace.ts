@@ -24,6 +24,9 @@ export const traceSchema = z.object({
   candidates: z.array(versionRefSchema),
   selected: z.array(versionRefSchema),
   executed: z.array(versionRefSchema),
+  notInSnapshot: z
+    .array(versionRefSchema.partial({ version: true }))
+    .describe("What calls named that the run does not have, and `selected` so leaves out"),
   events: z.array(traceEventSchema),
 });
 export type Trace = z.output<typeof traceSchema>;

@@ -1,10 +1,13 @@
 import type { Subject } from "@/lib/access/condition";
 import { currentMirror, type Mirror } from "@/lib/catalog/mirror";
 import { activePrincipal } from "@/lib/identity/directory";
+import type { Principal } from "@/lib/identity/principal";
 import { Failure } from "@/lib/platform/errors";
 import type { RequestContext } from "@/lib/platform/request";
+import { cutText } from "@/lib/platform/text";
 import { awaitTurn } from "@/lib/platform/turns";
-import { inStage } from "@/lib/traces/record";
+import { type EventDraft, inStage } from "@/lib/traces/record";
+import { findNamed, type Named, unfound } from "./named-tool";
 import type { Run } from "./run-store";
 import { type Membership, membershipOf } from "./snapshot";
 
@@ -17,19 +20,55 @@ export interface RunContext extends RequestContext {
   subject: Subject;
 }
 
-/** Refuses a run that has expired and a user who is suspended. */
-export async function enterRun(ctx: RequestContext, run: Run): Promise<RunContext> {
-  await awaitTurn(ctx);
-  const principal = await refusalTraced({ ...ctx, run }, async () => {
-    if (run.expiresAt.getTime() > Date.now()) return activePrincipal(ctx, run.subject.principal);
-    throw new Failure("run_expired", "This run has expired. Start a new run and search again.");
+/** What a request has come to do. If it is turned away, only this can tell the trace. */
+export type Attempt = { query: string } | Named;
+
+/** As much as the trace of an answered search keeps. */
+const LONGEST_QUERY = 2000;
+
+/** Refuses a run that has expired, a user who is suspended, and a tenant that is over its share. */
+export async function enterRun(
+  ctx: RequestContext,
+  run: Run,
+  attempt?: Attempt,
+): Promise<RunContext> {
+  const principal = await admittedPrincipal(ctx, run).catch(async (error: unknown) => {
+    // The run's start has its `identify` event; a later request adds one only if it is refused.
+    const described = attempt && (await describe(ctx, run, attempt));
+    return inStage({ ...ctx, run }, "identify", (event) => {
+      Object.assign(event, described);
+      throw error;
+    });
   });
-  const mirror = await currentMirror(ctx);
-  const membership = await membershipOf(ctx, mirror, run.snapshot);
-  return { ...ctx, run, mirror, membership, subject: { ...run.subject, principal } };
+  return { ...ctx, run, ...(await holdingsOf(ctx, run)), subject: { ...run.subject, principal } };
 }
 
-/** The run's start has its `identify` event; a later request adds one only if it is refused. */
-function refusalTraced<T>(ctx: RequestContext & { run: Run }, check: () => Promise<T>): Promise<T> {
-  return check().catch((error: unknown) => inStage(ctx, "identify", () => Promise.reject(error)));
+async function admittedPrincipal(ctx: RequestContext, run: Run): Promise<Principal> {
+  await awaitTurn(ctx);
+  if (run.expiresAt.getTime() > Date.now()) return activePrincipal(ctx, run.subject.principal);
+  throw new Failure("run_expired", "This run has expired. Start a new run and search again.");
+}
+
+async function holdingsOf(
+  ctx: RequestContext,
+  run: Run,
+): Promise<Pick<RunContext, "mirror" | "membership">> {
+  const mirror = await currentMirror(ctx);
+  return { mirror, membership: await membershipOf(ctx, mirror, run.snapshot) };
+}
+
+async function describe(
+  ctx: RequestContext,
+  run: Run,
+  attempt: Attempt,
+): Promise<Omit<EventDraft<"identify">, "outcome">> {
+  if ("query" in attempt) {
+    return { query: cutText(attempt.query, LONGEST_QUERY), detail: { attempted: "search" } };
+  }
+  // The caller is owed its refusal even if the catalog cannot be read.
+  const holdings = await holdingsOf(ctx, run).catch(() => undefined);
+  if (!holdings) return { detail: { attempted: "call" } };
+  const { tool, version } = findNamed(holdings, attempt);
+  const detail = { attempted: "call" as const, ...(!version && unfound(attempt)) };
+  return { toolId: tool?.id, version: version?.number, detail };
 }

@@ -28,8 +28,14 @@ export const runSummarySchema = z.object({
   createdAt: timestampSchema,
   searches: z.int(),
   emptySearches: z.int(),
+  outageSearches: z
+    .int()
+    .describe("The empty searches whose matches were at a backend that was down"),
   calls: z.int(),
   refusals: z.int().describe("Searches and calls that were refused or failed"),
   failingStages: z.array(z.enum(STAGES)),
+  unusedApprovals: z
+    .array(z.enum(["pending", "approved", "denied", "expired"]))
+    .describe("The states of its approvals whose calls have not been sent, each once"),
 });
 export type RunSummary = z.output<typeof runSummarySchema>;

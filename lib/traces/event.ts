@@ -4,6 +4,7 @@ import { z } from "zod";
 import { exclusionSchema } from "@/lib/access/eligibility";
 import { SIDE_EFFECTS } from "@/lib/catalog/definition";
 import { versionStatusSchema } from "@/lib/catalog/tool-summary";
+import { principalSchema } from "@/lib/identity/principal";
 import { ERROR_CODES, type Stage } from "@/lib/platform/errors";
 import { timestampSchema } from "@/lib/platform/schemas";
 
@@ -22,6 +23,7 @@ const narrowingSchema = z.object({
   revision: z.int(),
   passedRules: names,
   down: names.describe("The sources that were down"),
+  principal: principalSchema.optional().describe("Set if the directory had changed the run's"),
 });
 /** What decided which of a snapshot's tools were left, kept small enough for a trace. */
 export type Narrowing = z.output<typeof narrowingSchema>;
@@ -80,6 +82,9 @@ export const traceEventSchema = z.discriminatedUnion("stage", [
     tenantId: z.string(),
     userId: z.string(),
     suspended: explanation.suspended,
+    attempted: z.enum(["search", "call"]).describe("What a request that was turned away asked for"),
+    requested: explanation.requested,
+    requestedVersion: explanation.requestedVersion,
   }),
   eventAt("snapshot", [], {
     snapshotId: z.string(),
@@ -122,6 +127,7 @@ export const traceEventSchema = z.discriminatedUnion("stage", [
     callId: z.string(),
     approvalId: explanation.approvalId,
     exclusions: explanation.exclusions,
+    reason: explanation.reason,
   }),
   eventAt("execute", ["tool_error"], {
     callId: z.string(),

@@ -2,7 +2,7 @@ import { toUSVString } from "node:util";
 import type { TraceEvent as StoredEvent } from "@/lib/platform/generated/client";
 import type { Platform } from "@/lib/platform/platform";
 import { flushTraces } from "./buffer";
-import type { TraceEvent, VersionRef } from "./event";
+import type { AnyDetail, TraceEvent, VersionRef } from "./event";
 
 export interface Funnel {
   /** Returned by a search. */
@@ -11,6 +11,8 @@ export interface Funnel {
   selected: VersionRef[];
   /** Sent to the backend. */
   executed: VersionRef[];
+  /** Named in a call and not found there: an id or the words of the call, and any version it gave. */
+  notInSnapshot: { id: string; version?: number }[];
 }
 
 /** A stored query may end in half of a character, which nothing could hash or store again. */
@@ -49,6 +51,15 @@ function toolOf({ toolId, version }: TraceEvent): VersionRef[] {
   return toolId && version ? [{ id: toolId, version }] : [];
 }
 
+function notInSnapshot(events: TraceEvent[]): Funnel["notInSnapshot"] {
+  const named = events.flatMap(({ toolId, detail }) => {
+    const { requested, requestedVersion }: AnyDetail = detail;
+    if (requested === undefined) return [];
+    return { id: toolId ?? requested, version: requestedVersion ?? undefined };
+  });
+  return [...new Map(named.map((one) => [`${one.version} ${one.id}`, one])).values()];
+}
+
 export function funnelOf(events: TraceEvent[]): Funnel {
   const searches = events.filter((event) => event.stage === "search");
   const sent = events.filter((event) => event.stage === "execute" && event.detail.dispatched);
@@ -56,5 +67,6 @@ export function funnelOf(events: TraceEvent[]): Funnel {
     candidates: distinct(searches.flatMap((event) => event.detail.candidates ?? [])),
     selected: distinct(events.flatMap(toolOf)),
     executed: distinct(sent.flatMap(toolOf)),
+    notInSnapshot: notInSnapshot(events),
   };
 }
