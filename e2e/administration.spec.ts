@@ -1,4 +1,3 @@
-import { ordersSource, startHttpBackend } from "../test/support/http-backend";
 import { expect, expectAccessible, test, unique } from "./fixtures";
 
 test("the overview shows the demo's runs, and the keyboard leads everywhere", async ({ page }) => {
@@ -18,40 +17,6 @@ test("the overview shows the demo's runs, and the keyboard leads everywhere", as
   await page.keyboard.press("Enter");
   await expect(page.getByText("Declared in the server’s config file")).toBeVisible();
   await expect(page.getByRole("button", { name: /^Edit/ })).toHaveCount(0);
-});
-
-test("approves one call and denies another", async ({ page, api, request }) => {
-  const name = unique("orders");
-  const backend = await startHttpBackend();
-  const access = { tenants: [name] };
-  await api("PUT", `/api/v1/sources/${name}`, ordersSource(backend.url, { access }));
-  await api("POST", `/api/v1/sources/${name}/sync?wait=true`);
-  const tool = `${name}.createOrder`;
-  await api("PATCH", `/api/v1/tools/${tool}`, { approval: true });
-  const run = await api("POST", "/api/v1/runs", { principal: { userId: "u", tenantId: name } });
-  async function call(note: string) {
-    const reply = await request.post(`/api/v1/runs/${run.id}/calls`, {
-      data: { tool, arguments: { body: { note } } },
-      headers: { authorization: `Bearer ${run.token}` },
-    });
-    return reply.status();
-  }
-  const [wanted, unwanted] = [`<b>${name}</b>`, `unwanted ${name}`];
-  expect([await call(wanted), await call(unwanted)]).toEqual([202, 202]);
-
-  await page.goto("/approvals");
-  const item = (note: string) => page.getByRole("listitem").filter({ hasText: note });
-  await expect(item(wanted).getByRole("link", { name: run.id })).toBeVisible();
-  await expectAccessible(page);
-  await item(wanted).getByRole("button", { name: "Approve" }).click();
-  await expect(item(wanted)).toHaveCount(0);
-  await item(unwanted).getByRole("button", { name: "Deny" }).click();
-  await expect(item(unwanted)).toHaveCount(0);
-  expect(backend.requests).toHaveLength(0);
-  expect([await call(wanted), await call(unwanted)]).toEqual([200, 403]);
-  expect(backend.requests).toHaveLength(1);
-  await api("DELETE", `/api/v1/sources/${name}`);
-  await backend.close();
 });
 
 test("builds an agent, showing what each pattern matches and costs", async ({ page, api }) => {

@@ -1,28 +1,88 @@
 "use client";
 
-import { ShieldCheck } from "lucide-react";
+import { RefreshCw, ShieldCheck } from "lucide-react";
 import { parseAsStringLiteral, useQueryState } from "nuqs";
 import type { ReactNode } from "react";
-import { useApiPages } from "@/components/api/hooks";
-import { Card } from "@/components/ui/card";
-import { Pager } from "@/components/ui/data-table";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { type Column, QueryTable } from "@/components/ui/data-table";
+import { formatCount } from "@/components/ui/format";
 import { Page, PageHeader } from "@/components/ui/page-layout";
-import { EmptyState, QueryState } from "@/components/ui/states";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { EmptyState } from "@/components/ui/states";
 import { Segmented } from "@/components/ui/toggles";
-import { ApprovalItem, STATUSES } from "./approval-item";
+import { isJsonObject, type JsonObject, stringifyJson } from "@/lib/client/json";
+import { type Approval, originOf, STATUSES } from "./approval";
+import { OpenedApproval } from "./opened-approval";
+import { useHeldApprovals } from "./use-held-approvals";
 
 const FILTERS = ["pending", "approved", "used", "denied", "expired", "all"] as const;
+/** More than a row has room for. */
+const ARGUMENT_CHARS = 200;
+
+/** The innermost names and their values, which is what tells two calls of one tool apart. */
+function inBrief(args: JsonObject): string {
+  const parts = Object.entries(args).map(([name, value]) =>
+    isJsonObject(value) ? inBrief(value) : `${name}: ${stringifyJson(value)}`,
+  );
+  return parts.join(", ") || "{}";
+}
+
+/** Neither wraps, so that no change of a status or a time can change a row's height. */
+function TwoLines({ first, second }: { first: ReactNode; second: ReactNode }): ReactNode {
+  return (
+    <>
+      <span className="block truncate">{first}</span>{" "}
+      <span className="block truncate text-muted text-xs">{second}</span>
+    </>
+  );
+}
+
+const COLUMNS: Column<Approval>[] = [
+  {
+    header: "Call",
+    className: "w-full max-w-0 font-mono text-[0.94em]",
+    cell: ({ toolId, arguments: args }) => (
+      <TwoLines
+        first={<span className="font-medium">{toolId}</span>}
+        second={args ? inBrief(args).slice(0, ARGUMENT_CHARS) : "Arguments erased"}
+      />
+    ),
+  },
+  {
+    header: "For",
+    hideBelow: "sm",
+    className: "min-w-36 max-w-48",
+    cell: ({ userId, tenantId }) => <TwoLines first={userId} second={`at ${tenantId}`} />,
+  },
+  {
+    header: "From",
+    hideBelow: "lg",
+    className: "min-w-36 max-w-48",
+    cell: (approval) => (
+      <TwoLines first={originOf(approval)} second={approval.agent ?? "No agent"} />
+    ),
+  },
+  {
+    header: "Asked",
+    hideBelow: "md",
+    className: "min-w-24 text-muted",
+    cell: ({ createdAt }) => <RelativeTime at={createdAt} />,
+  },
+  {
+    header: "Status",
+    className: "min-w-26",
+    cell: ({ status }) => <Badge tone={STATUSES[status].tone}>{STATUSES[status].label}</Badge>,
+  },
+];
 
 export function Approvals(): ReactNode {
   const [filter, setFilter] = useQueryState(
     "status",
     parseAsStringLiteral(FILTERS).withDefault("pending"),
   );
-  const approvals = useApiPages(
-    "GET /api/v1/approvals",
-    { query: { status: filter === "all" ? null : filter, limit: 20 } },
-    { refetchInterval: 5000 },
-  );
+  const [openId, setOpenId] = useQueryState("approval");
+  const { listing, arrived, refresh } = useHeldApprovals(filter === "all" ? null : filter);
   const empty = (
     <EmptyState
       icon={ShieldCheck}
@@ -36,30 +96,40 @@ export function Approvals(): ReactNode {
     <Page>
       <PageHeader
         title="Approvals"
-        description="Approving sends nothing. It lets the agent repeat this exact call, once, before its run ends."
+        description="Open a call to decide it. The list holds still until you refresh it."
       />
-      <Segmented
-        label="Status"
-        value={filter}
-        onChange={setFilter}
-        options={FILTERS.map((value) => ({
-          value,
-          label: value === "all" ? "All" : STATUSES[value].label,
-        }))}
+      {/* It never wraps by what the button says, which would push the rows down. */}
+      <div className="flex justify-between gap-2 max-md:flex-col">
+        <Segmented
+          label="Status"
+          value={filter}
+          onChange={setFilter}
+          options={FILTERS.map((value) => ({
+            value,
+            label: value === "all" ? "All" : STATUSES[value].label,
+          }))}
+        />
+        <Button
+          variant={arrived.count > 0 ? "primary" : "secondary"}
+          aria-live="polite"
+          onClick={refresh}
+        >
+          <RefreshCw />
+          {arrived.count > 0
+            ? `Show ${arrived.orMore ? "over " : ""}${formatCount(arrived.count, "new call")}`
+            : "Refresh"}
+        </Button>
+      </div>
+      <QueryTable
+        label="Approvals"
+        query={listing}
+        empty={empty}
+        columns={COLUMNS}
+        rowKey={({ id }) => id}
+        activeKey={openId}
+        onOpen={({ id }) => setOpenId(id)}
       />
-      <Card>
-        <QueryState query={approvals} empty={empty} isEmpty={({ items }) => items.length === 0}>
-          {({ items }) => (
-            <ul aria-label="Approvals" className="divide-y">
-              {/* Oldest first, so that a new call never slides under a pointer that is about to click. */}
-              {(filter === "pending" ? items.toReversed() : items).map((approval) => (
-                <ApprovalItem key={approval.id} approval={approval} />
-              ))}
-            </ul>
-          )}
-        </QueryState>
-        <Pager paging={approvals.paging} total={approvals.data?.total} />
-      </Card>
+      {openId && <OpenedApproval key={openId} id={openId} onClose={() => setOpenId(null)} />}
     </Page>
   );
 }

@@ -77,6 +77,10 @@ export function runHref(runId: string): string {
   return `/runs/${encodeURIComponent(runId)}`;
 }
 
+export function approvalHref(id: string): string {
+  return `/approvals?approval=${encodeURIComponent(id)}`;
+}
+
 export function sourceHref(name: string): string {
   return `/sources/${encodeURIComponent(name)}`;
 }

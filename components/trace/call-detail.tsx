@@ -3,7 +3,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { useApiQuery } from "@/components/api/hooks";
-import { toolHref } from "@/components/shell/navigation";
+import { approvalHref, toolHref } from "@/components/shell/navigation";
 import { Fact, Facts } from "@/components/ui/card";
 import { Id } from "@/components/ui/code";
 import { QueryState, Skeleton } from "@/components/ui/states";
@@ -65,8 +65,8 @@ export function CallDetail({ trace, request }: DetailProps): ReactNode {
         {detail.approvalId && (
           <Fact label="Approval">
             <Id>{detail.approvalId}</Id>{" "}
-            <Link href="/approvals" className="link whitespace-nowrap">
-              Open approvals
+            <Link href={approvalHref(detail.approvalId)} className="link whitespace-nowrap">
+              Open it
             </Link>
           </Fact>
         )}
