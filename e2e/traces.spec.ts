@@ -199,7 +199,7 @@ test("the playground searches as a user, and calls a write only once it is confi
   await query.press("Enter");
   await call.getByLabel("days").fill("2");
   await send();
-  await expect(call.getByRole("alert")).toContainText("invalid_arguments");
+  await expect(call.getByRole("alert")).toContainText("Stopped at select");
   await call.getByLabel("parcel").fill("007");
   await call.getByLabel("speed").selectOption("fast");
   await send();
@@ -248,8 +248,10 @@ test("a long id keeps its digits in the playground, in its approval and in the r
   await expect(call).toContainText("Approval required");
 
   const approvals = await page.context().newPage();
-  await approvals.goto("/approvals");
-  await expect(approvals.getByRole("main")).toContainText(`"post": ${id},`);
+  await approvals.goto(
+    await call.getByRole("link", { name: "Open the approval" }).getAttribute("href"),
+  );
+  await expect(approvals.getByRole("dialog")).toContainText(`"post": ${id},`);
   const { items } = await api("GET", "/api/v1/approvals?status=pending");
   await api("POST", `/api/v1/approvals/${items[0].id}`, { decision: "approve" });
   await call.getByRole("button", { name: "Repeat the call" }).click();

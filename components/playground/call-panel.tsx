@@ -1,52 +1,44 @@
 "use client";
 
-import { useMutation } from "@tanstack/react-query";
 import { Zap } from "lucide-react";
-import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import { type ApiError, apiRequest } from "@/components/api/request";
-import type { Reply } from "@/components/api/routes";
-import { runHref } from "@/components/shell/navigation";
+import { nameOf } from "@/components/preview/use-side";
 import { ClassName } from "@/components/tools/marks";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { Callout, FormError } from "@/components/ui/callout";
 import { Id, JsonView } from "@/components/ui/code";
 import { FormDialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Textarea } from "@/components/ui/input";
 import { Segmented } from "@/components/ui/toggles";
-import type { AgentTool } from "@/lib/catalog/agent-tool";
 import type { JsonObject } from "@/lib/platform/json";
 import { ArgumentForm } from "./argument-form";
-import { CallResult } from "./call-result";
+import { type Doubt, doubtAbout } from "./attempt";
+import { CallStatus } from "./call-status";
 import { useArguments } from "./use-arguments";
+import { type CallTarget, scopeOf, useCall } from "./use-call";
 
 const MODES = [
   { value: "form", label: "Form" },
   { value: "json", label: "JSON" },
 ] as const;
 
-interface CallPanelProps {
-  runId: string;
-  tool: AgentTool;
-  /** Whom the call is made as. */
-  userName: string;
-}
-
-export function CallPanel({ runId, tool, userName }: CallPanelProps): ReactNode {
-  const editor = useArguments(tool.inputSchema);
+export function CallPanel(target: CallTarget): ReactNode {
+  const { request, tool } = target;
+  const editor = useArguments(`playground arguments ${scopeOf(target)}`, tool.inputSchema);
   const [unconfirmed, setUnconfirmed] = useState<JsonObject>();
-  const call = useMutation<Reply<"POST /api/v1/runs/{id}/calls">, ApiError, JsonObject>({
-    mutationFn: (args) =>
-      apiRequest("POST /api/v1/runs/{id}/calls", {
-        params: { id: runId },
-        body: { tool: tool.id, version: tool.version, arguments: args },
-      }),
-  });
+  const call = useCall(target);
+  const { last } = call;
+  const doubt = last && doubtAbout(call.doubts, last.arguments);
 
   function submit(): void {
     const args = editor.read();
-    if (args) (tool.sideEffect === "read" ? call.mutate : setUnconfirmed)(args);
+    if (args) (tool.sideEffect === "read" ? call.send : setUnconfirmed)(args);
+  }
+
+  function repeat(args: JsonObject): void {
+    // The page may have been left open for longer than a key lasts.
+    (doubt && doubt.safeUntil <= Date.now() ? setUnconfirmed : call.send)(args);
   }
 
   return (
@@ -95,35 +87,27 @@ export function CallPanel({ runId, tool, userName }: CallPanelProps): ReactNode 
             value={editor.json === undefined ? "form" : "json"}
             onChange={editor.switchTo}
           />
-          <Button type="submit" variant="primary" pending={call.isPending}>
+          <Button type="submit" variant="primary" pending={call.isSending}>
             <Zap /> Call tool
           </Button>
         </div>
       </form>
       <div aria-live="polite" className="flex flex-col gap-3 border-t p-4 empty:hidden">
-        {call.data && (
-          <CallResult outcome={call.data} onRepeat={() => call.mutate(call.variables)} />
-        )}
-        {call.error && (
-          <Callout
-            tone="danger"
-            title={
-              call.error.stage
-                ? `Stopped at ${call.error.stage}: ${call.error.code}`
-                : call.error.code
-            }
-          >
-            {call.error.message}
-          </Callout>
-        )}
-        {(call.data || call.error) && (
-          <Link
-            href={`${runHref(runId)}?show=calls&request=latest`}
-            target="_blank"
-            className="link self-start"
-          >
-            See this call in the trace
-          </Link>
+        <FormError error={call.error} />
+        {call.isSending ? (
+          // As tall as what it replaces, or the page would scroll under a double click.
+          <div className="min-h-36">
+            <Callout title="Waiting for the answer…" />
+          </div>
+        ) : (
+          last && (
+            <CallStatus
+              toolId={tool.id}
+              attempt={last}
+              doubt={doubt}
+              onRepeat={() => repeat(last.arguments)}
+            />
+          )
         )}
       </div>
       {unconfirmed && (
@@ -134,18 +118,38 @@ export function CallPanel({ runId, tool, userName }: CallPanelProps): ReactNode 
               Call <Id>{tool.id}</Id>?
             </>
           }
-          description={`This is a real call. The backend will act on it as ${userName}, and it may ${tool.sideEffect === "destructive" ? "destroy" : "change"} that tenant's data.`}
+          description={`This is a real call. The backend will act on it as ${nameOf(request)}, and it may ${tool.sideEffect === "destructive" ? "destroy" : "change"} that tenant's data.`}
           submitLabel="Send the call"
           mutation={{ isPending: false, error: null }}
           onClose={() => setUnconfirmed(undefined)}
           onSubmit={() => {
-            call.mutate(unconfirmed);
+            call.send(unconfirmed);
             setUnconfirmed(undefined);
           }}
         >
+          <EarlierTry doubts={call.doubts} args={unconfirmed} />
           <JsonView wrap label="Arguments to send" value={unconfirmed} />
         </FormDialog>
       )}
     </section>
+  );
+}
+
+function EarlierTry({ doubts, args }: { doubts: Doubt[]; args: JsonObject }): ReactNode {
+  if (doubts.length === 0) return null;
+  const same = doubtAbout(doubts, args);
+  if (same && same.safeUntil > Date.now()) {
+    return (
+      <Callout>
+        This repeats a call whose answer never came back. If the backend has had it, you get that
+        answer and nothing is sent twice.
+      </Callout>
+    );
+  }
+  return (
+    <Callout tone="warn">
+      An earlier call with {same ? "these" : "other"} arguments may have gone through. This is a new
+      call, so the backend may act on both.
+    </Callout>
   );
 }

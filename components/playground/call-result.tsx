@@ -1,56 +1,28 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
-import type { Reply } from "@/components/api/routes";
-import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { CodeBlock, JsonView } from "@/components/ui/code";
 import { parseJson, stringifyJson } from "@/lib/client/json";
+import type { Answer } from "@/lib/execution/call-request";
 import type { JsonObject } from "@/lib/platform/json";
-
-type Outcome = Reply<"POST /api/v1/runs/{id}/calls">;
 
 const PICTURES = ["image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml"];
 
-export function CallResult({
-  outcome,
-  onRepeat,
-}: {
-  outcome: Outcome;
-  onRepeat: () => void;
-}): ReactNode {
-  if (outcome.status === "approval_required") {
-    return (
-      <Callout
-        tone="warn"
-        title="Approval required"
-        action={
-          <Button size="sm" onClick={onRepeat}>
-            Repeat the call
-          </Button>
-        }
-      >
-        Nothing was sent.{" "}
-        <Link href="/approvals" target="_blank" className="link">
-          Approve it in a new tab
-        </Link>
-        , then repeat it as an agent would.
-      </Callout>
-    );
-  }
-  const { content, structuredContent } = outcome.result;
+export function CallResult({ answer }: { answer: Answer }): ReactNode {
+  const { content, structuredContent } = answer.result;
   // Backends commonly send the same JSON both ways.
   const repeated = content.some(
     ({ text }) => stringifyJson(parsed(text)) === stringifyJson(structuredContent),
   );
   return (
     <>
-      {outcome.status === "ok" ? (
-        <Callout tone="ok" title="The backend answered" />
-      ) : (
-        <Callout tone="danger" title="The backend answered with an error" />
-      )}
+      <Callout
+        tone={answer.status === "ok" ? "ok" : "danger"}
+        title={`The backend answered${answer.status === "ok" ? "" : " with an error"}`}
+      >
+        {answer.replayed && "This is its answer to the earlier try. Nothing was sent again."}
+      </Callout>
       {content.map((block, index) => (
         <Block key={index} block={block} />
       ))}

@@ -4,10 +4,9 @@ import { useMutation } from "@tanstack/react-query";
 import { Lock, Search, Zap } from "lucide-react";
 import Link from "next/link";
 import { useQueryState } from "nuqs";
-import { type ReactNode, useRef, useState } from "react";
+import type { ReactNode } from "react";
 import { apiRequest } from "@/components/api/request";
-import type { Reply } from "@/components/api/routes";
-import { nameOf } from "@/components/preview/use-side";
+import { useKept } from "@/components/drafts/use-kept";
 import { runHref } from "@/components/shell/navigation";
 import { useIsAdmin } from "@/components/shell/operator";
 import { Candidates } from "@/components/trace/candidates";
@@ -26,35 +25,24 @@ import type { Preview } from "@/lib/runs/preview-snapshot";
 import type { RunRequest } from "@/lib/runs/run-request";
 import type { TraceEvent } from "@/lib/traces/event";
 import { CallPanel } from "./call-panel";
-
-type Run = Reply<"POST /api/v1/runs">;
+import { keptName, type Run, useRun } from "./use-run";
 
 interface Found {
-  runId: string;
+  run: Run;
+  query: string;
   tools: AgentTool[];
   event: TraceEvent<"search"> | undefined;
 }
 
 /** The reply is what an agent gets, which has no scores. Those are in the trace. */
-async function searchIn({ id }: Run, query: string, limit: number): Promise<Found> {
-  const params = { id };
+async function searchIn(run: Run, query: string, limit: number): Promise<Found> {
+  const params = { id: run.id };
   const { tools } = await apiRequest("POST /api/v1/runs/{id}/search", {
     params,
     body: { query, limit },
   });
   const { events } = await apiRequest("GET /api/v1/runs/{id}/trace", { params });
-  return { runId: id, tools, event: events.findLast((event) => event.stage === "search") };
-}
-
-/** Starts a run when first needed, and another once it has expired or the snapshot has changed. */
-function useRun(request: RunRequest, snapshotId: string): () => Promise<Run> {
-  const run = useRef<Run>(undefined);
-  return async () => {
-    const held = run.current;
-    if (held?.snapshotId === snapshotId && Date.parse(held.expiresAt) > Date.now()) return held;
-    run.current = await apiRequest("POST /api/v1/runs", { body: request });
-    return run.current;
-  };
+  return { run, query, tools, event: events.findLast((event) => event.stage === "search") };
 }
 
 export function Playground({
@@ -64,20 +52,26 @@ export function Playground({
   request: RunRequest;
   preview: Preview;
 }): ReactNode {
-  const [query, setQuery] = useQueryState("q", { defaultValue: "" });
-  const [limit, setLimit] = useState(5);
-  const [open, setOpen] = useState<{ runId: string; tool: AgentTool }>();
-  const currentRun = useRun(request, preview.snapshotId);
+  const [found, setFound] = useKept<Found>(keptName(request, "search"));
+  const [open, setOpen] = useKept<{ run: Run; tool: AgentTool }>(keptName(request, "tool"));
+  const [limit = 5, setLimit] = useKept<number>("playground limit");
+  const [typed, setQuery] = useQueryState("q");
+  const query = typed ?? found?.query ?? "";
+  const currentRun = useRun(request, preview);
   const search = useMutation({
     mutationFn: async () => searchIn(await currentRun(), query, limit),
-    onSuccess: ({ runId, tools: [tool] }) => setOpen(tool && { runId, tool }),
+    onSuccess(next) {
+      const [tool] = next.tools;
+      setFound(next);
+      setOpen(tool && { run: next.run, tool });
+    },
   });
   const openDirect = useMutation({
     mutationFn: async (id: string) => {
       const run = await currentRun();
       const tool = run.tools.find((one): one is AgentTool => "id" in one && one.id === id);
       if (!tool) throw new Error(`${id} is no longer one of this user's direct tools.`);
-      setOpen({ runId: run.id, tool });
+      setOpen({ run, tool });
     },
   });
   const direct = preview.tools.filter((tool) => tool.direct);
@@ -141,11 +135,12 @@ export function Playground({
       </form>
       <FormError error={search.error ?? openDirect.error} />
       <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-2">
-        {search.data ? (
+        {found ? (
           <Results
-            found={search.data}
+            found={found}
+            outdated={found.run.snapshotId !== preview.snapshotId}
             activeId={open?.tool.id}
-            onOpen={(tool) => setOpen({ runId: search.data.runId, tool })}
+            onOpen={(tool) => setOpen({ run: found.run, tool })}
           />
         ) : (
           <Card>
@@ -159,7 +154,8 @@ export function Playground({
           <CallPanel
             key={`${open.tool.id} ${open.tool.version}`}
             {...open}
-            userName={nameOf(request)}
+            request={request}
+            currentRun={currentRun}
           />
         ) : (
           <Card className="max-lg:hidden">
@@ -176,15 +172,22 @@ export function Playground({
 
 function Results(props: {
   found: Found;
+  outdated: boolean;
   activeId?: string;
   onOpen: (tool: AgentTool) => void;
 }): ReactNode {
-  const { runId, tools, event } = props.found;
+  const { run, tools, event } = props.found;
   const detail = event?.detail ?? {};
   const outcome = event && outcomeOf(event);
   const candidates = detail.nearest ?? detail.candidates ?? tools;
   return (
     <div className="flex flex-col gap-2">
+      {props.outdated && (
+        <Callout title="These results are from an earlier run">
+          The catalog, the rules or this user have changed since. Search again to see what a run
+          gets now.
+        </Callout>
+      )}
       {outcome?.meaning && (
         <Callout tone={outcome.tone} title={outcome.label}>
           {outcome.meaning} {Boolean(detail.nearest?.length) && "These came nearest."}
@@ -214,7 +217,7 @@ function Results(props: {
       )}
       <p className="text-muted text-xs">
         {event && `${searchSummary(detail)} · `}
-        <Link href={`${runHref(runId)}?request=${event?.requestId ?? "latest"}`} className="link">
+        <Link href={`${runHref(run.id)}?request=${event?.requestId ?? "latest"}`} className="link">
           Open the trace
         </Link>
       </p>

@@ -1,4 +1,5 @@
 import { useMemo, useState } from "react";
+import { useDraft } from "@/components/drafts/use-draft";
 import { readJsonObject } from "@/components/preview/json-object";
 import { stringifyJson } from "@/lib/client/json";
 import type { JsonObject } from "@/lib/platform/json";
@@ -19,10 +20,22 @@ interface ArgumentsEditor {
   switchTo: (mode: "form" | "json") => void;
 }
 
-export function useArguments(schema: JsonObject): ArgumentsEditor {
+interface Typed {
+  draft: Draft;
+  json?: string;
+}
+
+const BLANK: Typed = { draft: {} };
+
+/** What is typed is kept under `name`. */
+export function useArguments(name: string, schema: JsonObject): ArgumentsEditor {
   const fields = useMemo(() => fieldsOf(schema), [schema]);
-  const [draft, setDraft] = useState<Draft>({});
-  const [json, setJson] = useState<string>();
+  const {
+    draft: { draft, json },
+    update,
+  } = useDraft(name, BLANK);
+  const setDraft = (draft: Draft): void => update({ draft });
+  const setJson = (json: string): void => update({ json });
   const [problems, setProblems] = useState<Record<string, string>>({});
 
   function read(): JsonObject | undefined {
@@ -43,10 +56,7 @@ export function useArguments(schema: JsonObject): ArgumentsEditor {
     if (mode === "json") setJson(stringifyJson(args, 2));
     else if (!held)
       setProblems({ json: "The form has no place for some of this, so it stays as JSON." });
-    else {
-      setDraft(held);
-      setJson(undefined);
-    }
+    else update({ draft: held, json: undefined });
   }
 
   return { fields, draft, setDraft, json, setJson, problems, read, switchTo };

@@ -1,0 +1,115 @@
+"use client";
+
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { useApiQuery } from "@/components/api/hooks";
+import { type Approval, STATUSES, useApproval } from "@/components/approvals/approval";
+import { approvalHref, runHref } from "@/components/shell/navigation";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { type Doubt, isUnanswered } from "./attempt";
+import { CallResult } from "./call-result";
+import type { Attempt } from "./use-call";
+
+interface CallStatusProps {
+  toolId: string;
+  attempt: Attempt;
+  /** Set if this call, now or at an earlier try, may have reached the backend. */
+  doubt: Doubt | undefined;
+  onRepeat: () => void;
+}
+
+/** What became of the last call, and what can safely be done next. */
+export function CallStatus(props: CallStatusProps): ReactNode {
+  return (
+    <>
+      <Fate {...props} />
+      <p className="text-muted text-xs">
+        Called <RelativeTime at={props.attempt.at} /> · <TraceLink {...props} />
+      </p>
+    </>
+  );
+}
+
+function Fate({ attempt, doubt, onRepeat }: CallStatusProps): ReactNode {
+  const { outcome, refusal } = attempt;
+  if (outcome?.status === "approval_required")
+    return <Waiting approvalId={outcome.approvalId} onRepeat={onRepeat} />;
+  if (outcome) return <CallResult answer={outcome} />;
+  if (refusal?.code === "outcome_unknown") {
+    return (
+      <Callout tone="danger" title="Outcome unknown">
+        {refusal.message}
+      </Callout>
+    );
+  }
+  if (refusal && !isUnanswered(attempt)) {
+    return (
+      <Callout tone="danger" title={refusal.stage ? `Stopped at ${refusal.stage}` : "Refused"}>
+        {refusal.message}
+        {doubt && <p className="mt-1">An earlier try of this call may still have gone through.</p>}
+      </Callout>
+    );
+  }
+  const running = refusal?.code === "call_in_progress";
+  return (
+    <Callout tone="warn" title={running ? "The call is still running" : "No answer came back"}>
+      {running ? "It was not sent a second time. " : "The call may have gone through. "}
+      {doubt && doubt.safeUntil > Date.now() ? (
+        <>
+          Trying again is safe: if the backend has had it, you get that answer and nothing is sent
+          twice.
+          <Button size="sm" className="mt-2 flex" onClick={onRepeat}>
+            Try again
+          </Button>
+        </>
+      ) : (
+        "Check the trace before you call again."
+      )}
+    </Callout>
+  );
+}
+
+const NEXT_STEPS: Record<Approval["status"], string> = {
+  pending: "Nothing was sent. Once it is approved, repeat it as an agent would.",
+  approved: "Nothing has been sent yet. Repeating the call sends it, once.",
+  used: "This call was repeated elsewhere. The trace tells what came of it.",
+  denied: "An operator denied this call, so nothing was sent.",
+  expired: "The run ended first, so nothing was sent. Call the tool to ask again.",
+};
+
+function Waiting(props: { approvalId: string; onRepeat: () => void }): ReactNode {
+  const status = useApproval(props.approvalId).data?.status ?? "pending";
+  const { label, tone } = STATUSES[status];
+  return (
+    <Callout tone={tone} title={status === "pending" ? "Approval required" : label}>
+      {NEXT_STEPS[status]}
+      <div className="mt-2 flex flex-wrap gap-2">
+        <Button size="sm" asChild>
+          <Link href={approvalHref(props.approvalId)}>Open the approval</Link>
+        </Button>
+        {(status === "pending" || status === "approved") && (
+          <Button size="sm" onClick={props.onRepeat}>
+            Repeat the call
+          </Button>
+        )}
+      </div>
+    </Callout>
+  );
+}
+
+/** The run may have gone on to other tools since, so its latest call need not be this one. */
+function TraceLink({ toolId, attempt: { run } }: CallStatusProps): ReactNode {
+  const trace = useApiQuery(
+    "GET /api/v1/runs/{id}/trace",
+    { params: { id: run.id } },
+    { staleTime: 0, gcTime: 0 },
+  );
+  const request = trace.data?.events.findLast((event) => event.toolId === toolId)?.requestId;
+  return (
+    <Link href={`${runHref(run.id)}?show=calls&request=${request ?? "latest"}`} className="link">
+      See this call in the trace
+    </Link>
+  );
+}
