@@ -2,6 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { useApiQuery } from "@/components/api/hooks";
+import { useDraft } from "@/components/drafts/use-draft";
 import { FormDialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input, Select, Textarea } from "@/components/ui/input";
@@ -46,18 +47,25 @@ function trimmed<Fields extends object>(fields: Fields): Fields {
 }
 
 interface DescribeDialogProps {
+  which: Side["which"];
   initial: RunRequest;
   onChoose: Side["choose"];
   onClose: () => void;
 }
 
-export function DescribeDialog({ initial, onChoose, onClose }: DescribeDialogProps): ReactNode {
-  const [request, setRequest] = useState(initial);
-  const [principal, setPrincipal] = useState(initial.principal);
-  const [texts, setTexts] = useState({
-    context: textOf(initial.context),
-    input: textOf(initial.input),
+export function DescribeDialog({
+  which,
+  initial,
+  onChoose,
+  onClose,
+}: DescribeDialogProps): ReactNode {
+  const form = useDraft(`preview ${which} user ${stringifyJson(initial)}`, {
+    request: initial,
+    principal: initial.principal,
+    texts: { context: textOf(initial.context), input: textOf(initial.input) },
   });
+  const { draft, update } = form;
+  const { request, principal, texts } = draft;
   const [tried, setTried] = useState(false);
   const objects = { context: readJsonObject(texts.context), input: readJsonObject(texts.input) };
   const agents = useApiQuery("GET /api/v1/agents", {}).data?.items.map(({ name }) => name) ?? [];
@@ -66,6 +74,7 @@ export function DescribeDialog({ initial, onChoose, onClose }: DescribeDialogPro
     setTried(true);
     const { context, input } = objects;
     if (context.problem || input.problem) return;
+    form.discard();
     onChoose({
       ...trimmed(request),
       principal: trimmed(principal),
@@ -82,6 +91,7 @@ export function DescribeDialog({ initial, onChoose, onClose }: DescribeDialogPro
       submitLabel="Preview"
       onSubmit={submit}
       onClose={onClose}
+      draft={form}
       mutation={{ isPending: false, error: null }}
     >
       <div className="grid grid-cols-2 gap-4 sm:grid-cols-4">
@@ -93,7 +103,9 @@ export function DescribeDialog({ initial, onChoose, onClose }: DescribeDialogPro
                 : { placeholder: FROM_DIRECTORY })}
               maxLength={256}
               value={principal[name] ?? ""}
-              onChange={({ target }) => setPrincipal({ ...principal, [name]: target.value })}
+              onChange={({ target }) =>
+                update({ principal: { ...principal, [name]: target.value } })
+              }
             />
           </Field>
         ))}
@@ -105,7 +117,9 @@ export function DescribeDialog({ initial, onChoose, onClose }: DescribeDialogPro
               placeholder={principal[name] ? "None" : FROM_DIRECTORY}
               value={principal[name] ?? []}
               onChange={(values) =>
-                setPrincipal({ ...principal, [name]: values.length > 0 ? values : undefined })
+                update({
+                  principal: { ...principal, [name]: values.length > 0 ? values : undefined },
+                })
               }
             />
           </Field>
@@ -115,7 +129,7 @@ export function DescribeDialog({ initial, onChoose, onClose }: DescribeDialogPro
         <Field label="Agent">
           <Select
             value={request.agent ?? ""}
-            onChange={({ target }) => setRequest({ ...request, agent: target.value })}
+            onChange={({ target }) => update({ request: { ...request, agent: target.value } })}
           >
             <option value="">None</option>
             {[...new Set([...agents, initial.agent])].filter(Boolean).map((name) => (
@@ -128,7 +142,7 @@ export function DescribeDialog({ initial, onChoose, onClose }: DescribeDialogPro
             <Input
               maxLength={256}
               value={request[name] ?? ""}
-              onChange={({ target }) => setRequest({ ...request, [name]: target.value })}
+              onChange={({ target }) => update({ request: { ...request, [name]: target.value } })}
             />
           </Field>
         ))}
@@ -146,7 +160,7 @@ export function DescribeDialog({ initial, onChoose, onClose }: DescribeDialogPro
               placeholder="{}"
               className="font-mono text-xs"
               value={texts[name]}
-              onChange={({ target }) => setTexts({ ...texts, [name]: target.value })}
+              onChange={({ target }) => update({ texts: { ...texts, [name]: target.value } })}
             />
           </Field>
         ))}

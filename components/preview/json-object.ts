@@ -11,6 +11,9 @@ export function readJsonObject(text: string): { value?: JsonObject; problem?: st
       ? { value }
       : { problem: 'Write an object, such as {"name": "value"}.' };
   } catch (error) {
-    return { problem: `This is not JSON: ${messageOf(error)}` };
+    // Each browser has its own words for it, and some name the place.
+    const [, line, column] = /line (\d+) column (\d+)/.exec(messageOf(error)) ?? [];
+    const place = line ? ` at line ${line}, column ${column}` : "";
+    return { problem: `This is not JSON${place}. Write it like {"name": "value"}.` };
   }
 }

@@ -1,10 +1,14 @@
 "use client";
 
 import { Columns2, Pencil } from "lucide-react";
+import Link from "next/link";
+import { useSearchParams } from "next/navigation";
 import { parseAsStringLiteral, useQueryState } from "nuqs";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
+import { useKept } from "@/components/drafts/use-kept";
 import { Playground } from "@/components/playground/playground";
 import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
 import { Section } from "@/components/ui/card";
 import { cn } from "@/components/ui/class-names";
 import { Page, PageHeader } from "@/components/ui/page-layout";
@@ -34,6 +38,7 @@ export function PreviewPage(): ReactNode {
           )
         }
       />
+      <WayBack side={first} />
       {first.chosen ? (
         <>
           <div className={cn("grid gap-4", second.chosen && "md:grid-cols-2")}>
@@ -72,6 +77,25 @@ export function PreviewPage(): ReactNode {
         />
       )}
     </Page>
+  );
+}
+
+/** The navigation's link names no user, so the page offers the one that it last showed. */
+function WayBack({ side }: { side: Side }): ReactNode {
+  const [last, setLast] = useKept<{ name: string; search: string }>("preview last");
+  const search = useSearchParams().toString();
+  const name = side.preview.data && nameOf(side.request);
+  useEffect(() => {
+    if (name) setLast({ name, search });
+  }, [name, search, setLast]);
+  if (side.chosen || !last) return null;
+  return (
+    <Callout>
+      Your last preview and its playground are as you left them.{" "}
+      <Link href={`/preview?${last.search}`} className="link">
+        Continue with {last.name}
+      </Link>
+    </Callout>
   );
 }
 

@@ -3,9 +3,9 @@ import { parseAsArrayOf, parseAsString, useQueryStates } from "nuqs";
 import { useMemo } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import type { ApiError } from "@/components/api/request";
-import { parseJson, stringifyJson } from "@/lib/client/json";
+import { useKept } from "@/components/drafts/use-kept";
 import type { Preview } from "@/lib/runs/preview-snapshot";
-import type { Trace } from "@/lib/runs/read-trace";
+import type { RecalledRequest } from "@/lib/runs/recall-request";
 import type { RunRequest } from "@/lib/runs/run-request";
 
 const list = parseAsArrayOf(parseAsString);
@@ -33,9 +33,12 @@ const URL_KEYS = {
 
 /** One of the two users that the page can show. */
 export interface Side {
+  which: keyof typeof URL_KEYS;
   /** Whether the URL names a user. If not, `request` holds whatever else it says. */
   chosen: boolean;
   request: RunRequest;
+  /** Set if `request` is the one that started a run. */
+  run?: RecalledRequest & { id: string };
   /** The URL was made in another tab, which alone has its context and input. */
   inputsLost: boolean;
   preview: Pick<UseQueryResult<Preview, ApiError>, "data" | "error" | "refetch">;
@@ -43,29 +46,26 @@ export interface Side {
   choose: (who: RunRequest | string | null) => void;
 }
 
-/** Context and input can be large and can hold a user's data, so the URL only points at them. */
-function keepInputs({ context, input }: RunRequest): string | null {
-  if (!context && !input) return null;
-  const key = Date.now().toString(36);
-  sessionStorage.setItem(`preview.${key}`, stringifyJson({ context, input }));
-  return key;
+interface KeptInputs {
+  key: string;
+  values: Pick<RunRequest, "context" | "input">;
 }
 
-function requestOf({ run }: Trace): RunRequest {
-  const { principal, agent, environment, workflow, stage, context, input } = run;
-  return { principal, agent, environment, workflow, stage, context, input };
-}
+/** Earlier ones are kept for the Back button. */
+const MOST_INPUTS = 20;
 
 export function useSide(which: keyof typeof URL_KEYS): Side {
   const [params, setParams] = useQueryStates(PARAMS, { urlKeys: URL_KEYS[which], history: "push" });
-  const trace = useApiQuery(
-    "GET /api/v1/runs/{id}/trace",
+  const recalled = useApiQuery(
+    "GET /api/v1/runs/{id}/request",
     { params: { id: params.run ?? "" } },
-    { enabled: Boolean(params.run), staleTime: Number.POSITIVE_INFINITY },
+    { enabled: Boolean(params.run) },
   );
-  const kept = params.inputs && sessionStorage.getItem(`preview.${params.inputs}`);
+  // Context and input can be large and can hold a user's data, so the URL only points at them.
+  const [inputs = [], setInputs] = useKept<KeptInputs[]>("preview inputs");
+  const kept = inputs.find(({ key }) => key === params.inputs)?.values;
   const request = useMemo((): RunRequest => {
-    if (trace.data) return requestOf(trace.data);
+    if (recalled.data) return recalled.data.request;
     const given: { [Name in keyof typeof params]?: NonNullable<(typeof params)[Name]> } =
       Object.fromEntries(Object.entries(params).filter(([, value]) => value));
     const {
@@ -86,9 +86,9 @@ export function useSide(which: keyof typeof URL_KEYS): Side {
       environment,
       workflow,
       stage,
-      ...(parseJson(kept || "{}") as object),
+      ...kept,
     };
-  }, [params, trace.data, kept]);
+  }, [params, recalled.data, kept]);
 
   const complete = Boolean(request.principal.tenantId && request.principal.userId);
   const preview = useApiQuery(
@@ -102,19 +102,23 @@ export function useSide(which: keyof typeof URL_KEYS): Side {
       void setParams({ ...UNSET, run: who });
       return;
     }
-    const { principal, context: _, input: _input, ...labels } = who;
+    const { principal, context, input, ...labels } = who;
     const { tenantId: tenant, userId: user, ...facts } = principal;
     const given = Object.entries({ tenant, user, ...facts, ...labels }).filter(
       ([, value]) => value,
     );
-    void setParams({ ...UNSET, ...Object.fromEntries(given), inputs: keepInputs(who) });
+    const key = context || input ? Date.now().toString(36) : null;
+    if (key) setInputs([{ key, values: { context, input } }, ...inputs].slice(0, MOST_INPUTS));
+    void setParams({ ...UNSET, ...Object.fromEntries(given), inputs: key });
   }
 
   return {
+    which,
     chosen: complete || Boolean(params.run),
     request,
+    run: params.run && recalled.data ? { ...recalled.data, id: params.run } : undefined,
     inputsLost: Boolean(params.inputs) && !kept,
-    preview: trace.error ? { ...preview, error: trace.error } : preview,
+    preview: recalled.error ? { ...preview, error: recalled.error } : preview,
     choose,
   };
 }

@@ -1,7 +1,9 @@
 "use client";
 
 import { Pencil, Users, X } from "lucide-react";
+import Link from "next/link";
 import { type ReactNode, useState } from "react";
+import { runHref } from "@/components/shell/navigation";
 import { PrincipalFacts } from "@/components/trace/principal-facts";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -30,7 +32,9 @@ export function ChooseDialog({ side, base, startWith, onClose }: ChooseDialogPro
     onClose();
   };
   if (step === "describe")
-    return <DescribeDialog initial={base} onChoose={onChoose} onClose={onClose} />;
+    return (
+      <DescribeDialog which={side.which} initial={base} onChoose={onChoose} onClose={onClose} />
+    );
   return (
     <Dialog size="lg" title="Choose a user" onClose={onClose}>
       <UserPicker base={base} onChoose={onChoose} />
@@ -38,6 +42,37 @@ export function ChooseDialog({ side, base, startWith, onClose }: ChooseDialogPro
         <Pencil /> Describe a user
       </Button>
     </Dialog>
+  );
+}
+
+const inWords = new Intl.ListFormat("en");
+
+/** The same user may get other tools from a request that claims other things. */
+function FromRun({ run }: { run: NonNullable<Side["run"]> }): ReactNode {
+  const { tenantId: _, userId: _user, ...claims } = run.request.principal;
+  const claimed = Object.keys(claims);
+  return (
+    <>
+      <p className="text-muted">
+        What the request of{" "}
+        <Link href={runHref(run.id)} className="link">
+          that run
+        </Link>{" "}
+        gets now, under today’s directory and rules.
+        {claimed.length > 0 && ` It claimed its own ${inWords.format(claimed)}, which Edit shows.`}
+      </p>
+      {run.claimsInferred && (
+        <Callout tone="warn">
+          An earlier release stored that run without what its request claimed. This takes what the
+          directory has, and the rest from the run. If your product claims less, it gets less.
+        </Callout>
+      )}
+      {run.inputsErased && (
+        <Callout tone="warn">
+          Any context and input of that run have been erased. Edit the user to give them again.
+        </Callout>
+      )}
+    </>
   );
 }
 
@@ -79,6 +114,7 @@ export function UserCard({
           )}
         </div>
       </div>
+      {side.run && <FromRun run={side.run} />}
       {side.inputsLost && (
         <Callout tone="warn">
           This link was made with a context or input, which links do not carry. Edit the user to

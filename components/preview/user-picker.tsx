@@ -2,13 +2,15 @@
 
 import { type ReactNode, useState } from "react";
 import { useApiQuery } from "@/components/api/hooks";
+import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { type Loadable, QueryState } from "@/components/ui/states";
 import { useDebounced } from "@/components/ui/use-debounced";
 import type { Side } from "./use-side";
 
-const SHOWN = 8;
+const SHOWN_AT_FIRST = 8;
+const RUNS_READ = 100;
 
 interface Choice {
   tenant: string;
@@ -31,7 +33,7 @@ export function UserPicker({ base, onChoose }: UserPickerProps): ReactNode {
     { query: { q, limit: 50 } },
     { keepPrevious: true },
   );
-  const runs = useApiQuery("GET /api/v1/runs", { query: { kind: "agent", limit: 100 } });
+  const runs = useApiQuery("GET /api/v1/runs", { query: { kind: "agent", limit: RUNS_READ } });
 
   const users = directory.data?.items.flatMap(({ tenant, user, facts }): Choice[] => {
     const note = facts.suspended ? "Suspended" : facts.roles?.join(", ");
@@ -75,9 +77,20 @@ export function UserPicker({ base, onChoose }: UserPickerProps): ReactNode {
         <Choices
           title="In the directory"
           query={{ ...directory, data: users }}
+          cutShort={
+            directory.data?.nextCursor && "The directory has more. Type a name to find them."
+          }
           onChoose={onChoose}
         />
-        <Choices title="From recent runs" query={{ ...runs, data: recent }} onChoose={onChoose} />
+        <Choices
+          title="From recent runs"
+          query={{ ...runs, data: recent }}
+          cutShort={
+            runs.data?.nextCursor &&
+            `From the latest ${RUNS_READ} runs. For an older one, open it under Runs.`
+          }
+          onChoose={onChoose}
+        />
       </div>
     </div>
   );
@@ -86,9 +99,13 @@ export function UserPicker({ base, onChoose }: UserPickerProps): ReactNode {
 function Choices(props: {
   title: string;
   query: Loadable<Choice[]>;
+  /** What to say if there are more than `query` holds. */
+  cutShort: string | undefined;
   onChoose: Side["choose"];
 }): ReactNode {
-  const { title, query, onChoose } = props;
+  const { title, query, cutShort, onChoose } = props;
+  const [showsAll, setShowsAll] = useState(false);
+  const folded = showsAll ? 0 : Math.max((query.data?.length ?? 0) - SHOWN_AT_FIRST, 0);
   return (
     <div>
       <p className="mb-1 text-muted text-xs">{title}</p>
@@ -99,7 +116,7 @@ function Choices(props: {
       >
         {(choices) => (
           <ul aria-label={title} className="-mx-2">
-            {choices.slice(0, SHOWN).map(({ tenant, user, note, who }) => (
+            {choices.slice(0, choices.length - folded).map(({ tenant, user, note, who }) => (
               <li key={JSON.stringify(who)}>
                 <button
                   type="button"
@@ -117,6 +134,13 @@ function Choices(props: {
           </ul>
         )}
       </QueryState>
+      {folded > 0 ? (
+        <Button size="sm" className="mt-1.5" onClick={() => setShowsAll(true)}>
+          Show {folded} more
+        </Button>
+      ) : (
+        cutShort && <p className="mt-1.5 text-muted text-xs">{cutShort}</p>
+      )}
     </div>
   );
 }
