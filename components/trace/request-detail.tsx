@@ -5,7 +5,7 @@ import { Badge } from "@/components/ui/badge";
 import { Callout } from "@/components/ui/callout";
 import { Fact, Facts } from "@/components/ui/card";
 import { cn } from "@/components/ui/class-names";
-import { Id, JsonView } from "@/components/ui/code";
+import { Breakable, Id, JsonView } from "@/components/ui/code";
 import { formatCount, formatDateTime, formatDuration } from "@/components/ui/format";
 import { CallDetail } from "./call-detail";
 import { Values } from "./conditions";
@@ -29,7 +29,7 @@ export function RequestDetail({ trace, request }: DetailProps): ReactNode {
           <h2
             className={cn("wrap-anywhere font-semibold text-base", kind === "call" && "font-mono")}
           >
-            {titleOf(request)}
+            <Breakable>{titleOf(request)}</Breakable>
           </h2>
           <Badge tone={tone}>{label}</Badge>
         </div>

@@ -2,7 +2,7 @@
 
 import { Check, Copy } from "lucide-react";
 import Link from "next/link";
-import { type ReactNode, useState } from "react";
+import { Fragment, type ReactNode, useState } from "react";
 import { stringifyJson } from "@/lib/client/json";
 import { Button } from "./button";
 import { cn } from "./class-names";
@@ -38,6 +38,24 @@ function CopyButton({ text, label = "Copy", className }: CopyButtonProps): React
   );
 }
 
+const AFTER_SEPARATOR = /(?<=[._/:@ -])(?![._/:@ -])/;
+const BEFORE_CAPITAL = /(?<=[a-z])(?=[A-Z])/;
+/** A longer word, such as a digest, would hold a column open wider than a phone. */
+const LONGEST_WORD = 16;
+
+/** An id that wraps between its words. A browser alone would find none, or break at any letter. */
+export function Breakable({ children }: { children: string }): ReactNode {
+  const words = children
+    .split(AFTER_SEPARATOR)
+    .flatMap((word) => (word.length > LONGEST_WORD ? word.split(BEFORE_CAPITAL) : word));
+  return words.map((word, index) => (
+    <Fragment key={index}>
+      {index > 0 && <wbr />}
+      {word.length > LONGEST_WORD ? <span className="wrap-anywhere">{word}</span> : word}
+    </Fragment>
+  ));
+}
+
 interface IdProps {
   children: string;
   href?: string;
@@ -47,13 +65,15 @@ interface IdProps {
 
 /** An id or a name that a program reads, in monospace. */
 export function Id({ children, href, copy, className }: IdProps): ReactNode {
-  const classes = cn("wrap-anywhere font-mono text-[0.94em]", className);
+  const classes = cn("wrap-break-word font-mono text-[0.94em]", className);
   const text = href ? (
     <Link href={href} prefetch={false} className={cn(classes, "hover:text-accent hover:underline")}>
-      {children}
+      <Breakable>{children}</Breakable>
     </Link>
   ) : (
-    <span className={classes}>{children}</span>
+    <span className={classes}>
+      <Breakable>{children}</Breakable>
+    </span>
   );
   if (!copy) return text;
   return (
