@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import type { Reply } from "@/lib/api/contract";
 import type { startRun } from "@/lib/api/contracts/runs";
+import { pathSegment } from "@/lib/client/path-segment";
 import { addPrincipalOptions, type PrincipalOptions, principalOf, readObject } from "./options";
 import { request, type Server } from "./server";
 
@@ -45,5 +46,5 @@ export async function runFor(server: Server, options: RunOptions): Promise<strin
 }
 
 export function runPath(id: string, rest: string): string {
-  return `/api/v1/runs/${encodeURIComponent(id)}/${rest}`;
+  return `/api/v1/runs/${pathSegment(id)}/${rest}`;
 }

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Reply } from "@/lib/api/contract";
 import type { createKey, listKeys } from "@/lib/api/contracts/keys";
+import { pathSegment } from "@/lib/client/path-segment";
 import { addPrincipalOptions, type PrincipalOptions, principalOf } from "../options";
 import { examples, jsonOption, type OutputOptions, print, say, table } from "../output";
 import { findServer, request } from "../server";
@@ -61,7 +62,7 @@ async function create(name: string, options: CreateOptions): Promise<void> {
 }
 
 async function revoke(id: string, options: OutputOptions): Promise<void> {
-  const key = await request<Key>(findServer(), "DELETE", `${KEYS}/${encodeURIComponent(id)}`);
+  const key = await request<Key>(findServer(), "DELETE", `${KEYS}/${pathSegment(id)}`);
   print(options, key, ({ kind, name }) => `Revoked the ${kind} key "${name}".`);
 }
 

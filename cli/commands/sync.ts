@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Reply } from "@/lib/api/contract";
 import type { listSources, syncSource } from "@/lib/api/contracts/sources";
+import { pathSegment } from "@/lib/client/path-segment";
 import { didYouMean } from "@/lib/platform/reading/did-you-mean";
 import { CommandError, EXIT } from "../exit";
 import { examples, jsonOption, type OutputOptions, print, say, withProgress } from "../output";
@@ -35,7 +36,7 @@ function syncText(synced: Synced): string {
 }
 
 async function syncOne(server: Server, source: string, force = false): Promise<Synced> {
-  const path = `/api/v1/sources/${source}/sync?wait=true&force=${force}`;
+  const path = `/api/v1/sources/${pathSegment(source)}/sync?wait=true&force=${force}`;
   try {
     const report = await withProgress(`Syncing ${source}`, request<Report>(server, "POST", path));
     return { source, ...report };

@@ -1,4 +1,5 @@
 import { parseJson, stringifyJson } from "@/lib/client/json";
+import { pathSegment } from "@/lib/client/path-segment";
 import type { ErrorCode, Stage } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
 import type { Input, Reply, Route } from "./routes";
@@ -30,7 +31,7 @@ interface Parts {
 
 /** Unset and empty filters are left out; a list repeats its name. */
 export function urlOf(path: string, { params = {}, query = {} }: Parts): string {
-  const filled = path.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(String(params[name])));
+  const filled = path.replace(/\{(\w+)\}/g, (_, name) => pathSegment(String(params[name])));
   const search = new URLSearchParams();
   for (const [name, values] of Object.entries(query)) {
     for (const value of [values].flat()) {

@@ -9,6 +9,9 @@ interface Route {
 }
 
 const API = /^\/api(?:\/|$)/;
+const DOT_SEGMENT = /\/(?:\.|%2e){1,2}(?:\/|$)/i;
+/** What a client makes of the path of a user named `..`. Next would redirect it to the tenant's. */
+const RESOLVED_TO_TENANT = /^\/api\/v1\/tenants\/[^/]+\/$/;
 const ANSWERED_AS_UNKNOWN = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"];
 
 /** Next answers OPTIONS for every route, and HEAD wherever there is a GET. */
@@ -42,6 +45,13 @@ export function noSuchRoute(): Failure {
  * a page. Its `details.allow` is the `Allow` header.
  */
 export function routeFailure(method: string, path: string): Failure | undefined {
+  if (
+    (API.test(path) && DOT_SEGMENT.test(path)) ||
+    (method !== "GET" && RESOLVED_TO_TENANT.test(path))
+  ) {
+    const message = 'An id cannot be "." or "..", and the path of a record cannot end in a slash.';
+    return new Failure("invalid_request", message);
+  }
   const route = ROUTES.find(({ pattern }) => pattern.test(path));
   if (!route) {
     // The catch-all handler takes the rest, after Next has redirected a path with a stray slash.

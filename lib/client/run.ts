@@ -1,5 +1,6 @@
 import { type CallOutcome, sendCall } from "./call.js";
 import { copyToSend } from "./exact-copy.js";
+import { pathSegment } from "./path-segment.js";
 import { withPlainBounds } from "./schema-numbers.js";
 import { post, type Transport } from "./transport.js";
 import type {
@@ -63,7 +64,7 @@ export function withExactBounds(tool: Tool): Tool {
 }
 
 export function openRun(transport: Transport, started: StartedRun): Run {
-  const base = `/api/v1/runs/${encodeURIComponent(started.id)}`;
+  const base = `/api/v1/runs/${pathSegment(started.id)}`;
   const { token } = started;
   return {
     ...started,
