@@ -1,3 +1,4 @@
+import { OAuth2Server } from "oauth2-mock-server";
 import { ordersSource } from "../test/support/http-backend";
 import { ADMIN, expect, expectAccessible, signIn, test, unique } from "./fixtures";
 
@@ -18,6 +19,44 @@ test("signs in, returns to the page that was asked for, and signs out", async ({
   await page.getByRole("menuitem", { name: "Sign out" }).click();
   await expect(page).toHaveURL(/\/sign-in/);
   expect((await page.request.get("/api/v1/account")).status()).toBe(401);
+});
+
+test("single sign-on says why it refuses, and then leads to the page that was asked for", async ({
+  page,
+  api,
+}) => {
+  const issuer = process.env.E2E_OIDC_ISSUER ?? "";
+  test.skip(!issuer, "The demo at E2E_URL has no provider of ours.");
+  const email = `${unique("sso")}@example.com`;
+  await api("POST", "/api/v1/operators", { email, role: "viewer" });
+  const button = page.getByRole("button", { name: "Continue with single sign-on" });
+  const problem = page.locator("form").getByRole("alert");
+
+  await page.goto("/audit?noun=key");
+  await button.click();
+  await expect(problem).toContainText("provider does not answer");
+
+  const provider = new OAuth2Server();
+  await provider.issuer.keys.generate("RS256");
+  await provider.start(Number(new URL(issuer).port), "127.0.0.1");
+  provider.issuer.url = issuer;
+  function continueAs(profile: object) {
+    provider.service.once("beforeUserinfo", ({ body }) => Object.assign(body, profile));
+    return button.click();
+  }
+  try {
+    await continueAs({ email: "stranger@example.com", email_verified: true });
+    await expect(problem).toContainText("is not an operator here");
+    await continueAs({ email, email_verified: false });
+    await expect(problem).toContainText("has not verified");
+    expect((await page.request.get("/api/v1/account")).status()).toBe(401);
+
+    await continueAs({ email, email_verified: true });
+    await expect(page).toHaveURL("/audit?noun=key");
+    await expect(page.getByRole("button", { name: email })).toBeVisible();
+  } finally {
+    await provider.stop();
+  }
 });
 
 test("an operator changes their password, and is signed out once removed", async ({

@@ -1,3 +1,4 @@
+import { freePort } from "@/lib/platform/embedded/supervise";
 import { startRealNode } from "./support/real-node";
 
 /**
@@ -6,7 +7,14 @@ import { startRealNode } from "./support/real-node";
  */
 export default async function startDemo() {
   if (process.env.E2E_URL) return undefined;
-  const demo = await startRealNode({ TZ: "America/St_Johns" }, ["demo"]);
+  // The test of single sign-on starts a provider there.
+  process.env.E2E_OIDC_ISSUER = `http://127.0.0.1:${await freePort()}`;
+  const env = {
+    TZ: "America/St_Johns",
+    TOOLCRIB_OIDC_ISSUER: process.env.E2E_OIDC_ISSUER,
+    TOOLCRIB_OIDC_CLIENT_ID: "toolcrib",
+  };
+  const demo = await startRealNode(env, ["demo"]);
   process.env.E2E_URL = demo.url;
   return demo.remove;
 }

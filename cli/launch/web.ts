@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
-import { type Config, localUrl, publicUrl } from "@/lib/platform/config";
+import { type Config, localUrl } from "@/lib/platform/config";
 import { startChild } from "@/lib/platform/embedded/child";
 import { packageRoot } from "@/lib/platform/package-root";
 import type { Handler } from "./http-server";
@@ -32,7 +32,8 @@ function builtSettings(): string {
 function exportSettings(config: Config, dev: boolean): void {
   Object.assign(
     process.env,
-    { NEXT_TELEMETRY_DISABLED: "1", AUTH_URL: publicUrl(config), AUTH_TRUST_HOST: "true" },
+    // Given an AUTH_URL, next-auth would turn 127.0.0.1 into localhost, which has none of its cookies.
+    { NEXT_TELEMETRY_DISABLED: "1", AUTH_URL: "", AUTH_TRUST_HOST: "true" },
     dev
       ? {
           NODE_ENV: "development",

@@ -13,9 +13,23 @@ const PROBLEMS = new Map([
   ["credentials", "That e-mail address and password do not match."],
   ["rate_limited", "Too many attempts. Wait 15 minutes, or ask an admin to reset your password."],
   [
-    "AccessDenied",
-    "That account is not an operator here, or its e-mail address is not verified. Ask an admin to add you.",
+    "not_an_operator",
+    "The account that you used at your provider is not an operator here. Ask an admin to add its e-mail address, or use another account.",
   ],
+  [
+    "unverified",
+    "Your provider has not verified your e-mail address. Verify it there, then try again.",
+  ],
+  [
+    "no_email",
+    "Your provider did not tell Toolcrib your e-mail address. Ask its admin to allow the email scope.",
+  ],
+  ["OAuthCallbackError", "Your provider did not sign you in. Try again, or use a password."],
+  [
+    "provider_down",
+    "The single sign-on provider does not answer, or is not set up correctly. Try again shortly, or use a password.",
+  ],
+  ["no_answer", "Toolcrib did not answer. Check that it is running, then try again."],
 ]);
 const OTHER_PROBLEM =
   "Signing in did not work. Try again; if it goes on, the server's log says why.";
@@ -29,22 +43,38 @@ function returnUrl(asked: string | null, origin: string): string {
     : `${origin}/`;
 }
 
+/** Returns where to go next, or throws the code of the problem. */
+async function begin(provider: string, fields: object): Promise<string> {
+  // Without an answer to this, next-auth would leave the page for one of the browser's errors.
+  if (!(await getProviders())) throw new Error("no_answer");
+  const { error, code, url } = await signIn(provider, { ...fields, redirect: false });
+  if (url) return url;
+  throw new Error(
+    provider === "oidc" && error === "Configuration" ? "provider_down" : (code ?? error),
+  );
+}
+
+async function signInWithPassword(form: FormData, destination: string): Promise<void> {
+  await begin("credentials", { ...Object.fromEntries(form), redirectTo: "/" });
+  location.replace(destination);
+}
+
+async function goToProvider(destination: string): Promise<void> {
+  location.assign(await begin("oidc", { redirectTo: destination }));
+}
+
 export function SignInForm(): ReactNode {
   const search = useSearchParams();
   const destination = (): string => returnUrl(search.get("next"), location.origin);
   const providers = useQuery({ queryKey: ["sign-in providers"], queryFn: getProviders });
   const attempt = useMutation({
-    async mutationFn(form: FormData) {
-      const result = await signIn("credentials", {
-        ...Object.fromEntries(form),
-        redirect: false,
-        redirectTo: "/",
-      });
-      if (result.error) throw new Error(result.code ?? result.error);
-      location.replace(destination());
-    },
+    mutationFn: (form: FormData | "oidc") =>
+      form === "oidc" ? goToProvider(destination()) : signInWithPassword(form, destination()),
   });
-  const problem = attempt.isIdle ? search.get("error") : attempt.error?.message;
+  const problem = attempt.isIdle
+    ? (search.get("code") ?? search.get("error"))
+    : attempt.error?.message;
+  const isSingleSignOn = attempt.variables === "oidc";
 
   return (
     <form
@@ -80,14 +110,18 @@ export function SignInForm(): ReactNode {
         type="submit"
         variant="primary"
         className="mt-1 h-9"
-        pending={attempt.isPending || attempt.isSuccess}
+        pending={!isSingleSignOn && (attempt.isPending || attempt.isSuccess)}
         // Until the page's script runs, the browser would send the form itself.
         disabled={providers.isPending}
       >
         Sign in
       </Button>
       {providers.data?.oidc && (
-        <Button className="h-9" onClick={() => signIn("oidc", { redirectTo: destination() })}>
+        <Button
+          className="h-9"
+          pending={isSingleSignOn && attempt.isPending}
+          onClick={() => attempt.mutate("oidc")}
+        >
           Continue with single sign-on
         </Button>
       )}

@@ -129,7 +129,8 @@ describe("through an OIDC provider", () => {
     const callback = new URL(consent.headers.get("location"));
     alter(callback);
     const landing = new URL((await browser.visit(callback.href)).headers.get("location"));
-    return { error: landing.searchParams.get("error"), email: await browser.whoAmI() };
+    const { searchParams: said } = landing;
+    return { error: said.get("code") ?? said.get("error"), email: await browser.whoAmI() };
   }
 
   test("signs in an operator who has no password", async () => {
@@ -143,11 +144,15 @@ describe("through an OIDC provider", () => {
   });
 
   test.each([
-    ["someone who is no operator", { email: "stranger@example.com", email_verified: true }],
-    ["an unverified address", { email: ADMIN.email, email_verified: false }],
-    ["a profile without an address", {}],
-  ])("refuses %s", async (_, profile) => {
-    expect(await comeBackAs(profile)).toEqual({ error: "AccessDenied", email: undefined });
+    [
+      "someone who is no operator",
+      { email: "stranger@example.com", email_verified: true },
+      "not_an_operator",
+    ],
+    ["an unverified address", { email: ADMIN.email, email_verified: false }, "unverified"],
+    ["a profile without an address", {}, "no_email"],
+  ])("refuses %s", async (_, profile, error) => {
+    expect(await comeBackAs(profile)).toEqual({ error, email: undefined });
   });
 
   test("refuses an answer to a sign-in that this browser did not start", async () => {

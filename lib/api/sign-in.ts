@@ -1,14 +1,21 @@
-import NextAuth, { CredentialsSignin, type NextAuthConfig } from "next-auth";
+import NextAuth, { CredentialsSignin, customFetch, type NextAuthConfig } from "next-auth";
 import type { Provider } from "next-auth/providers";
 import Credentials from "next-auth/providers/credentials";
 import { z } from "zod";
-import { attemptPassword, hasSingleSignOn, operatorOfProfile } from "@/lib/identity/sign-in";
+import {
+  attemptPassword,
+  hasSingleSignOn,
+  operatorOfProfile,
+  type ProfileRefusal,
+} from "@/lib/identity/sign-in";
 import { isFailure } from "@/lib/platform/errors";
 import { currentPlatform, type Platform } from "@/lib/platform/platform";
 import { asFailure, errorReply } from "./error-reply";
 import { toResponse } from "./outgoing";
 import { BODY_LIMITS, readText } from "./read-body";
 import { cookieName, SESSION_SECONDS, sessionClaims, usesSecureCookies } from "./session";
+
+const PROVIDER_TIMEOUT_MS = 10_000;
 
 const credentialsSchema = z.object({
   email: z.string().regex(/^[^\0]{1,320}$/),
@@ -47,9 +54,13 @@ function oidcProviders(ctx: Platform): Provider[] {
       // Asks the userinfo endpoint, because a provider may leave the address out of the ID token.
       idToken: false,
       async profile(profile) {
-        const operator = await operatorOfProfile(ctx, profile);
-        return { id: profile.sub, claims: operator && sessionClaims(operator) };
+        const found = await operatorOfProfile(ctx, profile);
+        const verdict =
+          typeof found === "string" ? { refusal: found } : { claims: sessionClaims(found) };
+        return { id: profile.sub, ...verdict };
       },
+      [customFetch]: (input, init) =>
+        fetch(input, { ...init, signal: AbortSignal.timeout(PROVIDER_TIMEOUT_MS) }),
     },
   ];
 }
@@ -58,6 +69,7 @@ declare module "next-auth" {
   interface User {
     /** Set only for someone who is an operator. */
     claims?: ReturnType<typeof sessionClaims>;
+    refusal?: ProfileRefusal;
   }
 }
 
@@ -80,7 +92,8 @@ function authConfig(ctx: Platform): NextAuthConfig {
       nonce: named("nonce"),
     },
     callbacks: {
-      signIn: ({ user }) => user.claims !== undefined,
+      signIn: ({ user }) =>
+        user.claims !== undefined || `/sign-in?error=AccessDenied&code=${user.refusal}`,
       jwt: ({ token, user }) => user?.claims ?? token,
     },
     logger: {
@@ -97,6 +110,21 @@ function addressOf(ctx: Platform, request: Request): URL {
   return new URL(pathname + search, origin);
 }
 
+/** next-auth sends someone who was refused to the sign-in page, and forgets where they were going. */
+function keepingDestination(ctx: Platform, request: Request, response: Response): Response {
+  const location = new URL(response.headers.get("location") ?? "", addressOf(ctx, request));
+  const cookies = request.headers.get("cookie")?.split("; ") ?? [];
+  const prefix = `${cookieName(ctx, "return")}=`;
+  const destination = cookies.find((one) => one.startsWith(prefix))?.slice(prefix.length);
+  if (location.pathname !== "/sign-in" || !location.searchParams.has("error") || !destination) {
+    return response;
+  }
+  const headers = new Headers(response.headers);
+  // The cookie's value is URL-encoded already. The page follows it only within this origin.
+  headers.set("location", `${location}&next=${destination}`);
+  return new Response(null, { status: response.status, headers });
+}
+
 /** Answers next-auth's own routes, under /api/auth. */
 export async function answerSignIn(request: Request): Promise<Response> {
   let ctx: Platform | undefined;
@@ -107,7 +135,8 @@ export async function answerSignIn(request: Request): Promise<Response> {
     const nextUrl = addressOf(ctx, request);
     // A NextRequest would turn the address into localhost again; `nextUrl` is all that is read of one.
     const addressed = Object.assign(new Request(nextUrl, { method, headers, body }), { nextUrl });
-    return await NextAuth(authConfig(ctx)).handlers.GET(addressed as never);
+    const response = await NextAuth(authConfig(ctx)).handlers.GET(addressed as never);
+    return keepingDestination(ctx, request, response);
   } catch (error) {
     return toResponse(errorReply(asFailure(error, ctx?.log)));
   }

@@ -34,14 +34,16 @@ export async function attemptPassword(
   return operator;
 }
 
+export type ProfileRefusal = "no_email" | "unverified" | "not_an_operator";
+
 /** An identity provider vouches for an address; it never makes anyone an operator. */
 export async function operatorOfProfile(
   ctx: Platform,
   profile: { email?: unknown; email_verified?: unknown },
-): Promise<Operator | undefined> {
+): Promise<Operator | ProfileRefusal> {
+  if (typeof profile.email !== "string") return "no_email";
   // Some providers send the claim as a string, and some, which own their addresses, omit it.
-  const unverified = String(profile.email_verified) === "false";
-  if (typeof profile.email !== "string" || unverified) return undefined;
+  if (String(profile.email_verified) === "false") return "unverified";
   const where = { email: normalizeEmail(profile.email) };
-  return (await ctx.db.operator.findUnique({ where })) ?? undefined;
+  return (await ctx.db.operator.findUnique({ where })) ?? "not_an_operator";
 }
