@@ -15,6 +15,7 @@ import { MenuItem, RowMenu } from "@/components/ui/menu";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { EmptyState } from "@/components/ui/states";
 import { useDebounced } from "@/components/ui/use-debounced";
+import { grantsOf } from "./grant-field";
 import {
   AddRecordDialog,
   type DirectoryRecord,
@@ -24,12 +25,17 @@ import {
 } from "./record-dialogs";
 
 const COLUMNS: Column<DirectoryRecord>[] = [
-  { header: "Tenant", cell: ({ tenant }) => <Id>{tenant}</Id> },
   {
-    header: "User",
-    cell: ({ user }) => (user ? <Id>{user}</Id> : <span className="text-muted">All users</span>),
+    header: "Tenant",
+    cell: ({ tenant, user }) => (
+      <>
+        <Id>{tenant}</Id>
+        <p className="sm:hidden">{whom(user)}</p>
+      </>
+    ),
   },
-  { header: "Facts", cell: ({ facts }) => <FactList facts={facts} /> },
+  { header: "User", hideBelow: "sm", cell: ({ user }) => whom(user) },
+  { header: "Facts", className: "max-sm:w-1/2", cell: (record) => <FactList record={record} /> },
   timeColumn("Updated", ({ updatedAt }) => updatedAt),
 ];
 
@@ -51,7 +57,7 @@ export function Directory(): ReactNode {
     <Page>
       <PageHeader
         title="Directory"
-        description="What is true of your tenants and users now. A record fills in and caps what a run request claims."
+        description="What is true of your tenants and users now. A record caps what a run request claims, and can grant what it leaves out."
         actions={
           <AdminOnly>
             <Button variant="primary" onClick={() => setAdding(true)}>
@@ -88,10 +94,19 @@ export function Directory(): ReactNode {
   );
 }
 
-function FactList({ facts: { suspended, ...facts } }: Pick<DirectoryRecord, "facts">): ReactNode {
+function whom(user: string | null): ReactNode {
+  return user ? <Id>{user}</Id> : <span className="text-muted">All users</span>;
+}
+
+function FactList({ record }: { record: DirectoryRecord }): ReactNode {
+  const { suspended, capOnly, ...facts } = record.facts;
   return (
     <span className="flex flex-wrap gap-x-4 gap-y-1">
       {suspended && <Badge tone="danger">Suspended</Badge>}
+      {capOnly && <Badge>Cap only</Badge>}
+      {!record.user && grantsOf(record.facts).length > 0 && (
+        <Badge tone="warn">Granted to all</Badge>
+      )}
       {Object.entries(facts).map(([name, value]) => (
         <span key={name}>
           <span className="text-muted">{name}</span>{" "}

@@ -2,8 +2,8 @@
 
 import type { ReactNode } from "react";
 import { Field } from "@/components/ui/field";
-import { Input } from "@/components/ui/input";
 import { ListInput } from "@/components/ui/list-input";
+import { TextField } from "@/components/ui/text-field";
 import { Checkbox } from "@/components/ui/toggles";
 import type { DirectoryFacts } from "@/lib/identity/principal";
 
@@ -21,10 +21,12 @@ const SINGLES = [
 interface FactsFieldsProps {
   facts: DirectoryFacts;
   onChange: (facts: DirectoryFacts) => void;
+  /** More about the lists, shown below them. */
+  children?: ReactNode;
 }
 
 /** An empty list allows none and a missing one sets no limit, so emptying a list never widens it. */
-export function FactsFields({ facts, onChange }: FactsFieldsProps): ReactNode {
+export function FactsFields({ facts, onChange, children }: FactsFieldsProps): ReactNode {
   return (
     <>
       {LISTS.map(([name, label]) => (
@@ -46,14 +48,16 @@ export function FactsFields({ facts, onChange }: FactsFieldsProps): ReactNode {
           )}
         </Field>
       ))}
+      {children}
       <div className="grid grid-cols-2 gap-4">
         {SINGLES.map(([name, label]) => (
-          <Field key={name} label={label} optional>
-            <Input
-              value={facts[name] ?? ""}
-              onChange={({ target }) => onChange({ ...facts, [name]: target.value || undefined })}
-            />
-          </Field>
+          <TextField
+            key={name}
+            label={label}
+            optional
+            value={facts[name] ?? ""}
+            onChange={(value) => onChange({ ...facts, [name]: value || undefined })}
+          />
         ))}
       </div>
     </>

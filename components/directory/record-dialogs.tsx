@@ -12,6 +12,7 @@ import { TextField } from "@/components/ui/text-field";
 import { Switch } from "@/components/ui/toggles";
 import type { DirectoryFacts } from "@/lib/identity/principal";
 import { FactsFields } from "./facts-fields";
+import { GrantField } from "./grant-field";
 
 export type DirectoryRecord = Item<"GET /api/v1/directory">;
 type Ids = Pick<DirectoryRecord, "tenant" | "user">;
@@ -41,7 +42,9 @@ interface RecordFieldsProps {
 function RecordFields({ ids, facts, onChange }: RecordFieldsProps): ReactNode {
   return (
     <>
-      <FactsFields facts={facts} onChange={onChange} />
+      <FactsFields facts={facts} onChange={onChange}>
+        <GrantField isTenant={!ids.user} facts={facts} onChange={onChange} />
+      </FactsFields>
       <Switch
         label={`Suspended: ${ids.user ? "this user cannot" : "no user of this tenant can"} start a run, search or call`}
         checked={facts.suspended ?? false}
@@ -51,15 +54,18 @@ function RecordFields({ ids, facts, onChange }: RecordFieldsProps): ReactNode {
   );
 }
 
-const BLANK = { tenant: "", user: "", facts: {} as DirectoryFacts };
+const BLANK = { tenant: "", user: "", facts: {} as DirectoryFacts, hasChosen: false };
 
 export function AddRecordDialog({ onClose }: { onClose: () => void }): ReactNode {
   const form = useDraft("new directory record", BLANK);
   const { draft, update } = form;
-  const ids = { tenant: draft.tenant.trim(), user: draft.user.trim() };
-  const { path, params } = addressOf(ids);
+  // A tenant's lists reach users whom nobody has named, so they only cap until the author says otherwise.
+  const facts = draft.hasChosen
+    ? draft.facts
+    : { ...draft.facts, capOnly: !draft.user || undefined };
+  const { path, params } = addressOf(draft);
   const add = useApiMutation(`PUT ${path}`, {
-    success: `Saved ${nameOf(ids)}`,
+    success: `Saved ${nameOf(draft)}`,
     onSuccess() {
       form.discard();
       onClose();
@@ -72,16 +78,11 @@ export function AddRecordDialog({ onClose }: { onClose: () => void }): ReactNode
       submitLabel="Save record"
       mutation={add}
       draft={form}
-      onSubmit={() => add.mutate({ params, body: draft.facts, etag: null })}
+      onSubmit={() => add.mutate({ params, body: facts, etag: null })}
       onClose={onClose}
     >
       <div className="grid grid-cols-2 gap-4">
-        <TextField
-          label="Tenant"
-          pattern=".*\S.*"
-          value={draft.tenant}
-          onChange={(tenant) => update({ tenant })}
-        />
+        <TextField label="Tenant" value={draft.tenant} onChange={(tenant) => update({ tenant })} />
         <TextField
           label="User"
           optional
@@ -90,7 +91,13 @@ export function AddRecordDialog({ onClose }: { onClose: () => void }): ReactNode
           onChange={(user) => update({ user })}
         />
       </div>
-      <RecordFields ids={ids} facts={draft.facts} onChange={(facts) => update({ facts })} />
+      <RecordFields
+        ids={draft}
+        facts={facts}
+        onChange={(next) =>
+          update({ facts: next, hasChosen: draft.hasChosen || next.capOnly !== facts.capOnly })
+        }
+      />
     </FormDialog>
   );
 }
@@ -151,7 +158,7 @@ export function RemoveRecordDialog({ record, onClose }: RecordDialogProps): Reac
     onSuccess: onClose,
   });
   const effect = record.user
-    ? "This user’s runs get whatever their requests claim, within the tenant’s record."
+    ? "This user’s runs get whatever their requests claim, within the tenant’s record, and all that it grants."
     : "Runs of this tenant get whatever their requests claim, within each user’s own record.";
   return (
     <ConfirmDialog

@@ -3,7 +3,8 @@ import { type Expected, etagOf, requireExpected, type Tagged } from "@/lib/platf
 import { Failure } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import { cachedIdentity, type RequestContext } from "@/lib/platform/request";
-import { type DirectoryFacts, type Principal, withFacts } from "./principal";
+import type { DirectoryFacts, Principal } from "./principal";
+import { withRecords } from "./with-records";
 
 /** Without `user`, the tenant's own record. */
 export interface DirectoryKey {
@@ -17,7 +18,11 @@ export interface Standing {
 }
 
 /** The principal under the tenant's record and then the user's. */
-export async function standingOf(ctx: RequestContext, principal: Principal): Promise<Standing> {
+export async function standingOf(
+  ctx: RequestContext,
+  principal: Principal,
+  claimed?: Principal,
+): Promise<Standing> {
   const ids = [principal.tenantId, principal.userId];
   const records = await cachedIdentity(ctx, `directory:${JSON.stringify(ids)}`, async () => {
     const { rows } = await ctx.pool.query<{ facts: DirectoryFacts }>({
@@ -28,13 +33,17 @@ export async function standingOf(ctx: RequestContext, principal: Principal): Pro
     return rows.map((row) => row.facts);
   });
   return {
-    principal: records.reduce(withFacts, principal),
+    principal: withRecords(principal, records, claimed),
     suspended: records.some((record) => record.suspended),
   };
 }
 
-export async function activePrincipal(ctx: RequestContext, asked: Principal): Promise<Principal> {
-  const { principal, suspended } = await standingOf(ctx, asked);
+export async function activePrincipal(
+  ctx: RequestContext,
+  asked: Principal,
+  claimed?: Principal,
+): Promise<Principal> {
+  const { principal, suspended } = await standingOf(ctx, asked, claimed);
   if (!suspended) return principal;
   throw new Failure("not_authorized", "This user is suspended. Do not retry; tell the user.", {
     stage: "identify",

@@ -16,25 +16,14 @@ export const principalSchema = z.strictObject({
 });
 export type Principal = z.output<typeof principalSchema>;
 
-export const directoryFactsSchema = z.strictObject({ ...facts, suspended: z.boolean().optional() });
+export const directoryFactsSchema = z.strictObject({
+  ...facts,
+  suspended: z.boolean().optional(),
+  capOnly: z
+    .boolean()
+    .optional()
+    .describe(
+      "Its roles, scopes and flags limit a user's, and are not granted to one who claims none",
+    ),
+});
 export type DirectoryFacts = z.output<typeof directoryFactsSchema>;
-
-function narrowed(
-  asked: string[] | undefined,
-  ceiling: string[] | undefined,
-): string[] | undefined {
-  return asked && ceiling ? asked.filter((one) => ceiling.includes(one)) : (asked ?? ceiling);
-}
-
-/** A record fills in what is omitted, caps the lists, and has the last word on plan and region. */
-export function withFacts(principal: Principal, record: DirectoryFacts): Principal {
-  return {
-    userId: principal.userId,
-    tenantId: principal.tenantId,
-    roles: narrowed(principal.roles, record.roles),
-    scopes: narrowed(principal.scopes, record.scopes),
-    flags: narrowed(principal.flags, record.flags),
-    plan: record.plan ?? principal.plan,
-    region: record.region ?? principal.region,
-  };
-}

@@ -45,7 +45,8 @@ export async function enterRun(
 
 async function admittedPrincipal(ctx: RequestContext, run: Run): Promise<Principal> {
   await awaitTurn(ctx);
-  if (run.expiresAt.getTime() > Date.now()) return activePrincipal(ctx, run.subject.principal);
+  if (run.expiresAt.getTime() > Date.now())
+    return activePrincipal(ctx, run.subject.principal, run.claimed);
   throw new Failure("run_expired", "This run has expired. Start a new run and search again.");
 }
 

@@ -14,6 +14,8 @@ export interface Run {
   kind: RunKind;
   /** As it was at the start. Once retention has erased them, `context` and `input` are empty. */
   subject: Subject;
+  /** The request's own principal, before the directory. An earlier release did not keep it. */
+  claimed?: Principal;
   agent?: string;
   snapshot: Snapshot;
   createdAt: Date;
@@ -22,8 +24,6 @@ export interface Run {
 
 /** What is stored with a run, and no search or call needs. */
 export interface RunStart {
-  /** The request's own principal, before the directory. */
-  claimed: Principal;
   eligibleCount: number;
   eligibleTokens: number;
   upfrontTokens: number;
@@ -62,7 +62,7 @@ export async function storeRun(
       ...[run.id, run.kind, tokenHash],
       ...[start.eligibleCount, start.eligibleTokens, start.upfrontTokens],
       ...[principal.tenantId, principal.userId, principal, environment, workflow, stage, run.agent],
-      ...[ctx.keyring.data.seal({ context, input }), run.createdAt, run.expiresAt, start.claimed],
+      ...[ctx.keyring.data.seal({ context, input }), run.createdAt, run.expiresAt, run.claimed],
     ],
   });
   remember(ctx, tokenHash, run);
@@ -89,6 +89,7 @@ async function readRun(ctx: Platform, where: Prisma.RunWhereUniqueInput): Promis
     id: row.id,
     kind: row.kind,
     subject: storedSubject(ctx, row),
+    claimed: (row.claimed as Principal | null) ?? undefined,
     agent: row.agent ?? undefined,
     snapshot: { ...snapshot, selection: snapshot.selection as Selection | null },
     createdAt: row.createdAt,

@@ -64,12 +64,20 @@ export async function startRun(
   const seconds = agent?.limits?.run_seconds ?? ctx.config.TOOLCRIB_RUN_TTL_SECONDS;
   const expiresAt = new Date(createdAt.getTime() + seconds * 1000);
   const id = newId("run");
-  const run: Run = { id, kind, subject, agent: request.agent, snapshot, createdAt, expiresAt };
+  const run: Run = {
+    id,
+    kind,
+    subject,
+    claimed: request.principal,
+    agent: request.agent,
+    snapshot,
+    createdAt,
+    expiresAt,
+  };
   const token = newSecret(RUN_TOKEN_PREFIX);
   const { count: eligibleCount, tokens: eligibleTokens } = membership;
   const upfrontTokens = estimateTokens(tools);
-  const claimed = request.principal;
-  await storeRun(ctx, run, token, { claimed, eligibleCount, eligibleTokens, upfrontTokens });
+  await storeRun(ctx, run, token, { eligibleCount, eligibleTokens, upfrontTokens });
 
   const traced = { ...ctx, run };
   const { tenantId, userId } = subject.principal;
