@@ -27,7 +27,8 @@ test("a key made in place completes a configuration that connects", async ({ pag
   await expect(page.getByText("is filled in below")).toBeVisible();
   await expectAccessible(page);
 
-  const shown = async () => JSON.parse(await page.locator("figure pre").innerText());
+  const shown = async () =>
+    JSON.parse(await page.getByRole("figure", { name: "Setup" }).locator("pre").innerText());
   const { url, headers } = (await shown()).mcpServers.toolcrib;
   const listing = await request.post(url, {
     headers: { ...headers, accept: "application/json, text/event-stream" },

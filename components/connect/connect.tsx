@@ -3,8 +3,8 @@
 import { KeyRound } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import type { Reply } from "@/components/api/routes";
 import { CreateKeyDialog } from "@/components/keys/create-key-dialog";
+import { type NewKey, useNewKeys } from "@/components/keys/new-keys";
 import { useIsAdmin } from "@/components/shell/operator";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -15,7 +15,6 @@ import { type Tab, Tabs } from "@/components/ui/tabs";
 import { RECIPES, type Recipe } from "./recipes";
 
 type KeyKind = Recipe["keyKind"];
-type Created = Reply<"POST /api/v1/keys">;
 
 const ABOUT_KEY: Record<KeyKind, string> = {
   personal: "It stands for one user. The client can find and call only what that user may use.",
@@ -38,7 +37,7 @@ function Step(props: { number: number; title: string; children: ReactNode }): Re
 
 interface StepsProps {
   recipe: Recipe;
-  created: Created | undefined;
+  created: NewKey | undefined;
   onCreate: () => void;
 }
 
@@ -54,7 +53,7 @@ function Steps({ recipe, created, onCreate }: StepsProps): ReactNode {
         </p>
         {created && (
           <Callout tone="ok" title={`The key "${created.name}" is filled in below`}>
-            Copy it before you leave this page. It cannot be shown again.
+            Copy the setup before you press Done above.
           </Callout>
         )}
         {isAdmin && (
@@ -91,8 +90,7 @@ function Steps({ recipe, created, onCreate }: StepsProps): ReactNode {
 }
 
 export function Connect(): ReactNode {
-  // Secrets, so they stay out of the URL and of storage.
-  const [keys, setKeys] = useState<Partial<Record<KeyKind, Created>>>({});
+  const { keys } = useNewKeys();
   const [creating, setCreating] = useState<KeyKind>();
   const tabOf = (recipe: Recipe): Tab => ({
     value: recipe.value,
@@ -100,7 +98,7 @@ export function Connect(): ReactNode {
     content: (
       <Steps
         recipe={recipe}
-        created={keys[recipe.keyKind]}
+        created={keys.find(({ kind }) => kind === recipe.keyKind)}
         onCreate={() => setCreating(recipe.keyKind)}
       />
     ),
@@ -117,16 +115,7 @@ export function Connect(): ReactNode {
         }
       />
       <Tabs label="Client" param="client" tabs={[tabOf(first), ...rest.map(tabOf)]} />
-      {creating && (
-        <CreateKeyDialog
-          only={creating}
-          onClose={() => setCreating(undefined)}
-          onCreated={(created) => {
-            setKeys({ ...keys, [creating]: created });
-            setCreating(undefined);
-          }}
-        />
-      )}
+      {creating && <CreateKeyDialog only={creating} onClose={() => setCreating(undefined)} />}
     </Page>
   );
 }

@@ -8,7 +8,7 @@ import type { Item } from "@/components/api/routes";
 import { AdminOnly } from "@/components/ui/admin-only";
 import { Badge, StatusDot } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Id } from "@/components/ui/code";
+import { Breakable, Id } from "@/components/ui/code";
 import { buttonsColumn, timeColumn } from "@/components/ui/columns";
 import { type Column, QueryTable } from "@/components/ui/data-table";
 import { ConfirmDialog } from "@/components/ui/dialog";
@@ -17,13 +17,24 @@ import { RelativeTime } from "@/components/ui/relative-time";
 import { EmptyState } from "@/components/ui/states";
 import { CreateKeyDialog } from "./create-key-dialog";
 import { KINDS } from "./kinds";
+import { useNewKeys } from "./new-keys";
 
 type Key = Item<"GET /api/v1/keys">;
 
 const COLUMNS: Column<Key>[] = [
-  { header: "Name", className: "wrap-anywhere font-medium", cell: ({ name }) => name },
+  {
+    header: "Name",
+    className: "font-medium",
+    cell: ({ name, kind }) => (
+      <>
+        <Breakable>{name}</Breakable>
+        <p className="font-normal text-muted text-xs sm:hidden">{KINDS[kind].label}</p>
+      </>
+    ),
+  },
   {
     header: "Kind",
+    hideBelow: "sm",
     cell: ({ kind }) => (
       <Badge tone={kind === "admin" ? "accent" : "neutral"}>{KINDS[kind].label}</Badge>
     ),
@@ -109,7 +120,11 @@ function effectOfRevoking(key: Key): string {
 
 function Revoke({ target }: { target: Key }): ReactNode {
   const [asking, setAsking] = useState(false);
-  const revoke = useApiMutation("DELETE /api/v1/keys/{id}", { success: `Revoked ${target.name}` });
+  const { forget } = useNewKeys();
+  const revoke = useApiMutation("DELETE /api/v1/keys/{id}", {
+    success: `Revoked ${target.name}`,
+    onSuccess: ({ id }) => forget(id),
+  });
   return (
     <AdminOnly>
       <Button size="sm" aria-label={`Revoke ${target.name}`} onClick={() => setAsking(true)}>

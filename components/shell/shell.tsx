@@ -4,6 +4,7 @@ import { Menu, Search } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { Dialog } from "radix-ui";
 import { type ReactNode, useEffect, useReducer, useState } from "react";
+import { NewKeyNotices } from "@/components/keys/new-keys";
 import { Button } from "@/components/ui/button";
 import { OVERLAY_CLASSES } from "@/components/ui/dialog";
 import { isTyping } from "@/components/ui/input";
@@ -61,6 +62,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         tabIndex={-1}
         className="min-w-0 flex-1 bg-surface outline-none lg:border-l"
       >
+        <NewKeyNotices />
         {children}
       </main>
       {paletteOpen && <CommandPalette onClose={togglePalette} />}
