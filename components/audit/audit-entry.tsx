@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { useApiQuery } from "@/components/api/hooks";
 import type { Item } from "@/components/api/routes";
 import { changesBetween } from "@/components/drafts/changes";
 import { Button } from "@/components/ui/button";
@@ -10,21 +11,36 @@ import { Id, JsonView } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { formatDateTime } from "@/components/ui/format";
+import { QueryState } from "@/components/ui/states";
 
 export type Entry = Item<"GET /api/v1/audit">;
 
 interface AuditEntryProps {
-  entry: Entry;
-  onShowSubject: () => void;
+  id: number;
+  onShowSubject: (subject: string) => void;
   onClose: () => void;
 }
 
-export function AuditEntry({ entry, onShowSubject, onClose }: AuditEntryProps): ReactNode {
+/** Read by its id, since a link can name an entry that is on no page in view. */
+export function AuditEntry({ id, onShowSubject, onClose }: AuditEntryProps): ReactNode {
+  const query = useApiQuery("GET /api/v1/audit/{id}", { params: { id } });
+  const title = query.data ? <Id>{query.data.action}</Id> : `Entry ${id}`;
+  return (
+    <Dialog size="side" title={title} onClose={onClose}>
+      <QueryState query={query}>
+        {(entry) => <Details entry={entry} onShowSubject={() => onShowSubject(entry.subject)} />}
+      </QueryState>
+    </Dialog>
+  );
+}
+
+function Details({ entry, onShowSubject }: { entry: Entry; onShowSubject: () => void }): ReactNode {
   const changes = changesBetween(entry.before, entry.after);
   return (
-    <Dialog size="side" title={<Id>{entry.action}</Id>} onClose={onClose}>
+    <>
       <Facts>
         <Fact label="Subject">
+          {entry.subjectName && <p className="wrap-anywhere">{entry.subjectName}</p>}
           <Id>{entry.subject}</Id>
         </Fact>
         <Fact label="By">{entry.actor}</Fact>
@@ -48,7 +64,7 @@ export function AuditEntry({ entry, onShowSubject, onClose }: AuditEntryProps): 
       <Disclosure summary="The whole record">
         <JsonView label="Record" value={{ before: entry.before, after: entry.after }} wrap />
       </Disclosure>
-    </Dialog>
+    </>
   );
 }
 

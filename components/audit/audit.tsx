@@ -30,7 +30,7 @@ const NOUNS = {
 
 const COLUMNS: Column<Entry>[] = [
   { header: "Action", className: "whitespace-nowrap", cell: ({ action }) => <Id>{action}</Id> },
-  { header: "Subject", cell: ({ subject }) => <Id>{subject}</Id> },
+  { header: "Subject", cell: ({ subject, subjectName }) => <Id>{subjectName ?? subject}</Id> },
   {
     header: "Changed",
     hideBelow: "lg",
@@ -55,7 +55,6 @@ const IN_URL = { q: text, noun: text, subject: text, entry: parseAsInteger };
 export function Audit(): ReactNode {
   const [{ q, noun, subject, entry }, setUrl] = useQueryStates(IN_URL);
   const log = useApiPages("GET /api/v1/audit", { query: { q: useDebounced(q), noun, subject } });
-  const open = log.data?.items.find(({ id }) => id === entry);
   return (
     <Page>
       <PageHeader title="Audit log" description="Who changed what, newest first." />
@@ -81,7 +80,10 @@ export function Audit(): ReactNode {
         </Select>
         {subject && (
           <Button className="max-w-full" onClick={() => setUrl({ subject: null })}>
-            <span className="truncate">Only {subject}</span> <X aria-label="Remove this filter" />
+            <span className="truncate">
+              Only {log.data?.items.find((one) => one.subject === subject)?.subjectName ?? subject}
+            </span>{" "}
+            <X aria-label="Remove this filter" />
           </Button>
         )}
       </Toolbar>
@@ -101,10 +103,10 @@ export function Audit(): ReactNode {
           </EmptyState>
         }
       />
-      {open && (
+      {entry !== null && (
         <AuditEntry
-          entry={open}
-          onShowSubject={() => setUrl({ q: null, noun: null, entry: null, subject: open.subject })}
+          id={entry}
+          onShowSubject={(subject) => setUrl({ q: null, noun: null, entry: null, subject })}
           onClose={() => setUrl({ entry: null })}
         />
       )}

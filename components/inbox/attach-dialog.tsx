@@ -1,23 +1,27 @@
 import { type ReactNode, useState } from "react";
 import { useApiQuery } from "@/components/api/hooks";
+import { useDraft } from "@/components/drafts/use-draft";
 import { Id } from "@/components/ui/code";
 import { Field } from "@/components/ui/field";
+import { formatNumber } from "@/components/ui/format";
 import { Input, Textarea } from "@/components/ui/input";
 import { QueryState } from "@/components/ui/states";
 import { useDebounced } from "@/components/ui/use-debounced";
-import { type InboxItem, wordingOf } from "./item";
+import { type InboxItem, QUERY_TEXT, wordingOf } from "./item";
 import { LessonDialog } from "./lesson-dialog";
 
 export function AttachDialog(props: { item: InboxItem; onClose: () => void }): ReactNode {
   const { item, onClose } = props;
-  const [phrase, setPhrase] = useState(wordingOf(item));
-  const [toolId, setToolId] = useState(item.calledId);
+  const blank = { phrase: wordingOf(item), toolId: item.calledId };
+  const form = useDraft(`inbox item ${item.id}`, blank, QUERY_TEXT);
+  const { phrase, toolId } = form.draft;
   return (
     <LessonDialog
       title="Attach the wording to a tool"
       description="It becomes a phrase on the tool's card, and steers every tenant's searches."
       submitLabel="Add phrase"
       lessons={toolId && phrase.trim() ? [{ id: item.id, toolId, phrases: [phrase] }] : []}
+      draft={form}
       onClose={onClose}
     >
       <Field
@@ -28,10 +32,10 @@ export function AttachDialog(props: { item: InboxItem; onClose: () => void }): R
           rows={2}
           className="field-sizing-content"
           value={phrase}
-          onChange={(event) => setPhrase(event.target.value)}
+          onChange={(event) => form.update({ phrase: event.target.value })}
         />
       </Field>
-      <ToolChoice value={toolId} onChange={setToolId} />
+      <ToolChoice value={toolId} onChange={(toolId) => form.update({ toolId })} />
     </LessonDialog>
   );
 }
@@ -44,6 +48,7 @@ function ToolChoice(props: { value: string | null; onChange: (id: string) => voi
     { query: { q: useDebounced(text), limit: 8 } },
     { keepPrevious: true },
   );
+  const { items: shown = [], total = 0 } = found.data ?? {};
   return (
     <div className="flex flex-col gap-2">
       <Field
@@ -97,6 +102,10 @@ function ToolChoice(props: { value: string | null; onChange: (id: string) => voi
           }
         </QueryState>
       </fieldset>
+      <p className="h-4 text-muted text-xs">
+        {total > shown.length &&
+          `The best ${shown.length} of ${formatNumber(total)}. Type more to find another.`}
+      </p>
     </div>
   );
 }

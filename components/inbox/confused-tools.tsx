@@ -1,5 +1,6 @@
 import { Shuffle } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useDraft } from "@/components/drafts/use-draft";
 import { useIsAdmin } from "@/components/shell/operator";
 import { Button } from "@/components/ui/button";
 import { Id } from "@/components/ui/code";
@@ -12,6 +13,7 @@ import {
   type InboxItem,
   type InboxQuery,
   NarrowDetails,
+  QUERY_TEXT,
   SEEN_COLUMNS,
   ToolLink,
   useDismiss,
@@ -85,7 +87,8 @@ const COLUMNS: Column<InboxItem>[] = [
 function RedirectDialog({ item, onClose }: { item: InboxItem; onClose: () => void }): ReactNode {
   const [toolId, calledId] = [item.firstId ?? "", item.calledId ?? ""];
   const wordings = new Set(item.examples.map(({ query }) => query.replace(/\s+/g, " ")));
-  const [text, setText] = useState([...wordings].join("\n"));
+  const form = useDraft(`inbox item ${item.id}`, { text: [...wordings].join("\n") }, QUERY_TEXT);
+  const { text } = form.draft;
   const notFor = text.split("\n").filter((line) => line.trim());
   return (
     <LessonDialog
@@ -98,13 +101,18 @@ function RedirectDialog({ item, onClose }: { item: InboxItem; onClose: () => voi
       }
       submitLabel="Add to card"
       lessons={notFor.length > 0 ? [{ id: item.id, toolId, notFor, useInstead: [calledId] }] : []}
+      draft={form}
       onClose={onClose}
     >
       <Field
         label="Not for"
         hint="One kind of request a line. Keep the words that tell the two tools apart."
       >
-        <Textarea rows={5} value={text} onChange={(event) => setText(event.target.value)} />
+        <Textarea
+          rows={5}
+          value={text}
+          onChange={(event) => form.update({ text: event.target.value })}
+        />
       </Field>
     </LessonDialog>
   );

@@ -16,6 +16,9 @@ import { toast } from "@/components/ui/toast";
 export type InboxItem = Item<"GET /api/v1/inbox">;
 export type InboxQuery = Loadable<Reply<"GET /api/v1/inbox">> & { paging: Paging };
 
+/** How a draft that quotes users' searches is kept: out of the browser's storage. */
+export const QUERY_TEXT = { secret: true };
+
 export function wordingOf(item: InboxItem): string {
   return item.examples[0]?.query ?? "";
 }
@@ -44,6 +47,12 @@ function Evidence({ item }: { item: InboxItem }): ReactNode {
           </Link>
         </MenuItem>
       ))}
+      {item.searches > item.examples.length && (
+        <p className="px-2 py-1.5 text-muted text-xs">
+          {item.examples.length} of {formatCount(item.searches, "search", "searches")}: the newest
+          for each wording and tenant
+        </p>
+      )}
     </Menu>
   );
 }
@@ -108,7 +117,10 @@ export function NarrowDetails({
 }
 
 /** Dismisses items at once, and offers to take that back. */
-export function useDismiss(done: "Dismissed" | "Rejected"): (items: { id: string }[]) => void {
+export function useDismiss(
+  done: "Dismissed" | "Rejected",
+  onDone?: (items: { id: string }[]) => void,
+): (items: { id: string }[]) => void {
   const restore = useApiMutation("POST /api/v1/inbox/restore", { toastErrors: true });
   const dismiss = useApiMutation("POST /api/v1/inbox/dismiss", {
     toastErrors: true,
@@ -118,5 +130,9 @@ export function useDismiss(done: "Dismissed" | "Rejected"): (items: { id: string
         classNames: { actionButton: "ml-auto shrink-0 font-medium text-accent" },
       }),
   });
-  return (items) => dismiss.mutate({ body: { ids: items.map(({ id }) => id) } });
+  return (items) =>
+    dismiss.mutate(
+      { body: { ids: items.map(({ id }) => id) } },
+      { onSuccess: () => onDone?.(items) },
+    );
 }

@@ -10,11 +10,12 @@ const ACCEPT = "POST /api/v1/inbox/accept";
 type Lesson = Body<typeof ACCEPT>["items"][number];
 
 export function useAccept(options: {
-  onSuccess?: () => void;
+  onSuccess: (accepted: Lesson[]) => void;
   toastErrors?: boolean;
 }): ReturnType<typeof useApiMutation<typeof ACCEPT>> {
   return useApiMutation(ACCEPT, {
-    ...options,
+    toastErrors: options.toastErrors,
+    onSuccess: (_, { body }) => options.onSuccess(body.items),
     success: ({ added, tools }) => {
       const ids = Object.keys(tools);
       const cards = ids.length === 1 ? ids[0] : formatCount(ids.length, "card");
@@ -29,13 +30,26 @@ interface LessonDialogProps {
   submitLabel: string;
   /** Empty while the form is incomplete. */
   lessons: Lesson[];
+  draft?: { isDirty: boolean; discard: () => void };
+  onAccepted?: (lessons: Lesson[]) => void;
   onClose: () => void;
   children: ReactNode;
 }
 
 /** Reviews lines for cards, with a replay of the cards as they would be. */
-export function LessonDialog({ lessons, children, ...frame }: LessonDialogProps): ReactNode {
-  const accept = useAccept({ onSuccess: frame.onClose });
+export function LessonDialog({
+  lessons,
+  onAccepted,
+  children,
+  ...frame
+}: LessonDialogProps): ReactNode {
+  const accept = useAccept({
+    onSuccess(accepted) {
+      onAccepted?.(accepted);
+      frame.draft?.discard();
+      frame.onClose();
+    },
+  });
   const typed = JSON.stringify(lessons);
   const settled = useDebounced(typed);
   const items: Lesson[] = JSON.parse(settled);

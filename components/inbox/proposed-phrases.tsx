@@ -1,5 +1,6 @@
 import { MessageSquareQuote } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useDraft } from "@/components/drafts/use-draft";
 import { useIsAdmin } from "@/components/shell/operator";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -13,6 +14,7 @@ import {
   type InboxItem,
   type InboxQuery,
   NarrowDetails,
+  QUERY_TEXT,
   SEEN_COLUMNS,
   ToolLink,
   useDismiss,
@@ -23,6 +25,9 @@ import { ListBar, useSelection } from "./selection";
 
 type PhraseLesson = { id: string; toolId: string; phrases: [string] };
 
+/** What was typed over a proposal, by its id. */
+const NO_EDITS: Record<string, string | undefined> = {};
+
 function keyOf(item: InboxItem): string {
   return `${wordingOf(item)} for ${item.calledId}`;
 }
@@ -30,10 +35,12 @@ function keyOf(item: InboxItem): string {
 export function ProposedPhrases({ query }: { query: InboxQuery }): ReactNode {
   const isAdmin = useIsAdmin();
   const { selection, chosen } = useSelection(query, keyOf);
-  const [edits, setEdits] = useState<Record<string, string>>({});
+  const { draft: edits, update } = useDraft("inbox phrases", NO_EDITS, QUERY_TEXT);
+  const forget = (items: { id: string }[]): void =>
+    update(Object.fromEntries(items.map(({ id }) => [id, undefined])));
   const [reviewing, setReviewing] = useState<PhraseLesson[]>();
-  const accept = useAccept({ toastErrors: true });
-  const reject = useDismiss("Rejected");
+  const accept = useAccept({ toastErrors: true, onSuccess: forget });
+  const reject = useDismiss("Rejected", forget);
 
   const textOf = (item: InboxItem): string => edits[item.id] ?? wordingOf(item);
   const isBlank = (item: InboxItem): boolean => textOf(item).trim() === "";
@@ -54,7 +61,7 @@ export function ProposedPhrases({ query }: { query: InboxQuery }): ReactNode {
             aria-label={`Phrase for ${item.calledId}`}
             className="field-sizing-content wrap-anywhere block resize-none border-line py-1 shadow-none hover:border-line-strong"
             value={textOf(item)}
-            onChange={(event) => setEdits({ ...edits, [item.id]: event.target.value })}
+            onChange={(event) => update({ [item.id]: event.target.value })}
           />
         ) : (
           <p className="wrap-anywhere font-medium">{wordingOf(item)}</p>
@@ -105,7 +112,13 @@ export function ProposedPhrases({ query }: { query: InboxQuery }): ReactNode {
           </EmptyState>
         }
       />
-      {reviewing && <ReviewDialog lessons={reviewing} onClose={() => setReviewing(undefined)} />}
+      {reviewing && (
+        <ReviewDialog
+          lessons={reviewing}
+          onAccepted={forget}
+          onClose={() => setReviewing(undefined)}
+        />
+      )}
     </>
   );
 }
@@ -129,7 +142,11 @@ function Standing({ item: { rank } }: { item: InboxItem }): ReactNode {
   return <Badge tone={rank > 1 ? "warn" : "neutral"}>Was #{rank}</Badge>;
 }
 
-function ReviewDialog(props: { lessons: PhraseLesson[]; onClose: () => void }): ReactNode {
+function ReviewDialog(props: {
+  lessons: PhraseLesson[];
+  onAccepted: (lessons: { id: string }[]) => void;
+  onClose: () => void;
+}): ReactNode {
   const { lessons } = props;
   const toolIds = [...new Set(lessons.map(({ toolId }) => toolId))].sort();
   return (

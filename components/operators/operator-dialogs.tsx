@@ -4,9 +4,13 @@ import { type ReactNode, useState } from "react";
 import { NewPasswordField } from "@/components/account/new-password-field";
 import { useApiMutation } from "@/components/api/hooks";
 import type { Item } from "@/components/api/routes";
+import { useDraft } from "@/components/drafts/use-draft";
+import { useOperator } from "@/components/shell/operator";
+import { Callout } from "@/components/ui/callout";
 import { ConfirmDialog, FormDialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
-import { Input, Select } from "@/components/ui/input";
+import { Select } from "@/components/ui/input";
+import { TextField } from "@/components/ui/text-field";
 import { ROLES, type Role } from "./roles";
 
 export type Operator = Item<"GET /api/v1/operators">;
@@ -30,13 +34,21 @@ function RoleField({ role, onChange }: { role: Role; onChange: (role: Role) => v
   );
 }
 
-export function AddOperatorDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const [email, setEmail] = useState("");
-  const [role, setRole] = useState<Role>("viewer");
-  const [password, setPassword] = useState("");
+const BLANK = { email: "", role: "viewer" as Role, password: "" };
+
+export function AddOperatorDialog(props: {
+  singleSignOn: boolean;
+  onClose: () => void;
+}): ReactNode {
+  const { singleSignOn, onClose } = props;
+  const form = useDraft("new operator", BLANK, { secret: true });
+  const { email, role, password } = form.draft;
   const add = useApiMutation("POST /api/v1/operators", {
     success: (added) => `Added ${added.email}`,
-    onSuccess: onClose,
+    onSuccess() {
+      form.discard();
+      onClose();
+    },
   });
   return (
     <FormDialog
@@ -44,24 +56,22 @@ export function AddOperatorDialog({ onClose }: { onClose: () => void }): ReactNo
       description="No e-mail is sent: tell them yourself how to sign in."
       submitLabel="Add operator"
       mutation={add}
+      draft={form}
       onSubmit={() => add.mutate({ body: { email, role, password: password || undefined } })}
       onClose={onClose}
     >
-      <Field label="Email">
-        <Input
-          inputMode="email"
-          autoComplete="off"
-          required
-          value={email}
-          onChange={(event) => setEmail(event.target.value)}
-        />
-      </Field>
-      <RoleField role={role} onChange={setRole} />
+      <TextField
+        label="Email"
+        inputMode="email"
+        value={email}
+        onChange={(email) => form.update({ email })}
+      />
+      <RoleField role={role} onChange={(role) => form.update({ role })} />
       <NewPasswordField
         label="Password"
         value={password}
-        onChange={setPassword}
-        ifEmpty="Without one, they can use single sign-on only."
+        onChange={(password) => form.update({ password })}
+        ifEmpty={singleSignOn ? "Without one, they can use single sign-on only." : undefined}
       />
     </FormDialog>
   );
@@ -69,6 +79,7 @@ export function AddOperatorDialog({ onClose }: { onClose: () => void }): ReactNo
 
 export function ChangeRoleDialog({ operator, onClose }: OperatorDialogProps): ReactNode {
   const [role, setRole] = useState(operator.role);
+  const stepsDown = useOperator().id === operator.id && role !== "admin";
   const change = useApiMutation("PATCH /api/v1/operators/{id}", {
     success: "Role changed",
     onSuccess: onClose,
@@ -79,6 +90,14 @@ export function ChangeRoleDialog({ operator, onClose }: OperatorDialogProps): Re
       description={`It applies to ${operator.email} at once, in sessions that are open too.`}
       submitLabel="Change role"
       mutation={change}
+      danger={stepsDown}
+      notice={
+        stepsDown && (
+          <Callout tone="warn">
+            This is you. Only another admin can make you an admin again.
+          </Callout>
+        )
+      }
       onSubmit={() => change.mutate({ params: { id: operator.id }, body: { role } })}
       onClose={onClose}
     >
@@ -108,6 +127,7 @@ export function ResetPasswordDialog({ operator, onClose }: OperatorDialogProps):
 }
 
 export function RemoveOperatorDialog({ operator, onClose }: OperatorDialogProps): ReactNode {
+  const isOwn = useOperator().id === operator.id;
   const remove = useApiMutation("DELETE /api/v1/operators/{id}", {
     success: `Removed ${operator.email}`,
     onSuccess: onClose,
@@ -118,6 +138,9 @@ export function RemoveOperatorDialog({ operator, onClose }: OperatorDialogProps)
       description="Their sessions end at once. Keys that they made keep working until you revoke them."
       submitLabel="Remove operator"
       mutation={remove}
+      notice={
+        isOwn && <Callout tone="warn">This is you. Only another admin can add you again.</Callout>
+      }
       onSubmit={() => remove.mutate({ params: { id: operator.id } })}
       onClose={onClose}
     />

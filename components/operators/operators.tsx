@@ -7,6 +7,7 @@ import { useOperator } from "@/components/shell/operator";
 import { AdminOnly } from "@/components/ui/admin-only";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
+import { Breakable } from "@/components/ui/code";
 import { buttonsColumn, timeColumn } from "@/components/ui/columns";
 import { type Column, QueryTable } from "@/components/ui/data-table";
 import { MenuItem, MenuSeparator, RowMenu } from "@/components/ui/menu";
@@ -31,7 +32,10 @@ const COLUMNS: Column<Operator>[] = [
   {
     header: "Signs in with",
     hideBelow: "sm",
-    cell: ({ hasPassword }) => (hasPassword ? "Password" : "Single sign-on only"),
+    cell: ({ hasPassword, canSignIn }) => {
+      if (hasPassword) return "Password";
+      return canSignIn ? "Single sign-on only" : "Nothing, until they get a password";
+    },
   },
   timeColumn("Added", ({ createdAt }) => createdAt),
   buttonsColumn((operator) => <Actions operator={operator} />),
@@ -61,7 +65,12 @@ export function Operators(): ReactNode {
         rowKey={({ id }) => id}
         empty={null}
       />
-      {adding && <AddOperatorDialog onClose={() => setAdding(false)} />}
+      {adding && (
+        <AddOperatorDialog
+          singleSignOn={operators.data?.singleSignOn ?? false}
+          onClose={() => setAdding(false)}
+        />
+      )}
     </Page>
   );
 }
@@ -69,8 +78,13 @@ export function Operators(): ReactNode {
 function Address({ operator }: { operator: Operator }): ReactNode {
   const own = useOperator().id === operator.id;
   return (
-    <span className="wrap-anywhere font-medium">
-      {operator.email} {own && <Badge className="ml-1">You</Badge>}
+    <span className="font-medium">
+      <Breakable>{operator.email}</Breakable> {own && <Badge className="ml-1">You</Badge>}
+      {!operator.canSignIn && (
+        <Badge tone="warn" className="ml-1">
+          Cannot sign in
+        </Badge>
+      )}
     </span>
   );
 }

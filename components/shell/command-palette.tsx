@@ -8,6 +8,7 @@ import { Dialog } from "radix-ui";
 import { type ReactNode, useState } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import { OVERLAY_CLASSES, useReturnFocus } from "@/components/ui/dialog";
+import { formatNumber } from "@/components/ui/format";
 import { Kbd } from "@/components/ui/kbd";
 import { useDebounced } from "@/components/ui/use-debounced";
 import { leave } from "./account-menu";
@@ -50,6 +51,7 @@ export function CommandPalette({ onClose }: { onClose: () => void }): ReactNode 
               {groups.map(([heading, choices]) => (
                 <Command.Group
                   key={heading}
+                  value={heading}
                   heading={
                     <span className="block px-2.5 py-1.5 text-muted text-xs">{heading}</span>
                   }
@@ -110,6 +112,10 @@ function useChoices(text: string): [heading: string, choices: Choice[]][] {
   const matching = (choices: Choice[]): Choice[] =>
     choices.filter(({ label }) => label.toLowerCase().includes(text.toLowerCase()));
 
+  const { items: found = [], total = 0 } = (text && tools.data) || {};
+  const toolsHeading =
+    total > found.length ? `Tools: the best ${found.length} of ${formatNumber(total)}` : "Tools";
+
   const groups: Record<string, Choice[]> = {
     Runs: /^run_\S+$/.test(text) ? [link(`Open ${text}`, Activity, runHref(text))] : [],
     Pages: matching([
@@ -131,7 +137,7 @@ function useChoices(text: string): [heading: string, choices: Choice[]][] {
       ? [link(`Search all tools for “${text}”`, Search, `/tools?q=${encodeURIComponent(text)}`)]
       : [],
     // Last, so that tools which arrive late move nothing that is about to be chosen.
-    Tools: ((text && tools.data?.items) || []).map(({ id, summary }) => ({
+    [toolsHeading]: found.map(({ id, summary }) => ({
       ...link(id, Wrench, toolHref(id)),
       detail: summary,
     })),
