@@ -87,6 +87,78 @@ test("a traced search becomes a case, which can be removed again", async ({ page
   await expect(row).toHaveCount(0);
 });
 
+test("after a look-up and then a write, the operator picks what the search should find", async ({
+  page,
+  api,
+}) => {
+  const run = await api("POST", "/api/v1/runs", { principal });
+  await api("POST", `/api/v1/runs/${run.id}/search`, { query: `a coupon for parcel ${name}` });
+  for (const tool of ["track", "coupon"]) {
+    await api("PATCH", `/api/v1/tools/${name}.${tool}`, { approval: true });
+    await api("POST", `/api/v1/runs/${run.id}/calls`, { tool: `${name}.${tool}` });
+  }
+  await page.goto(`/runs/${run.id}?show=searches`);
+  await page.getByRole("button", { name: "Add as eval case" }).click();
+  const called = page.getByRole("group", { name: "Called after it" });
+  await expect(called.getByRole("checkbox")).toHaveCount(2);
+  await called.getByRole("checkbox", { name: `${name}.coupon` }).check();
+  await page.getByRole("button", { name: "Add case" }).click();
+  await expect(page.getByRole("link", { name: "In from-traces" })).toBeVisible();
+  const { items } = await api("GET", "/api/v1/datasets/from-traces");
+  const added = items.find((item) => item.case.query.endsWith(name));
+  expect(added.case.acceptable).toEqual([`${name}.coupon`]);
+  await api("DELETE", `/api/v1/datasets/from-traces/cases/${added.key}`);
+});
+
+test("a new case keeps all that was typed, replaces none, and cautions if it proves nothing", async ({
+  page,
+  api,
+}) => {
+  const first = { query: "track a parcel", principal, acceptable: [`${name}.track`] };
+  await api("PUT", `/api/v1/datasets/${name}`, { cases: [first] });
+  await page.goto(`/evals/datasets/${name}`);
+  const dialog = page.getByRole("dialog");
+  await page.getByRole("button", { name: "Add case" }).click();
+  await dialog.getByLabel("Query").fill(first.query);
+  await dialog.getByText("More", { exact: true }).click();
+  const more = { forbidden: [`${name}.coupon`], avoid: [`${name}.track`] };
+  await dialog.getByLabel("Other fields").fill(JSON.stringify(more));
+  await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "Add case" }).click();
+  await dialog.getByRole("button", { name: "Save case" }).click();
+  await expect(dialog.getByRole("alert")).toContainText("already a case with this query");
+
+  await dialog.getByLabel("Tenant").fill(`${name}-typo`);
+  await dialog.getByRole("button", { name: "Save case" }).click();
+  await expect(dialog).toHaveCount(0);
+  const { items } = await api("GET", `/api/v1/datasets/${name}`);
+  expect(items.map((item) => item.case)).toMatchObject([first, more]);
+
+  await page.getByRole("button", { name: `Run ${name}` }).click();
+  await expect(page.getByRole("button", { name: "Passed discovery" })).toContainText("1 caution");
+  await expect(page.getByRole("list", { name: "Results" })).toContainText(
+    `${name}-typo" has no tools`,
+  );
+  await api("DELETE", `/api/v1/datasets/${name}`);
+});
+
+test("an upload names a workbook, and counts the mistakes that it does not list", async ({
+  page,
+}) => {
+  await page.goto("/evals");
+  await page.getByRole("button", { name: "Upload dataset" }).click();
+  const dialog = page.getByRole("dialog");
+  const choose = (file: string, text: string) =>
+    dialog
+      .getByLabel("File", { exact: true })
+      .setInputFiles({ name: file, mimeType: "text/csv", buffer: Buffer.from(text) });
+  await choose("cases.xlsx", "PK\u0003\u0004\0");
+  await expect(dialog.getByRole("alert")).toContainText("save the sheet as CSV");
+  await choose("cases.csv", `query,tenant,user,acceptable${"\nq,t,u,no.tool".repeat(23)}`);
+  await dialog.getByRole("button", { name: "Upload" }).click();
+  await expect(dialog.getByRole("alert")).toContainText("23 mistakes, and the first 20 are listed");
+});
+
 test("a dataset that sends a write asks before it runs", async ({ page, api }) => {
   const call = { tool: `${name}.coupon`, outcome: {} };
   await api("PUT", `/api/v1/datasets/${name}`, { cases: [{ query: "coupon", principal, call }] });

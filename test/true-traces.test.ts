@@ -155,8 +155,11 @@ test("a key that a condition cannot find is named as the condition spells it", a
   }
 
   await run.call("b.void_invoice", { card: "4242-secret" });
+  await admin.patchTool("b.void_invoice", { allowIf: null, approval: "arguments.amuont > 100" });
+  await run.call("b.void_invoice", { amount: 1 });
   const trace = await run.trace();
   expect(traceText(trace)).toContain("context.limits[arguments.card] is missing");
+  expect(traceText(trace)).toMatch(/approval_required .* arguments.amuont is missing/);
   expect(JSON.stringify(trace)).not.toContain("4242-secret");
 });
 

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Command, InvalidArgumentError } from "commander";
+import { whyNotText } from "@/lib/datasets/files/not-text";
 import type { Report } from "@/lib/gate/report";
 import { messageOf } from "@/lib/platform/errors";
 import { stringifyJson } from "@/lib/platform/json";
@@ -40,10 +41,10 @@ function onDisk<T>(doing: string, work: () => T): T {
 
 async function readFile(name: string): Promise<{ name: string; text: string }> {
   const { decodeFile, formatMistake } = await import("@/lib/platform/reading/document");
-  const text = decodeFile(
-    name,
-    onDisk(`read ${name}`, () => readFileSync(name)),
-  );
+  const bytes = onDisk(`read ${name}`, () => readFileSync(name));
+  const notText = whyNotText(name, bytes);
+  if (notText) throw new CommandError(`${name}: ${notText}`, EXIT.usage);
+  const text = decodeFile(name, bytes);
   if (typeof text !== "string") throw new CommandError(formatMistake(text), EXIT.usage);
   return { name, text };
 }

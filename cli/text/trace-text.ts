@@ -17,12 +17,20 @@ function exclusionText(exclusion: Exclusion): string {
 }
 
 function subjectOf({ query, toolId, version, failed, detail }: TraceEvent): string {
-  const { exclusions = [], reason, unavailable, requested = "", suspended }: AnyDetail = detail;
+  const {
+    exclusions = [],
+    reason,
+    unavailable,
+    requested = "",
+    suspended,
+    unevaluated,
+  }: AnyDetail = detail;
   const tool = [toolId ?? oneLine(requested, WIDTH), version && `v${version}`].filter(Boolean);
   const causes = suspended ? [{ reason: "suspended" as const }] : exclusions;
   return [
     query === undefined ? tool.join(" ") : JSON.stringify(oneLine(query, WIDTH)),
     unavailable && `unavailable: ${versions(unavailable)}`,
+    unevaluated && shortfallOf(unevaluated),
     failed && [...causes.map(exclusionText), reason].filter(Boolean).join("; "),
   ]
     .filter(Boolean)

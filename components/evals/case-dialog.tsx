@@ -2,6 +2,8 @@
 
 import { type ReactNode, useState } from "react";
 import { useApiMutation } from "@/components/api/hooks";
+import { useDraft } from "@/components/drafts/use-draft";
+import { Callout } from "@/components/ui/callout";
 import { FormDialog } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
@@ -9,13 +11,16 @@ import { Textarea } from "@/components/ui/input";
 import { ListInput } from "@/components/ui/list-input";
 import { TextField } from "@/components/ui/text-field";
 import { Checkbox } from "@/components/ui/toggles";
-import { parseJson, stringifyJson } from "@/lib/client/json";
 import type { EvalCase } from "@/lib/gate/case";
+import { caseOf, draftOf } from "./case-draft";
+import { TakenCase, takenHref } from "./taken-case";
 
 interface CaseDialogProps {
   dataset: string;
   /** The case to edit; without it, one is added. */
   stored?: { key: string; case: EvalCase };
+  /** The dataset no longer has `stored`. */
+  isGone?: boolean;
   /** A new case starts with this one's user. */
   like?: EvalCase;
   onClose: () => void;
@@ -31,47 +36,55 @@ function blank(like: EvalCase | undefined): EvalCase {
   return { query: "", principal: like?.principal ?? { tenantId: "", userId: "" }, acceptable: [] };
 }
 
-/** Splits a case into the fields that have a control, and the rest as JSON. */
-function draftOf(one: EvalCase): { fields: EvalCase; json: string } {
-  const { query, principal, acceptable, avoid, forbidden, noTool, ...rest } = one;
-  const { tenantId, userId, roles, scopes, ...facts } = principal;
-  const others = { ...(Object.keys(facts).length > 0 && { principal: facts }), ...rest };
-  const shown = { tenantId, userId, roles, scopes };
-  return {
-    fields: { query, principal: shown, acceptable, avoid, forbidden, noTool },
-    json: stringifyJson(others, 2),
-  };
-}
-
-function caseOf(fields: EvalCase, json: string): EvalCase | undefined {
-  try {
-    const others = parseJson(json.trim() || "{}") as Partial<EvalCase>;
-    return { ...others, ...fields, principal: { ...others.principal, ...fields.principal } };
-  } catch {
-    return undefined;
-  }
-}
-
-export function CaseDialog({ dataset: name, stored, like, onClose }: CaseDialogProps): ReactNode {
+export function CaseDialog(props: CaseDialogProps): ReactNode {
+  const { dataset: name, stored, isGone, like, onClose } = props;
   const [first] = useState(() => draftOf(stored?.case ?? blank(like)));
-  const [fields, setFields] = useState(first.fields);
-  const [json, setJson] = useState(first.json);
-  const set = (change: Partial<EvalCase>): void => setFields({ ...fields, ...change });
-  const options = { success: "Case saved", onSuccess: onClose };
-  const add = useApiMutation("POST /api/v1/datasets/{name}/cases", options);
-  const replace = useApiMutation("PUT /api/v1/datasets/{name}/cases/{key}", options);
-  const body = caseOf(fields, json);
-  function save(): void {
-    if (body && stored) replace.mutate({ params: { name, key: stored.key }, body });
-    else if (body) add.mutate({ params: { name }, body });
+  const kept = useDraft(`case:${name}:${stored?.key ?? "new"}`, first);
+  const { fields, json } = kept.draft;
+  const [startsOpen] = useState(json !== "{}");
+  const set = (change: Partial<EvalCase>): void =>
+    kept.update({ fields: { ...fields, ...change } });
+  function onSuccess(): void {
+    onClose();
+    kept.discard();
   }
+  const add = useApiMutation("POST /api/v1/datasets/{name}/cases", {
+    success: "Case added",
+    onSuccess,
+  });
+  const replace = useApiMutation("PUT /api/v1/datasets/{name}/cases/{key}", {
+    success: "Case saved",
+    onSuccess,
+  });
+  const isOvertaken = (isGone && !replace.isPending) || replace.error?.code === "not_found";
+  const key = isOvertaken ? undefined : stored?.key;
+  const { body, fault } = caseOf(kept.draft);
+  function save(): void {
+    if (body && key) replace.mutate({ params: { name, key }, body });
+    else if (body) add.mutate({ params: { name }, query: { onlyNew: true }, body });
+  }
+  const taken = takenHref(name, add.error);
   return (
     <FormDialog
       size="side"
       title={stored ? "Edit case" : "Add a case"}
-      submitLabel="Save case"
+      submitLabel={isOvertaken ? "Save as a new case" : "Save case"}
       submitDisabled={!body}
-      mutation={stored ? replace : add}
+      mutation={key ? replace : { isPending: add.isPending, error: taken ? null : add.error }}
+      draft={kept}
+      notice={
+        taken ? (
+          <TakenCase href={taken} onOpen={stored ? undefined : onClose}>
+            , or give this one a <code>name</code> under More to keep both.
+          </TakenCase>
+        ) : (
+          isOvertaken && (
+            <Callout tone="warn" title="This case was changed or removed after you opened it">
+              Your draft is kept, and cannot replace what is there now.
+            </Callout>
+          )
+        )
+      }
       onSubmit={save}
       onClose={onClose}
     >
@@ -94,18 +107,18 @@ export function CaseDialog({ dataset: name, stored, like, onClose }: CaseDialogP
         checked={fields.noTool ?? false}
         onCheckedChange={(on) => set({ noTool: on === true || undefined })}
       />
-      <Disclosure summary="More" open={first.json !== "{}"}>
+      <Disclosure summary="More" open={startsOpen}>
         <Field
           label="Other fields, as JSON"
           hint="Such as name, agent, workflow, context, candidates, arguments, ask and call."
-          error={!body && "This is not a JSON object."}
+          error={fault}
         >
           <Textarea
             rows={8}
             spellCheck={false}
             className="font-mono text-xs"
             value={json}
-            onChange={(event) => setJson(event.target.value)}
+            onChange={(event) => kept.update({ json: event.target.value })}
           />
         </Field>
       </Disclosure>

@@ -71,7 +71,11 @@ export function CaseList({ dataset, items }: { dataset: string; items: Stored[] 
     JSON.stringify(Object.values(item.case)).toLowerCase().includes(filter.toLowerCase()),
   );
   const { rows, paging } = usePages(matching, "cases");
-  const open = items.find(({ key }) => key === openKey);
+  const listed = items.find(({ key }) => key === openKey);
+  // Held, so that someone else's change to a case does not close the dialog of its editor.
+  const [held, setHeld] = useState(listed);
+  if (listed && listed !== held) setHeld(listed);
+  const open = held?.key === openKey ? held : undefined;
   const close = (): void => void setOpenKey(null);
   const actions: Column<Stored> = {
     header: "Actions",
@@ -110,7 +114,15 @@ export function CaseList({ dataset, items }: { dataset: string; items: Stored[] 
         )}
         <Pager paging={paging} total={matching.length} />
       </Card>
-      {open && isAdmin && <CaseDialog dataset={dataset} stored={open} onClose={close} />}
+      {open && isAdmin && (
+        <CaseDialog
+          key={open.key}
+          dataset={dataset}
+          stored={open}
+          isGone={!listed}
+          onClose={close}
+        />
+      )}
       {open && !isAdmin && (
         <Dialog size="lg" title="Case" onClose={close}>
           <JsonView label="Case" value={open.case} wrap />

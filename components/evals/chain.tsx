@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { cn } from "@/components/ui/class-names";
-import { formatNumber } from "@/components/ui/format";
+import { formatCount, formatNumber } from "@/components/ui/format";
 import type { Result, StageReport } from "@/lib/gate/report";
 import { formatMetric, type GateStage, metricLabel } from "@/lib/gate/stages";
 import { STATUSES, StatusIcon } from "./status";
@@ -59,6 +59,9 @@ export function Chain({ stages, open, onOpen }: ChainProps): ReactNode {
             <span className={one.status === "failed" ? "text-danger" : "text-muted"}>
               {headline(one)}
             </span>
+            {one.cautions && (
+              <span className="text-warn text-xs">{formatCount(one.cautions, "caution")}</span>
+            )}
             <span className="text-muted text-xs empty:hidden">{difference(one)}</span>
           </button>
         </li>

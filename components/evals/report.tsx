@@ -100,8 +100,9 @@ function Body({ report }: { report: Report }): ReactNode {
   const [chosen, choose] = useQueryState("stage", parseAsStringLiteral(GATE_STAGES));
   if (isRunning(report)) return <Progress {...report} />;
   const { stages } = report;
-  const firstFailed = stages.find(({ status }) => status === "failed")?.stage;
-  const open = stages.find(({ stage }) => stage === (chosen ?? firstFailed ?? "discovery"));
+  const telling =
+    stages.find(({ status }) => status === "failed") ?? stages.find((one) => one.cautions);
+  const open = stages.find(({ stage }) => stage === (chosen ?? telling?.stage ?? "discovery"));
   if (!open) return <Callout tone="warn">{report.error}</Callout>;
   return (
     <>

@@ -12,7 +12,14 @@ import { Pager } from "@/components/ui/data-table";
 import { formatNumber } from "@/components/ui/format";
 import { Segmented } from "@/components/ui/toggles";
 import type { Result, StageReport } from "@/lib/gate/report";
-import { formatBound, formatMetric, measuredOf, metricLabel, QUESTIONS } from "@/lib/gate/stages";
+import {
+  formatBound,
+  formatMetric,
+  isCaution,
+  measuredOf,
+  metricLabel,
+  QUESTIONS,
+} from "@/lib/gate/stages";
 import { changeOf } from "./chain";
 import { StatusIcon } from "./status";
 import { usePages } from "./use-pages";
@@ -59,6 +66,11 @@ function ResultRow({ result }: { result: Result }): ReactNode {
       <div className="wrap-anywhere min-w-0 flex-1">
         <p>
           <span className="mr-2 font-medium">{title}</span>
+          {isCaution(result) && (
+            <Badge tone="warn" className="mr-1">
+              Caution
+            </Badge>
+          )}
           {change === "broken" && <Badge tone="danger">Newly failing</Badge>}
           {change === "fixed" && <Badge tone="ok">Fixed</Badge>}
         </p>

@@ -2,8 +2,9 @@ import { CircleCheck, CircleDashed, CircleX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/class-names";
-import { formatNumber } from "@/components/ui/format";
+import { formatCount, formatNumber } from "@/components/ui/format";
 import type { Link, ReportSummary, Status } from "@/lib/gate/report";
+import { cautionsIn } from "@/lib/gate/stages";
 
 export const STATUSES = {
   passed: { label: "Passed", icon: CircleCheck, color: "text-ok" },
@@ -41,5 +42,8 @@ export function ReportBadge({ report }: { report: ReportSummary }): ReactNode {
     return <Badge tone="accent">Running · {progress}</Badge>;
   }
   if (report.status === "broken") return <Badge tone="warn">Did not finish</Badge>;
-  return report.passed ? <Badge tone="ok">Passed</Badge> : <Badge tone="danger">Failed</Badge>;
+  if (!report.passed) return <Badge tone="danger">Failed</Badge>;
+  const cautions = cautionsIn(report.stages);
+  if (cautions === 0) return <Badge tone="ok">Passed</Badge>;
+  return <Badge tone="warn">Passed · {formatCount(cautions, "caution")}</Badge>;
 }

@@ -1,7 +1,8 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useApiMutation } from "@/components/api/hooks";
+import { useDraft } from "@/components/drafts/use-draft";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/text-field";
 import { Checkbox } from "@/components/ui/toggles";
@@ -32,12 +33,16 @@ export function ThresholdsDialog({
   thresholds,
   onClose,
 }: ThresholdsDialogProps): ReactNode {
-  const [draft, setDraft] = useState(thresholds);
+  const kept = useDraft(`thresholds:${dataset}`, thresholds);
+  const { draft } = kept;
   const { required = [] } = draft;
   const defaults: Thresholds = DEFAULT_THRESHOLDS;
   const put = useApiMutation("PUT /api/v1/datasets/{name}", {
     success: "Thresholds saved",
-    onSuccess: onClose,
+    onSuccess() {
+      onClose();
+      kept.discard();
+    },
   });
   return (
     <FormDialog
@@ -46,6 +51,7 @@ export function ThresholdsDialog({
       description="An unauthorized candidate, a wrong decision or a wrong outcome always fails the gate."
       submitLabel="Save thresholds"
       mutation={put}
+      draft={kept}
       onSubmit={() => put.mutate({ params: { name: dataset }, body: { thresholds: draft } })}
       onClose={onClose}
     >
@@ -60,8 +66,8 @@ export function ThresholdsDialog({
             max={max}
             step="any"
             placeholder={String(defaults[key] ?? "No limit")}
-            defaultValue={thresholds[key]}
-            onChange={(text) => setDraft({ ...draft, [key]: text ? Number(text) : undefined })}
+            defaultValue={draft[key]}
+            onChange={(text) => kept.update({ [key]: text ? Number(text) : undefined })}
           />
         ))}
       </div>
@@ -75,7 +81,7 @@ export function ThresholdsDialog({
             checked={required.includes(stage)}
             onCheckedChange={(on) => {
               const others = required.filter((one) => one !== stage);
-              setDraft({ ...draft, required: on ? [...others, stage] : others });
+              kept.update({ required: on ? [...others, stage] : others });
             }}
           />
         ))}

@@ -7,10 +7,11 @@ import { Callout } from "@/components/ui/callout";
 import { CodeBlock } from "@/components/ui/code";
 import { FormDialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
-import { formatCount } from "@/components/ui/format";
+import { formatCount, formatNumber } from "@/components/ui/format";
 import { Input } from "@/components/ui/input";
 import { readFileText } from "@/components/ui/read-file";
 import { TextField } from "@/components/ui/text-field";
+import { whyNotText } from "@/lib/datasets/files/not-text";
 import type { Mistake } from "@/lib/platform/reading/document";
 import { datasetHref } from "./links";
 
@@ -29,7 +30,24 @@ function nameFor(file: File): string {
   return (stem.match(/[a-z0-9]+/g) ?? []).join("-").slice(0, 64);
 }
 
-function Mistakes({ mistakes }: { mistakes: Mistake[] }): ReactNode {
+/** Rejects with a sentence for whoever chose the file. */
+async function readDataset(file: File): Promise<string> {
+  // A file that cannot be read at all is for `readFileText` to report.
+  const start = await file
+    .slice(0, 4)
+    .arrayBuffer()
+    .catch(() => new ArrayBuffer(0));
+  const notText = whyNotText(file.name, new Uint8Array(start));
+  if (notText) throw new Error(notText);
+  const text = await readFileText(file);
+  if (text.includes("\0")) throw new Error("This file is not UTF-8 text. Save it as UTF-8.");
+  return text;
+}
+
+/** The server names the first few, and counts them all. */
+type Refusal = { mistakes: Mistake[]; total: number };
+
+function Mistakes({ mistakes, total }: Refusal): ReactNode {
   return (
     <ul aria-label="Mistakes" className="divide-y rounded-md border">
       {mistakes.map(({ line, message }) => (
@@ -38,8 +56,18 @@ function Mistakes({ mistakes }: { mistakes: Mistake[] }): ReactNode {
           <span className="wrap-anywhere">{message}</span>
         </li>
       ))}
+      {total > mistakes.length && (
+        <li className="px-3 py-2 text-muted">
+          And {formatNumber(total - mistakes.length)} more, which show once these are mended.
+        </li>
+      )}
     </ul>
   );
+}
+
+function summaryOf({ mistakes, total }: Refusal): string {
+  const listed = total > mistakes.length ? `, and the first ${mistakes.length} are listed` : "";
+  return `Nothing was stored. The file has ${formatCount(total, "mistake")}${listed}. Mend it and choose it again.`;
 }
 
 export function UploadDialog({ taken, into, onClose }: UploadDialogProps): ReactNode {
@@ -57,15 +85,15 @@ export function UploadDialog({ taken, into, onClose }: UploadDialogProps): React
     setUnreadable(undefined);
     if (!chosen) return;
     if (!name) setName(nameFor(chosen));
-    readFileText(chosen).then(
+    readDataset(chosen).then(
       (text) => setFile({ name: chosen.name, text }),
       (error: Error) => setUnreadable(error.message),
     );
   }
-  const mistakes = put.error?.details?.mistakes as unknown as Mistake[] | undefined;
-  const error = mistakes
-    ? new Error("Nothing was stored. Mend the file and choose it again.")
-    : put.error;
+  const refusal = put.error?.details?.mistakes
+    ? (put.error.details as unknown as Refusal)
+    : undefined;
+  const error = refusal ? new Error(summaryOf(refusal)) : put.error;
   const replaced = taken.find((one) => one.name === name && one.caseCount > 0);
   return (
     <FormDialog
@@ -101,7 +129,7 @@ export function UploadDialog({ taken, into, onClose }: UploadDialogProps): React
           This replaces the {formatCount(replaced.caseCount, "case")} in {name}.
         </Callout>
       )}
-      {mistakes ? <Mistakes mistakes={mistakes} /> : <CodeBlock label="A CSV file" code={SAMPLE} />}
+      {refusal ? <Mistakes {...refusal} /> : <CodeBlock label="A CSV file" code={SAMPLE} />}
     </FormDialog>
   );
 }

@@ -16,6 +16,13 @@ export function CallDetail({ trace, request }: DetailProps): ReactNode {
   return (
     <>
       <Exclusions exclusions={detail.exclusions} />
+      {detail.unevaluated && (
+        <Check
+          title="A call asks whenever its approval condition cannot be evaluated"
+          passed={false}
+          conditions={[detail.unevaluated]}
+        />
+      )}
       {last.outcome === "tool_not_found" && <NotFound trace={trace} request={request} />}
       <Facts className="empty:hidden">
         {detail.paths && (

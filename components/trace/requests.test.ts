@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { groupRequests, mostTelling } from "./requests";
+import { groupRequests, matches, mostTelling } from "./requests";
 
 /** Each is "request stage", with "!" if it failed. */
 function grouped(...lines) {
@@ -41,4 +41,14 @@ test("calls that overlap keep their own events", () => {
 
 test("a withdrawn version is a call, and an expired run's request is no start", () => {
   expect(shapeOf(grouped("a hydrate! t", "b identify!"))).toEqual(["a call 1", "b turned_away 1"]);
+});
+
+test.each([
+  [{ tool: "u" }, ["b", "c"]],
+  [{ stage: "execute" }, ["c"]],
+  [{ tool: "u", stage: "any" }, ["c"]],
+  [{ tool: "u", stage: "select" }, []],
+])("the filter %j matches the requests %j", (filter, keys) => {
+  const requests = grouped("a select! t", "b select u", "c select u", "c execute! u");
+  expect(requests.filter((one) => matches(one, filter)).map(({ key }) => key)).toEqual(keys);
 });

@@ -27,7 +27,8 @@ export async function addTracedCase(
   ctx: ApiContext,
   dataset: string,
   traced: TracedSearch,
+  how: { onlyNew: boolean },
 ): Promise<DatasetSummary & { acceptable: string[] }> {
   const one = await caseFromTrace(ctx, traced);
-  return { ...(await addCase(ctx, dataset, one)), acceptable: one.acceptable };
+  return { ...(await addCase(ctx, dataset, one, how)), acceptable: one.acceptable };
 }

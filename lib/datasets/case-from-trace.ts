@@ -10,12 +10,20 @@ export interface TracedSearch {
   requestId: string;
   /** The owner's pick, which wins over what was called. An empty one expects no tool. */
   acceptable?: string[];
+  /** Unless false, of several tools that were called the first that succeeded is expected. */
+  guess?: boolean;
 }
 
-/** Among the calls before the next search, the first that succeeded, else the first that was made. */
-function toolThenCalled(later: TraceEvent[]): string | undefined {
+/** The `details` of the conflict that asks for the owner's pick. */
+export type Choice = { query: string; called: string[]; candidates: string[] };
+
+/** The events of the calls before the next search, of tools that the run had. */
+function callsAfter(later: TraceEvent[]): TraceEvent[] {
   const next = later.findIndex(({ stage }) => stage === "search");
-  const calls = later.slice(0, next < 0 ? undefined : next).filter(({ version }) => version);
+  return later.slice(0, next < 0 ? undefined : next).filter(({ version }) => version);
+}
+
+function guessAmong(calls: TraceEvent[]): string | undefined {
   const succeeded = calls.find(({ stage, outcome }) => stage === "execute" && outcome === "ok");
   return (succeeded ?? calls[0])?.toolId ?? undefined;
 }
@@ -36,14 +44,16 @@ export async function caseFromTrace(ctx: Platform, traced: TracedSearch): Promis
   if (query === undefined) {
     throw new Failure("not_found", "This search's text has expired, so it cannot become a case.");
   }
-  const called = toolThenCalled(events.slice(at + 1));
-  const acceptable = traced.acceptable ?? (called && [called]);
+  const calls = callsAfter(events.slice(at + 1));
+  const called = [...new Set(calls.flatMap(({ toolId }) => toolId ?? []))];
+  const guessed = called.length > 1 && traced.guess === false ? undefined : guessAmong(calls);
+  const acceptable = traced.acceptable ?? (guessed && [guessed]);
   if (!acceptable) {
     const found = detail.nearest ?? detail.candidates ?? [];
-    const message = "No call followed this search. Give the acceptable tools, or [] for none.";
-    throw new Failure("conflict", message, {
-      details: { query, candidates: found.map(({ id }) => id) },
-    });
+    const details: Choice = { query, called, candidates: found.map(({ id }) => id) };
+    const what = called.length > 0 ? "Calls of several tools" : "No call";
+    const message = `${what} followed this search. Give the acceptable tools, or [] for none.`;
+    throw new Failure("conflict", message, { details });
   }
   return {
     query,

@@ -80,15 +80,33 @@ function isBare({ avoid, forbidden, candidates, arguments: args, ask, call }: Ev
   return [avoid, forbidden, candidates, args, ask, call].every((field) => field === undefined);
 }
 
-/** Makes the dataset if there is none. */
-export async function addCase(ctx: Context, name: string, one: EvalCase): Promise<DatasetSummary> {
+/** Cases that share a question are different ones if they fix different calls. */
+function callOf(ctx: Context, { call }: EvalCase): string {
+  return ctx.keyring.hash([call?.tool, call?.arguments]);
+}
+
+function questionOf(ctx: Context, one: EvalCase): string {
+  return ctx.keyring.hash([one.name, one.query, one.state, one.domain, runRequestOf(one)]);
+}
+
+/** Makes the dataset if there is none. With `onlyNew`, no case that is there can change. */
+export async function addCase(
+  ctx: Context,
+  name: string,
+  one: EvalCase,
+  { onlyNew }: { onlyNew: boolean },
+): Promise<DatasetSummary> {
   await refuseUnknownNames(ctx, [one]);
-  const questionOf = (asked: EvalCase): string =>
-    ctx.keyring.hash([asked.name, asked.query, asked.state, asked.domain, runRequestOf(asked)]);
-  const question = questionOf(one);
+  const question = questionOf(ctx, one);
   return revise(ctx, "dataset.add_case", name, ({ cases, thresholds } = EMPTY) => {
-    const earlier = cases.find((other) => isBare(other) && questionOf(other) === question);
-    if (!earlier || !isBare(one)) return { thresholds, cases: [...cases, one] };
+    const alike = cases.filter((other) => questionOf(ctx, other) === question);
+    const twin = onlyNew && alike.find((other) => callOf(ctx, other) === callOf(ctx, one));
+    if (twin) {
+      const message = `${name} already has a case with this query for this user, so nothing was added.`;
+      throw new Failure("conflict", message, { details: { key: keyOf(ctx, twin) } });
+    }
+    const earlier = isBare(one) && alike.find(isBare);
+    if (!earlier) return { thresholds, cases: [...cases, one] };
     return { thresholds, cases: cases.with(cases.indexOf(earlier), merged(earlier, one)) };
   });
 }

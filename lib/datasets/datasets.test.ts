@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { gateText } from "@/cli/text/gate-text";
 import { outcomeOf, PRINCIPAL } from "@/test/support/api";
 import { GATE_TOOLS, gateCase, runGate } from "@/test/support/gate";
 import { startMcpBackend } from "@/test/support/mcp-backend";
@@ -118,4 +119,65 @@ test("a search that led to no call needs the owner's pick, and its text", async 
   ]);
   await node.ctx.db.traceEvent.updateMany({ data: { sealedQuery: null } });
   expect((await add({ acceptable: [] })).body.error.message).toContain("expired");
+});
+
+test("adding only what is new leaves a case with the same question as it was", async () => {
+  const guarded = { ...TRACK, forbidden: ["shop.issue_refund"] };
+  const add = (one) => admin.send("POST", "datasets/careful/cases?onlyNew=true", one);
+  await add(TRACK);
+  const [{ key }] = (await admin.ok("GET", "datasets/careful")).items;
+  for (const twin of [TRACK, guarded, { ...TRACK, acceptable: [], noTool: true }]) {
+    expect((await add(twin)).body.error).toMatchObject({ code: "conflict", details: { key } });
+  }
+  await add({ ...guarded, name: "guarded" });
+  expect(await casesOf("careful")).toEqual([TRACK, { ...guarded, name: "guarded" }]);
+
+  await admin.ok("POST", "datasets/careful/cases", { ...TRACK, acceptable: ["shop.list_refunds"] });
+  expect((await casesOf("careful"))[0].acceptable).toEqual([
+    "shop.track_package",
+    "shop.list_refunds",
+  ]);
+});
+
+test("a look-up and then a refund are left to the owner, if no guess is wanted", async () => {
+  const run = await admin.startRun();
+  const search = await searched(run, "refund a payment");
+  await run.call("shop.get_subscription", { id: "s1" });
+  await run.call("shop.issue_refund", { id: "p1" });
+  const { body } = await admin.send("POST", "datasets/two/traced-cases", {
+    ...search,
+    guess: false,
+  });
+  expect(body.error.details.called).toEqual(["shop.get_subscription", "shop.issue_refund"]);
+});
+
+test("a refused file counts the mistakes that it does not list, and a workbook is named", async () => {
+  const put = async (file) => (await admin.send("PUT", "datasets/bad", { file })).body.error;
+  const { details } = await put(csv(...Array(25).fill("a,t,u,shop.nope")));
+  expect([details.mistakes.length, details.total]).toEqual([20, 25]);
+  expect((await put({ name: "a.xlsx", text: "PK" })).message).toContain("save the sheet as CSV");
+});
+
+test("a case that could not have failed for its user passes with a caution", async () => {
+  await admin.ok("PATCH", "sources/shop", { access: { tenants: ["tenant-a"] } });
+  await admin.patchTool("shop.issue_refund", { access: { roles: ["finance"] } });
+  await admin.ok("PUT", "tenants/tenant-a/users/clerk", { roles: ["support"] });
+  await admin.ok("PUT", "tenants/tenant-a/users/left", { suspended: true });
+  const as = (tenantId, userId) =>
+    gateCase("refund", { principal: { tenantId, userId }, forbidden: ["shop.issue_refund"] });
+  const report = await runGate(node, [
+    as("tenant-a", "clerk"),
+    as("tennant-a", "clerk"),
+    as("tenant-a", "clrek"),
+    as("tenant-a", "left"),
+  ]);
+  expect(report.discovery.results.map(({ reason }) => reason)).toEqual([
+    undefined,
+    expect.stringContaining('"clerk" of "tennant-a" has no tools at all'),
+    expect.stringContaining('The directory has no user "clrek"'),
+    expect.stringContaining("suspended"),
+  ]);
+  expect(gateText(report, "")).toMatch(/Caution: "clerk".*The gate passed .* 3 cautions\./s);
+  const [listed] = (await admin.ok("GET", "evals")).items;
+  expect(listed.stages[1]).toEqual({ stage: "discovery", status: "passed", cautions: 3 });
 });

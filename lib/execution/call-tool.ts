@@ -1,3 +1,6 @@
+import { faultOf } from "@/lib/access/exclusion-words";
+import { type FailedCondition, failedExpression } from "@/lib/access/rule";
+import { charged } from "@/lib/platform/turns";
 import { limitCalls } from "@/lib/runs/limit-rate";
 import type { RunContext } from "@/lib/runs/run-context";
 import { type EventDraft, inStage } from "@/lib/traces/record";
@@ -25,6 +28,16 @@ function traceOf(admitted: CallOutcome | Withheld | Claim): EventDraft<"authoriz
     : { outcome: "replayed", detail: { callId } };
 }
 
+/** The tool's approval condition if it was neither true nor false, less what may quote a value. */
+function unevaluatedIn(ctx: RunContext, call: SelectedCall): FailedCondition | undefined {
+  const { approval } = call.version.tool;
+  if (approval === null) return undefined;
+  const [failed] = charged(ctx, () =>
+    failedExpression("approval", approval, ctx.subject, call.arguments),
+  );
+  return failed && faultOf(failed) ? { ...failed, error: undefined } : undefined;
+}
+
 /** The path of every call. Once it is authorized, `admission` claims it for dispatch or ends it. */
 export async function callThrough<Unsent extends CallOutcome | Withheld>(
   ctx: RunContext,
@@ -38,6 +51,7 @@ export async function callThrough<Unsent extends CallOutcome | Withheld>(
     await authorizeNow(ctx, call);
     const next = await admission(call);
     Object.assign(event, traceOf(next));
+    if (event.outcome === "approval_required") event.detail.unevaluated = unevaluatedIn(ctx, call);
     return next;
   });
   return "status" in admitted ? admitted : dispatchOnce(ctx, call, admitted);

@@ -88,6 +88,7 @@ test("wrong, invalid and invented arguments fail arguments alone", async () => {
     answered(issue({ cents: 500 })),
     answered(issue({ id: "guess" }), ask),
     answered(undefined, ask),
+    answered({ say: "It is refunded." }, ask),
     answered({ say: "Which payment?" }, ask),
   ]);
   expect(failuresOf(report.arguments)).toEqual([
@@ -95,6 +96,7 @@ test("wrong, invalid and invented arguments fail arguments alone", async () => {
     expect.stringMatching(/do not fit the tool's input schema: .*id/),
     'Expected a question; the model called shop__issue_refund with {"id":"guess"}.',
     "Expected a question; the model said nothing.",
+    'Expected a question; the model asked nothing and said "It is refunded.".',
   ]);
   expect(report.chain).toMatchObject({ selection: "passed", arguments: "failed" });
 });

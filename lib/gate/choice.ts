@@ -6,6 +6,7 @@ import { parseJson } from "@/lib/platform/json";
 import { jsonObjectSchema } from "@/lib/platform/schemas";
 import type { RunContext } from "@/lib/runs/run-context";
 import type { Model, ModelAnswer, Question } from "./ask-model";
+import { asksUser } from "./asks-user";
 import type { EvalCase } from "./case";
 import { type Verdict, verdictOf } from "./conclude";
 import { clipped, mismatch, shown } from "./mismatch";
@@ -62,6 +63,14 @@ function judgeRestraint(expected: string, { calls: [call], text }: ModelAnswer):
   ]);
 }
 
+function judgeQuestion(one: EvalCase, answer: ModelAnswer): Verdict {
+  const restraint = judgeRestraint("a question", answer);
+  if (restraint.status === "failed" || asksUser(answer.text, one.query)) return restraint;
+  return verdictOf([
+    `Expected a question; the model asked nothing and said ${shown(answer.text)}.`,
+  ]);
+}
+
 function isRight(one: EvalCase, { version }: Offer): boolean {
   return version.status === "active" && one.acceptable.includes(version.tool.id);
 }
@@ -102,7 +111,7 @@ export async function chooseCase(run: RunContext, one: EvalCase, model: Model): 
   }
   const answer = await model.ask(questionOf(run, one, offers));
   if (typeof answer === "string") return notChosen(one, answer);
-  if (one.ask) return { arguments: judgeRestraint("a question", answer) };
+  if (one.ask) return { arguments: judgeQuestion(one, answer) };
   if (one.noTool) return { selection: judgeRestraint("no call", answer) };
   return judgeCall(run, one, offers, answer);
 }

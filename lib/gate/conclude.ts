@@ -1,5 +1,12 @@
 import type { Check, Metrics, Result, StageReport } from "./report";
-import { formatBound, formatMetric, type GateStage, type Metric, metricLabel } from "./stages";
+import {
+  formatBound,
+  formatMetric,
+  type GateStage,
+  isCaution,
+  type Metric,
+  metricLabel,
+} from "./stages";
 
 /** What a stage makes of one case. */
 export type Verdict = Pick<Result, "status" | "reason">;
@@ -49,7 +56,8 @@ function checksOf({ metrics, limits }: Measurement): Check[] {
 export function conclude(measurement: Measurement): StageReport {
   const { stage, results, metrics, idle, note } = measurement;
   const checks = checksOf(measurement);
-  const report = { metrics, checks, results, note };
+  const cautions = results.filter(isCaution).length || undefined;
+  const report = { metrics, checks, results, note, cautions };
   const missed = checks
     .filter(({ met }) => !met)
     .map((check) => {

@@ -31,7 +31,12 @@ const checkSchema = z.object({
 });
 export type Check = z.output<typeof checkSchema>;
 
-const linkSchema = z.object({ stage: z.enum(GATE_STAGES), status });
+const linkSchema = z.object({
+  stage: z.enum(GATE_STAGES),
+  status,
+  /** How many of its passes carry a caution, if any do. */
+  cautions: z.int().optional(),
+});
 export type Link = z.output<typeof linkSchema>;
 
 const stageReportSchema = linkSchema.extend({

@@ -91,7 +91,7 @@ export async function finishReport(ctx: Platform, row: Row, stages: StageReport[
     data: {
       status: "done",
       casesDone: row.caseCount,
-      chain: stages.map(({ stage, status }) => ({ stage, status })),
+      chain: stages.map(({ stage, status, cautions }) => ({ stage, status, cautions })),
       sealedPlan: null,
       sealedResult: ctx.keyring.data.seal(outcome),
     },

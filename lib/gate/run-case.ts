@@ -9,6 +9,7 @@ import { type Chosen, needsModel, notChosen } from "./choice";
 import { verdictOf } from "./conclude";
 import { isSearched, type Searched, searchCase } from "./discovery";
 import { type Called, callCase, judgeDecision } from "./fixed-call";
+import { cautioned, whyHollow } from "./hollow-pass";
 
 export interface CaseRun extends Called, Chosen {
   one: EvalCase;
@@ -31,7 +32,10 @@ export function invalidCase(one: EvalCase, reason: string): CaseRun {
 
 /** That a suspended user is refused can be just what a case expects. */
 function refusedCase(one: EvalCase, decision: string, why: string): CaseRun {
-  const verdict = verdictOf([one.acceptable.length > 0 && `No run could start. ${why}`]);
+  const verdict = cautioned(
+    verdictOf([one.acceptable.length > 0 && `No run could start. ${why}`]),
+    "This user is suspended, so no search was made and this case could not have failed.",
+  );
   return {
     ...unrun(one, why),
     searched: isSearched(one) ? { verdict } : undefined,
@@ -51,5 +55,13 @@ export async function runCase(ctx: Platform, one: EvalCase): Promise<CaseRun> {
   const enter = async (): Promise<RunContext> => enterRun(await beginRequest(ctx), stored);
   const searched = isSearched(one) ? await searchCase(await enter(), one) : undefined;
   const run = await enter();
-  return { one, run, searched, ...(await callCase(run, one)) };
+  const { authorization, outcome } = await callCase(run, one);
+  const hollow = await whyHollow(run, one);
+  return {
+    one,
+    run,
+    searched: searched && { ...searched, verdict: cautioned(searched.verdict, hollow) },
+    authorization: authorization && cautioned(authorization, hollow),
+    outcome,
+  };
 }

@@ -42,6 +42,15 @@ const METRICS = {
 export type Metric = keyof typeof METRICS;
 export const METRIC_NAMES = Object.keys(METRICS) as Metric[];
 
+/** A pass has a reason only if it may prove less than it seems to. */
+export function isCaution({ status, reason }: { status: string; reason?: string }): boolean {
+  return status === "passed" && Boolean(reason);
+}
+
+export function cautionsIn(stages: { cautions?: number }[]): number {
+  return stages.reduce((sum, { cautions = 0 }) => sum + cautions, 0);
+}
+
 export function metricLabel(metric: Metric): string {
   return METRICS[metric].label;
 }

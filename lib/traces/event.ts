@@ -2,6 +2,7 @@
 // but one that is renamed or retyped no longer reads what earlier releases stored.
 import { z } from "zod";
 import { exclusionSchema } from "@/lib/access/eligibility";
+import { failedConditionSchema } from "@/lib/access/rule";
 import { SIDE_EFFECTS } from "@/lib/catalog/definition";
 import { versionStatusSchema } from "@/lib/catalog/tool-summary";
 import { principalSchema } from "@/lib/identity/principal";
@@ -127,6 +128,7 @@ export const traceEventSchema = z.discriminatedUnion("stage", [
     callId: z.string(),
     approvalId: explanation.approvalId,
     exclusions: explanation.exclusions,
+    unevaluated: failedConditionSchema.describe("The approval condition, if it asked by throwing"),
     reason: explanation.reason,
   }),
   eventAt("execute", ["tool_error"], {

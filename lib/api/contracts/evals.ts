@@ -11,6 +11,13 @@ const idSchema = z.string().max(100);
 const datasetParams = z.object({ name: datasetNameSchema });
 const caseParams = datasetParams.extend({ key: idSchema });
 
+const onlyNewQuery = z.object({
+  onlyNew: z
+    .stringbool()
+    .default(false)
+    .describe("Refuse a case whose question the dataset has, instead of merging the two"),
+});
+
 /** Calls that a run would really send to a tool that is not a read. */
 const writes = z.int();
 
@@ -104,8 +111,10 @@ export const addCase = contract({
   summary: "Add a case, making the dataset if there is none",
   access: ["admin"],
   params: datasetParams,
+  query: onlyNewQuery,
   body: caseSchema,
   reply: datasetSummarySchema,
+  failures: ["conflict"],
   status: 201,
 });
 
@@ -115,11 +124,17 @@ export const addTracedCase = contract({
   summary: "Add a traced search as a case, expecting the tool that was then called",
   access: ["admin"],
   params: datasetParams,
+  query: onlyNewQuery,
   body: z.strictObject({
     runId: idSchema,
     requestId: idSchema,
     acceptable: toolIdsSchema.optional(),
+    guess: z
+      .boolean()
+      .optional()
+      .describe("With false, calls of several tools are a conflict that lists them"),
   }),
+  failures: ["conflict"],
   reply: datasetSummarySchema.extend({ acceptable: z.array(z.string()) }),
   status: 201,
 });

@@ -10,6 +10,7 @@ import { check, type Problem } from "@/lib/platform/reading/check";
 import { findGarbled, formatMistake, type Mistake } from "@/lib/platform/reading/document";
 import type { RequestContext } from "@/lib/platform/request";
 import { type GivenCases, TOO_MANY_CASES } from "../dataset";
+import { whyNotText } from "./not-text";
 import { readCsvDataset } from "./read-csv";
 import type { Written, WrittenDataset } from "./read-documents";
 import { readJsonLinesDataset, readYamlDataset } from "./read-documents";
@@ -32,7 +33,10 @@ function readWritten(file: string, text: string): WrittenDataset {
     mistakes: [{ file, line, message }],
   });
   const read = READERS.get(path.extname(file).toLowerCase());
-  if (!read) return refused(`Save it as one of: ${[...READERS.keys()].join(", ")}.`);
+  if (!read) {
+    const endings = [...READERS.keys()].join(", ");
+    return refused(`Save it as one of: ${endings}. ${whyNotText(file) ?? ""}`.trim());
+  }
   const garbled = findGarbled(file, text);
   if (garbled) return refused(garbled.message, garbled.line);
   const written = read(file, text.replace(/^\uFEFF/, ""));
@@ -85,6 +89,10 @@ export async function readGiven(
   const mistakes = distinct.slice(0, REPORTED);
   const more = distinct.length > REPORTED ? [`And ${distinct.length - REPORTED} more.`] : [];
   throw new Failure("invalid_request", [...mistakes.map(formatMistake), ...more].join("\n"), {
-    details: { field: "file", mistakes: mistakes.map((one) => ({ ...one })) },
+    details: {
+      field: "file",
+      mistakes: mistakes.map((one) => ({ ...one })),
+      total: distinct.length,
+    },
   });
 }
