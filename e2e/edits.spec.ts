@@ -97,6 +97,16 @@ test("a source's rule and settings and a tool's rule are never saved over anothe
     ...limited,
     settings: { review: "all", timeoutMs: 5000 },
   });
+
+  // Enter comes before the forecast, and must not save unwarned.
+  await button(page, "Edit").click();
+  await page.getByLabel("Base URL").fill("http://127.0.0.1:9/v2");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("dialog")).toContainText("4 tools will be out of service");
+  await expect(button(page, "Save and sync")).toBeEnabled();
+  expect((await api("GET", source)).settings.baseUrl).toBe("http://127.0.0.1:9");
+  await button(page, "Save and sync").click();
+  await expect(page.getByRole("region", { name: "Sync history" })).toContainText("4 changed");
   await api("DELETE", source);
 });
 

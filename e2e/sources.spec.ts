@@ -39,6 +39,7 @@ test("adds an MCP server, edits it without its secret, forces a held sync and de
   await button(page, "Edit").click();
   await page.getByLabel("Only these tools").fill("open,");
   tokens.length = 0;
+  await expect(page.getByRole("dialog")).toContainText("Saving will revoke 1 version");
   await button(page, "Save and sync").click();
   await expect(history).toContainText("1 removed");
   expect(new Set(tokens)).toEqual(new Set(["Bearer desk-secret"]));

@@ -168,3 +168,7 @@ export function declarationOf(draft: Draft, access: Patch["access"]): Declaratio
   const fields = Object.entries(patchOf(draft, {})).filter(([, value]) => value !== null);
   return { type: draft.type, access, ...Object.fromEntries(fields) } as Declaration;
 }
+
+export function lacksSpec(draft: Draft): boolean {
+  return draft.type === "openapi" && draft.specFrom === "upload" && !draft.upload;
+}

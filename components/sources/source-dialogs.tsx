@@ -5,9 +5,7 @@ import { type ReactNode, useState } from "react";
 import { RuleEditor } from "@/components/access/rule-editor";
 import { useApiMutation, useApiQuery } from "@/components/api/hooks";
 import { problemAt } from "@/components/api/problems";
-import { EditDialog } from "@/components/drafts/edit-dialog";
 import { useDraft } from "@/components/drafts/use-draft";
-import { useEdit } from "@/components/drafts/use-edit";
 import { sourceHref } from "@/components/shell/navigation";
 import { ConfirmDialog, FormDialog } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -16,17 +14,13 @@ import { QueryState, Skeleton } from "@/components/ui/states";
 import { TextField } from "@/components/ui/text-field";
 import { Segmented } from "@/components/ui/toggles";
 import type { AccessRule } from "@/lib/access/rule";
-import { type Draft, declarationOf, draftOf, patchOf, type SavedSource, settingsOf } from "./draft";
+import { type Draft, declarationOf, draftOf, lacksSpec, type SavedSource } from "./draft";
 import { ConnectionFields, OptionFields } from "./source-fields";
 import { useStartSync } from "./use-sync";
 
 export interface SourceDialogProps {
   source: SavedSource;
   onClose: () => void;
-}
-
-function lacksSpec(draft: Draft): boolean {
-  return draft.type === "openapi" && draft.specFrom === "upload" && !draft.upload;
 }
 
 interface NewSource extends Draft {
@@ -100,59 +94,6 @@ export function AddSourceDialog(props: { taken: string[]; onClose: () => void })
         <OptionFields {...form} />
       </Disclosure>
     </FormDialog>
-  );
-}
-
-const LABELS = {
-  url: "Server URL",
-  specUrl: "Spec URL",
-  specFrom: "Spec",
-  baseUrl: "Base URL",
-  tools: "Only these tools",
-  review: "Hold for review",
-  timeoutSeconds: "Timeout, in seconds",
-  maxConcurrentCalls: "Calls at once",
-  "auth.type": "Credentials",
-};
-
-export function EditSourceDialog({ source, onClose }: SourceDialogProps): ReactNode {
-  const startSync = useStartSync();
-  const stored = settingsOf(source);
-  const type = source.type === "mcp" ? "mcp" : "openapi";
-  const edit = useEdit({
-    route: "PATCH /api/v1/sources/{name}",
-    input: { params: { name: source.name } },
-    part: "settings",
-    saved: source,
-    draftOf: (saved) => draftOf(saved?.settings ?? {}, type),
-    revisionOf: (saved) => saved.settingsRevision,
-    contentOf: (draft) => ({
-      ...draft,
-      headers: draft.headers.map(({ name, value }) => name + value),
-    }),
-    bodyOf: (draft) => patchOf(draft, stored),
-    secret: true,
-    onSaved(saved) {
-      startSync({ source: saved });
-      onClose();
-    },
-  });
-  const form = { draft: edit.draft, stored, update: edit.update, error: edit.error };
-  return (
-    <EditDialog
-      size="lg"
-      title={`Edit ${source.name}`}
-      description="Secrets are not shown, nor is the query of a URL. They are kept unless you change that field."
-      submitLabel="Save and sync"
-      submitDisabled={lacksSpec(edit.draft)}
-      what="these settings"
-      labels={LABELS}
-      edit={edit}
-      onClose={onClose}
-    >
-      <ConnectionFields {...form} />
-      <OptionFields {...form} />
-    </EditDialog>
   );
 }
 
