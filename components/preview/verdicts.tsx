@@ -86,8 +86,8 @@ export function VerdictDetail({ preview, tool }: VerdictProps): ReactNode {
       {tool.eligible && (
         <Facts>
           <Fact label="Reaches the model">
-            {tool.direct ? "Upfront" : "By search"}
-            {tool.fallback && ", and as a fallback if search fails"}
+            {tool.direct ? "Upfront" : tool.fallbackOnly ? "Only" : "By search"}
+            {tool.fallback && `${tool.fallbackOnly ? "" : ", and"} as a fallback if search fails`}
           </Fact>
           {tool.allowIf && (
             <Fact label="A call is allowed if">

@@ -86,6 +86,7 @@ export function describeFate(search: SearchFate): string {
     ruled_out: "The user had lost the tool since the run started.",
     digest_mismatch: "It was found, and withheld because its definition did not match its digest.",
     search_failed: "No ranker worked for this search, or its definitions could not be read.",
+    fallback_only: "The agent lists it only as a fallback, and this search worked.",
     refused: (refusal && REFUSALS[refusal]) ?? "The search was refused.",
   };
   return words[fate] + today(search);

@@ -14,7 +14,8 @@ export type Selection = {
 };
 
 export type Placement =
-  | { place: "direct" | "discoverable"; fallback: boolean }
+  /** The place `fallback` is for a tool that is in no other list, and so is never ranked. */
+  | { place: "direct" | "discoverable" | "fallback"; fallback: boolean }
   /** `refusedBy` is the entry whose condition failed; without it, no entry matches. */
   | { place: "out"; refusedBy?: Selector };
 
@@ -69,6 +70,7 @@ export function placerOf(
       specificity(discoverable) > specificity(direct) && !(direct?.passed && discoverable?.passed);
     const deciding = (overruled ? discoverable : direct) ?? inFallback;
     if (!deciding?.passed) return { place: "out", refusedBy: deciding };
+    if (deciding === inFallback) return { place: "fallback", fallback };
     return { place: deciding === direct ? "direct" : "discoverable", fallback };
   };
 }

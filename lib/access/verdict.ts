@@ -12,6 +12,7 @@ export const verdictSchema = z.object({
   /** Given upfront rather than found by search. */
   direct: z.boolean(),
   fallback: z.boolean(),
+  fallbackOnly: z.literal(true).optional().describe("A search returns it only if no ranker works"),
   exclusions: z.array(exclusionSchema),
 });
 export type Verdict = z.output<typeof verdictSchema>;
@@ -53,6 +54,7 @@ export function deciderOf(
       eligible,
       direct: eligible && placement.place === "direct",
       fallback: eligible && placement.place !== "out" && placement.fallback,
+      fallbackOnly: (eligible && placement.place === "fallback") || undefined,
       exclusions,
     };
   };

@@ -21,8 +21,12 @@ export async function explainOffer(
 ): Promise<Explanation> {
   const explanation = await explainTool(ctx, runId, asked);
   const mirror = await currentMirror(ctx);
-  const { eligible, direct } = await membershipOf(ctx, mirror, (await getRun(ctx, runId)).snapshot);
-  const discoverable = versionsIn(mirror, eligible).filter((one) => !direct.includes(one));
+  const { eligible, unranked } = await membershipOf(
+    ctx,
+    mirror,
+    (await getRun(ctx, runId)).snapshot,
+  );
+  const discoverable = versionsIn(mirror, eligible).filter((one) => !unranked.has(one));
   const slots = slotSetOf(discoverable, mirror);
   for (const search of explanation.searches) {
     if (!search.query || !["below_cut", "nothing_relevant"].includes(search.fate)) continue;

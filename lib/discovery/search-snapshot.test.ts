@@ -151,12 +151,20 @@ describe("a card", () => {
   });
 });
 
-test("when no ranker works, an agent gets its fallback tools, or else discovery_unavailable", async () => {
+test("only when no ranker works, an agent gets its fallback tools, or else discovery_unavailable", async () => {
   await node.admin.ok("PUT", "agents/clerk", {
-    discoverable_tools: ["shop.*"],
+    discoverable_tools: ["shop.cancel*"],
     fallback_tools: ["shop.list_refunds"],
   });
   const clerk = await node.admin.startRun({}, { agent: "clerk" });
+  expect(idsOf(await run.search("list refunds"))).toContain("shop.list_refunds");
+  const healthy = await node.admin.startRun({}, { agent: "clerk" });
+  for (const query of ["list refunds", "shop.list_refunds"]) {
+    expect(idsOf(await healthy.search(query))).not.toContain("shop.list_refunds");
+  }
+  await healthy.trace();
+  const why = await node.admin.ok("GET", `runs/${healthy.id}/explain?tool=shop.list_refunds`);
+  expect(why.searches.map(({ fate }) => fate)).toEqual(["fallback_only", "fallback_only"]);
   vi.spyOn(console, "error").mockImplementation(() => {});
   vi.spyOn(liveIndex(node.ctx).index.words.terms, "get").mockImplementation(() => {
     throw new Error("the index is broken");

@@ -75,7 +75,9 @@ async function deriveView(
   const gained = flipped.filter(({ tool }) => isEligible(tool.id));
   const lost = new Set(idsOf(flipped).filter(before.isEligible));
   const arriving = gained
-    .filter((state) => !decide(state).direct && !state.tool.source.down)
+    .filter(
+      (state) => !decide(state).direct && !decide(state).fallbackOnly && !state.tool.source.down,
+    )
     .flatMap(({ version }) => (version && !hasEnded(version, Date.now()) ? [version] : []));
   const staying = versionsIn(mirror, slots).filter(({ tool }) => !lost.has(tool.id));
   const slotsAfter = flipped.length > 0 ? slotSetOf([...staying, ...arriving], mirror) : slots;

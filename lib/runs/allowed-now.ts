@@ -47,9 +47,9 @@ function derive(
   last?: CachedSearchable,
 ): CachedSearchable {
   const allowed = allowedTest(judge, now);
-  const direct = new Set(membership.direct);
+  const { unranked } = membership;
   const permitted = versionsIn(mirror, membership.eligible).filter(
-    (version) => !direct.has(version) && allowed(version),
+    (version) => !unranked.has(version) && allowed(version),
   );
   const members = permitted.filter(isUp);
   function setOf(versions: VersionRecord[]): SlotSet {
@@ -62,7 +62,7 @@ function derive(
     count: members.length,
     fallback: membership.fallback.filter(allowed).filter(isUp),
     narrowing:
-      members.length + direct.size < membership.count ? narrowingOf(mirror, judge) : undefined,
+      members.length + unranked.size < membership.count ? narrowingOf(mirror, judge) : undefined,
     toolsEpoch: mirror.toolsEpoch,
     until: [...permitted, ...membership.fallback].reduce(
       (soonest, { sunsetAt }) =>
@@ -80,7 +80,7 @@ function withPrincipal({ run, subject: { principal } }: Scope, searchable: Searc
 }
 
 /**
- * What a search may rank: the snapshot, less its direct tools and whatever has since been revoked,
+ * What a search may rank: the snapshot, less its unranked tools and whatever has since been revoked,
  * disabled, ruled out or gone down.
  */
 export function searchableNow(ctx: Scope): Searchable {

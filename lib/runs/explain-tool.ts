@@ -60,8 +60,9 @@ function placeIn(list: VersionRef[] | undefined, toolId: string): number {
   return (list ?? []).findIndex(({ id }) => id === toolId) + 1;
 }
 
-function rankedFate(search: Search, toolId: string, returned: number): Fate {
+function rankedFate(search: Search, { id: toolId, fallbackOnly }: Verdict, returned: number): Fate {
   if (search.failed) return { fate: "search_failed" };
+  if (fallbackOnly) return { fate: "fallback_only" };
   if (search.outcome === "no_relevant_tool") {
     return { fate: "nothing_relevant", rank: placeIn(search.detail.nearest, toolId) || undefined };
   }
@@ -158,7 +159,7 @@ export async function explainTool(
     const rank = placeIn(search.detail.candidates, verdict.id);
     const fate: Fate = rank
       ? { fate: withheld.get(requestId) ?? "offered", rank }
-      : (refusedFate(search) ?? (await lossBy(search)) ?? rankedFate(search, verdict.id, returned));
+      : (refusedFate(search) ?? (await lossBy(search)) ?? rankedFate(search, verdict, returned));
     fates.push({ requestId, at, query, returned, filtered: detail.filtered === true, ...fate });
   }
   return { ...verdict, ...counts, searches: fates };

@@ -19,6 +19,7 @@ const searchFateSchema = z.object({
     "ruled_out",
     "digest_mismatch",
     "search_failed",
+    "fallback_only",
     "refused",
   ]),
   refusal: z.enum(ERROR_CODES).optional().describe("What a refused search was answered with"),

@@ -28,6 +28,8 @@ export interface Membership {
   /** By tool id, like `fallback`. */
   direct: VersionRecord[];
   fallback: VersionRecord[];
+  /** The members that no search ranks: the direct ones, and those that are only a fallback. */
+  unranked: Set<VersionRecord>;
 }
 
 /** Evaluates each distinct rule once. Subjects with the same outcome share a snapshot. */
@@ -54,12 +56,14 @@ async function deriveMembership(
   const eligible: VersionRecord[] = [];
   const direct: VersionRecord[] = [];
   const fallback: VersionRecord[] = [];
+  const unranked = new Set<VersionRecord>();
   for (const state of await statesAt(ctx, mirror, snapshot.revision)) {
     const verdict = decide(state);
     if (!verdict.eligible || !state.version) continue;
     eligible.push(state.version);
     if (verdict.direct) direct.push(state.version);
     if (verdict.fallback) fallback.push(state.version);
+    if (verdict.direct || verdict.fallbackOnly) unranked.add(state.version);
   }
   const byToolId = (a: VersionRecord, b: VersionRecord): number => byId(a.tool, b.tool);
   return {
@@ -68,6 +72,7 @@ async function deriveMembership(
     tokens: eligible.reduce((sum, version) => sum + version.tokens, 0),
     direct: direct.sort(byToolId),
     fallback: fallback.sort(byToolId),
+    unranked,
   };
 }
 

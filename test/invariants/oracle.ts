@@ -40,5 +40,5 @@ export function placeOf({ agent, subject }, id: string, sideEffect: string) {
   if (id.startsWith(discoverable.prefix)) {
     return holds(discoverable.when, subject) ? "discoverable" : "out";
   }
-  return fallback && sideEffect === "read" ? "discoverable" : "out";
+  return fallback && sideEffect === "read" ? "fallback" : "out";
 }
