@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { Reply } from "@/components/api/routes";
 import { sourceHref } from "@/components/shell/navigation";
 import { INDEX_STATES } from "@/components/tools/index-status";
+import { reviewHref } from "@/components/tools/review/review-link";
 import { StatusDot } from "@/components/ui/badge";
 import { Section } from "@/components/ui/card";
 import { formatCount } from "@/components/ui/format";
@@ -22,6 +23,7 @@ export function Health({ overview }: { overview: Overview }): ReactNode {
           </StatusDot>
         </LinkRow>
         <Synchronizer sources={sources} />
+        <Service sources={sources} />
         <Backends sources={sources} />
         <LinkRow href="/tools" label="Console search" detail={index.detail}>
           <StatusDot tone={index.tone}>{index.label}</StatusDot>
@@ -56,6 +58,22 @@ function Synchronizer({ sources }: { sources: Sources }): ReactNode {
       ) : (
         <StatusDot tone={running ? "accent" : "ok"}>{running ? "Syncing" : "In step"}</StatusDot>
       )}
+    </LinkRow>
+  );
+}
+
+function Service({ sources }: { sources: Sources }): ReactNode {
+  const stopped = sources.filter(({ outOfService }) => outOfService > 0);
+  const count = stopped.reduce((sum, { outOfService }) => sum + outOfService, 0);
+  const detail =
+    count > 0
+      ? `No run gets them until they are reviewed: ${stopped.map(({ name }) => name).join(", ")}`
+      : "No tool is kept from runs by a review";
+  return (
+    <LinkRow href={count > 0 ? reviewHref() : "/tools"} label="Catalog" detail={detail}>
+      <StatusDot tone={count > 0 ? "warn" : "ok"}>
+        {count > 0 ? `${formatCount(count, "tool")} out of service` : "In service"}
+      </StatusDot>
     </LinkRow>
   );
 }

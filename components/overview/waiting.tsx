@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import type { Reply } from "@/components/api/routes";
+import { reviewHref } from "@/components/tools/review/review-link";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { Section } from "@/components/ui/card";
 import { formatNumber } from "@/components/ui/format";
@@ -21,7 +22,7 @@ export function Waiting({ overview }: { overview: Reply<"GET /api/v1/overview"> 
           <Count count={open.alerts} tone="danger" />
         </LinkRow>
         <LinkRow
-          href="/tools?status=pending"
+          href={reviewHref()}
           label="Reviews"
           detail="New versions that no run sees until you activate them"
         >

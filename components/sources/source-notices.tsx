@@ -2,6 +2,7 @@
 
 import { Check, Circle, LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
+import { ReviewNotice } from "@/components/tools/review/review-link";
 import { AdminOnly } from "@/components/ui/admin-only";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -67,6 +68,7 @@ export function SourceNotices({ source, step, onForce }: SourceNoticesProps): Re
           {finished.report?.heldReason} Force it if that is meant.
         </Callout>
       )}
+      <ReviewNotice source={source.name} />
       {source.health === "down" && (
         <Callout tone="danger" title="The backend is down">
           Search lists its tools as unavailable and calls fail at once, until it answers again.{" "}

@@ -10,7 +10,7 @@ import { Id, JsonView } from "@/components/ui/code";
 import { formatNumber } from "@/components/ui/format";
 import { Select } from "@/components/ui/input";
 import { QueryState } from "@/components/ui/states";
-import { shownVersionOf, type Tool } from "./tool";
+import { LOOK_AGAIN_MS, shownVersionOf, type Tool } from "./tool";
 
 type Version = Reply<"GET /api/v1/tools/{id}/versions/{version}">;
 
@@ -20,7 +20,7 @@ export function Definition({ tool }: { tool: Tool }): ReactNode {
   const version = useApiQuery(
     "GET /api/v1/tools/{id}/versions/{version}",
     { params },
-    { keepPrevious: true },
+    { keepPrevious: true, refetchInterval: LOOK_AGAIN_MS },
   );
   const numbers = Array.from({ length: tool.latestVersion }, (_, at) => tool.latestVersion - at);
   const picker = numbers.length > 1 && (
@@ -71,7 +71,7 @@ function Statement({ name, version }: { name: string; version: Version }): React
         {description || <span className="text-muted">The source gives no description.</span>}
       </p>
       <Facts>
-        <Fact label="Status">
+        <Fact label="Version status">
           <StatusBadge status={version.status} />
         </Fact>
         <Fact label="Name for models">

@@ -15,17 +15,16 @@ import { Id } from "@/components/ui/code";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { EmptyState, QueryState } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
+import { toolStatuses } from "@/lib/catalog/tool-status";
 import { CardTab } from "./card/card-tab";
 import { Definition } from "./definition";
 import { CallPolicy } from "./policy/call-policy";
 import { EnableButton } from "./policy/enable-button";
 import { ToolRule } from "./policy/tool-rule";
-import { shownVersionOf, type Tool } from "./tool";
+import { LOOK_AGAIN_MS, shownVersionOf, type Tool } from "./tool";
 import { Timeline } from "./versions/timeline";
 
 const BACK = { href: "/tools", label: "Tools" };
-/** So that a card saved by someone else is noticed before this one is sent. */
-const LOOK_AGAIN_MS = 15_000;
 
 export function ToolPage({ id }: { id: string }): ReactNode {
   const tool = useApiQuery(
@@ -82,15 +81,22 @@ function Loaded({ tool }: { tool: Tool }): ReactNode {
 
 function Header({ tool }: { tool: Tool }): ReactNode {
   const params = { id: tool.id, version: shownVersionOf(tool) };
-  const { data: shown } = useApiQuery("GET /api/v1/tools/{id}/versions/{version}", { params });
+  const { data: shown } = useApiQuery(
+    "GET /api/v1/tools/{id}/versions/{version}",
+    { params },
+    { refetchInterval: LOOK_AGAIN_MS },
+  );
+  const hasPending = tool.pendingVersion !== null;
+  const statuses = shown ? toolStatuses(tool, { shown: shown.status, hasPending }) : [];
   return (
     <PageHeader
       back={BACK}
       title={<Id>{tool.id}</Id>}
       badges={
         <>
-          {shown && <StatusBadge status={tool.listed ? shown.status : "removed"} />}
-          {!tool.enabled && <StatusBadge status="disabled" />}
+          {statuses.map((status) => (
+            <StatusBadge key={status} status={status} />
+          ))}
           {tool.catchAll && <CatchAllMark />}
         </>
       }

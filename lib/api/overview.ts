@@ -1,3 +1,4 @@
+import { outOfService, pendingVersions } from "@/lib/catalog/list-reviews";
 import { discoveryHealth } from "@/lib/discovery/discovery-health";
 import { indexState } from "@/lib/discovery/operator-search/index-state";
 import type { Platform } from "@/lib/platform/platform";
@@ -37,24 +38,29 @@ async function progressOf(ctx: Platform, sources: SourceView[]): Promise<Overvie
 
 export async function readOverview(ctx: RequestContext): Promise<Overview> {
   const unresolved = { openKey: { not: null } };
-  const [sources, newestAlerts, alerts, reviews, approvals] = await Promise.all([
+  const [sources, newestAlerts, alerts, pending, approvals] = await Promise.all([
     listSources(ctx),
     ctx.db.alert.findMany({ where: unresolved, orderBy: { raisedAt: "desc" }, take: 50 }),
     ctx.db.alert.count({ where: unresolved }),
-    ctx.db.toolVersion.count({ where: { status: "pending" } }),
+    pendingVersions(ctx),
     ctx.db.approval.count({ where: { status: "pending", expiresAt: { gt: new Date() } } }),
   ]);
+  const stopped = new Map<string, number>();
+  for (const { tool } of outOfService(pending)) {
+    stopped.set(tool.source.name, (stopped.get(tool.source.name) ?? 0) + 1);
+  }
   return {
     discovery: discoveryHealth(ctx),
     toolIndex: await indexState(ctx),
     sources: sources.map((source) => ({
       name: source.name,
       toolCount: source.toolCount,
+      outOfService: stopped.get(source.name) ?? 0,
       health: source.health,
       sync: syncStateOf(source),
       syncedAt: source.lastSync?.finishedAt ?? null,
     })),
-    open: { alerts, reviews, approvals },
+    open: { alerts, reviews: pending.length, approvals },
     newestAlerts: newestAlerts.map(({ id, kind, subject, message, raisedAt }) => ({
       id,
       kind,

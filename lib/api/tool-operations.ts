@@ -1,4 +1,4 @@
-import { listVersions, type VersionView } from "@/lib/catalog/read-tool";
+import { type ListedVersion, listVersions } from "@/lib/catalog/list-versions";
 import { updateTools } from "@/lib/catalog/update-tool";
 import { lookAlikes } from "@/lib/discovery/look-alikes";
 import { matchingIds } from "@/lib/discovery/operator-search/search-tools";
@@ -21,9 +21,12 @@ export async function listVersionsInUse(
   ctx: ApiContext,
   id: string,
   query: PageQuery,
-): Promise<Page<VersionView & { liveRuns: number }>> {
+): Promise<Page<ListedVersion & { liveRuns: number }>> {
   const [page, runs] = await Promise.all([listVersions(ctx, id, query), countLiveRuns(ctx, id)]);
-  const items = page.items.map((item) => ({ ...item, liveRuns: runs.get(item.version) ?? 0 }));
+  const items = page.items.map((item) => ({
+    ...item,
+    liveRuns: item.hasEnded ? 0 : (runs.get(item.version) ?? 0),
+  }));
   return { ...page, items };
 }
 

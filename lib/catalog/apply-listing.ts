@@ -113,6 +113,7 @@ export async function planSteps(
   const rows = await ctx.db.$queryRaw<(KnownVersion & { id: string; text: string | null })[]>`
     SELECT tool_id AS id, number, digest, status, side_effect AS "sideEffect",
       was_active AS "wasActive", revoked_by_owner AS "revokedByOwner",
+      deprecated_by_owner AS "deprecatedByOwner",
       CASE WHEN status <> 'revoked' THEN definition END AS text
     FROM tool_versions WHERE tool_id = ANY(${ids}) ORDER BY number`;
   const steps: Step[] = [];
@@ -176,7 +177,8 @@ async function insertTools(tx: CatalogChange, source: string, steps: Step[]): Pr
 function fateOf({ listed, known, plan }: Step): Written["fate"] {
   if (!listed) return "removed";
   if (plan.blocked) return "blocked";
-  return plan.create && (known?.listedDigest ? "changed" : "added");
+  if (plan.create) return known?.listedDigest ? "changed" : "added";
+  return plan.retire.length > 0 ? "changed" : undefined;
 }
 
 /** A row that conflicts is of a change that came between, which `applyListing` goes on to find. */

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type ActorContext, audit, type CatalogChange, changeCatalog } from "@/lib/platform/change";
 import { Failure } from "@/lib/platform/errors";
 import type { Tool, ToolVersion } from "@/lib/platform/generated/client";
+import type { ToolDefinition } from "./definition";
 import { digestOf } from "./digest";
 import { parseDefinition } from "./hydrate";
 import { reviseTools } from "./revisions";
@@ -18,7 +19,7 @@ export type VersionState = VersionKey &
 
 type Target = ToolVersion & { tool: Tool };
 
-function stateOf(row: ToolVersion): VersionState {
+export function stateOf(row: Omit<ToolVersion, "definition">): VersionState {
   const { toolId: id, number: version, status, reason, replacement, sunsetAt } = row;
   return { id, version, status, reason, replacement, sunsetAt };
 }
@@ -96,8 +97,21 @@ export function deprecateVersion(
     const { reason = null, replacement = null } = request;
     const sunsetAt = request.sunsetAt ? new Date(request.sunsetAt) : null;
     if (replacement) await checkReplacement(tx, target, replacement);
-    return update(tx, target, { status: "deprecated", reason, replacement, sunsetAt });
+    return update(tx, target, {
+      status: "deprecated",
+      deprecatedByOwner: true,
+      reason,
+      replacement,
+      sunsetAt,
+    });
   });
+}
+
+/** Whether the source lists this very definition, in the class that the tool has now. */
+export function isListed(tool: Tool, definition: ToolDefinition): boolean {
+  const asListed = digestOf(tool.id, { ...definition, sideEffect: tool.listedSideEffect });
+  const classNow = tool.sideEffect ?? tool.listedSideEffect;
+  return asListed === tool.listedDigest && definition.sideEffect === classNow;
 }
 
 /** A revocation is final for the runs that hold the version, so its content gets a new number. */
@@ -106,9 +120,7 @@ async function restore(
   { tool, digest, ...target }: Target,
 ): Promise<ToolVersion> {
   const definition = parseDefinition(target.definition);
-  const asListed = digestOf(tool.id, { ...definition, sideEffect: tool.listedSideEffect });
-  const classNow = tool.sideEffect ?? tool.listedSideEffect;
-  if (asListed !== tool.listedDigest || definition.sideEffect !== classNow) {
+  if (!isListed(tool, definition)) {
     throw new Failure("conflict", "The source no longer lists this definition, so it cannot run.");
   }
   const number = (await tx.db.toolVersion.count({ where: { toolId: tool.id } })) + 1;
@@ -124,21 +136,37 @@ async function restore(
   });
 }
 
+/** Deprecates the active versions of these tools, for others to take their places. */
+export async function makeWay(
+  tx: CatalogChange,
+  toolIds: string[],
+  reason: "superseded" | "rolled_back",
+): Promise<void> {
+  await tx.db.$executeRaw`
+    UPDATE tool_versions SET status = 'deprecated', reason = ${reason}, replacement = tool_id,
+      deprecated_by_owner = ${reason === "rolled_back"}, status_at = now()
+    WHERE tool_id = ANY(${toolIds}) AND status::text = 'active'`;
+}
+
+export const ACTIVATED = {
+  status: "active",
+  wasActive: true,
+  deprecatedByOwner: false,
+  reason: null,
+  replacement: null,
+  sunsetAt: null,
+} as const;
+
 /** Passes a pending version's review, or goes back to an earlier version. */
 export function activateVersion(ctx: ActorContext, request: VersionKey): Promise<VersionState> {
   return changeVersion(ctx, "version.activate", request, async (tx, target) => {
     if (target.status === "active") return target;
-    await tx.db.toolVersion.updateMany({
-      where: { toolId: request.id, status: "active" },
-      data: {
-        status: "deprecated",
-        reason: "superseded",
-        replacement: request.id,
-        statusAt: new Date(),
-      },
-    });
-    if (target.status === "revoked") return restore(tx, target);
-    const cleared = { reason: null, replacement: null, sunsetAt: null };
-    return update(tx, target, { status: "active", wasActive: true, ...cleared });
+    const { toolId, number, status, digest } = target;
+    const active = await tx.db.toolVersion.findFirst({ where: { toolId, status: "active" } });
+    // It has been restored already, perhaps by a request whose reply was lost.
+    if (status === "revoked" && active?.digest === digest) return active;
+    const goesBack = status === "deprecated" && number < (active?.number ?? 0);
+    await makeWay(tx, [toolId], goesBack ? "rolled_back" : "superseded");
+    return status === "revoked" ? restore(tx, target) : update(tx, target, ACTIVATED);
   });
 }

@@ -190,6 +190,6 @@ export function activeVersionOf(tool: ToolRecord): VersionRecord | undefined {
 }
 
 /** Revoked, or past its sunset. */
-export function hasEnded(version: VersionRecord, now: number): boolean {
+export function hasEnded(version: Pick<VersionRow, "status" | "sunsetAt">, now: number): boolean {
   return version.status === "revoked" || (version.sunsetAt !== null && version.sunsetAt <= now);
 }

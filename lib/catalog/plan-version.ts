@@ -11,36 +11,66 @@ export interface KnownVersion {
   sideEffect: SideEffect;
   wasActive: boolean;
   revokedByOwner: boolean;
+  deprecatedByOwner: boolean;
   /** Needed of versions that are not revoked. */
   definition?: ToolDefinition;
 }
 
-type Retirement = { number: number; status: "deprecated" | "revoked"; reason: string };
+export type ReviewReason = "review" | "class_lowered" | "owner_revoked" | "owner_deprecated";
+export type RetirementReason = "superseded" | "source_changed" | "source_reverted";
+
+type Retirement = { number: number; status: "deprecated" | "revoked"; reason: RetirementReason };
 
 export interface VersionPlan {
   retire: Retirement[];
-  create?: { number: number; status: "active" | "pending"; reason: string | null };
+  create?: { number: number; status: "active" | "pending"; reason: ReviewReason | null };
   /** The content is back that an owner revoked, so no version is made of it. */
   blocked?: true;
 }
 
 const CAUTION: Record<SideEffect, number> = { read: 0, write: 1, unknown: 1, destructive: 2 };
 
-function fateOf(version: KnownVersion, next: ToolDefinition | undefined): Retirement[] {
-  const { number, status, definition } = version;
-  if (status === "revoked") return [];
-  if (!next || !definition || !stillRuns(definition, next)) {
-    return [{ number, status: "revoked", reason: "source_changed" }];
-  }
-  if (status === "pending") return [{ number, status: "revoked", reason: "superseded" }];
-  return status === "active" ? [{ number, status: "deprecated", reason: "superseded" }] : [];
+/**
+ * The version that an owner stopped, unless a later one has been in use since. Versions that never
+ * left review do not lift that, so no number of changes or absences carries a tool past its owner.
+ */
+export function stoppedByOwner<Version extends KnownVersion>(
+  known: Version[],
+): Version | undefined {
+  const lastInUse = known.findLast((version) => version.wasActive)?.number ?? 0;
+  return known.findLast(
+    (version) =>
+      version.number >= lastInUse && (version.revokedByOwner || version.deprecatedByOwner),
+  );
 }
 
-function reviewReason(known: KnownVersion[], next: ToolDefinition, review: Review): string | null {
+function reviewReason(
+  known: KnownVersion[],
+  next: ToolDefinition,
+  review: Review,
+): ReviewReason | null {
+  const stopped = stoppedByOwner(known);
+  if (stopped) return stopped.revokedByOwner ? "owner_revoked" : "owner_deprecated";
   // Against the last version in use, or a second change would carry the first past its review.
   const trusted = known.findLast((version) => version.wasActive) ?? known[0];
   if (trusted && CAUTION[next.sideEffect] < CAUTION[trusted.sideEffect]) return "class_lowered";
   return review === "all" || (review === "changes" && known.length > 0) ? "review" : null;
+}
+
+/** Revokes what would not run against `next`. Of the rest, `reason` ends the pending version. */
+function retirements(
+  known: KnownVersion[],
+  next: ToolDefinition | undefined,
+  { reason, activeStays }: { reason: RetirementReason; activeStays: boolean },
+): Retirement[] {
+  return known.flatMap(({ number, status, definition }): Retirement[] => {
+    if (status === "revoked") return [];
+    if (!next || !definition || !stillRuns(definition, next)) {
+      return [{ number, status: "revoked", reason: "source_changed" }];
+    }
+    if (status === "pending") return [{ number, status: "revoked", reason }];
+    return status === "active" && !activeStays ? [{ number, status: "deprecated", reason }] : [];
+  });
 }
 
 /** What follows when a source lists other content for a tool, or no longer lists it. */
@@ -49,17 +79,23 @@ export function planVersion(
   next: { definition: ToolDefinition; digest: string } | undefined,
   review: Review,
 ): VersionPlan {
-  const latest = known.at(-1);
-  const current = latest?.status === "active" || latest?.status === "pending";
-  if (current && latest.digest === next?.digest) return { retire: [] };
-  const retire = known.flatMap((version) => fateOf(version, next?.definition));
-  if (!next) return { retire };
+  const retire = (reason: RetirementReason, activeStays: boolean): Retirement[] =>
+    retirements(known, next?.definition, { reason, activeStays });
+  if (!next) return { retire: retire("source_changed", false) };
+
+  const active = known.find((version) => version.status === "active");
+  const twin = known.findLast((version) => version.digest === next.digest);
+  if (twin?.status === "pending") return { retire: [] };
+  if (active?.digest === next.digest) return { retire: retire("source_reverted", true) };
   // An owner who activates revoked content makes a later version of it, which lifts the bar.
-  const lastOfDigest = known.findLast((version) => version.digest === next.digest);
-  if (lastOfDigest?.revokedByOwner) return { retire, blocked: true };
+  if (twin?.revokedByOwner) {
+    // Whoever turned down a change chose to go on with the version before it.
+    const wasTurnedDown = active !== undefined && active.number < twin.number;
+    return { retire: retire("source_reverted", wasTurnedDown), blocked: true };
+  }
   const reason = reviewReason(known, next.definition, review);
   return {
-    retire,
+    retire: retire("superseded", reason !== null),
     create: { number: known.length + 1, status: reason ? "pending" : "active", reason },
   };
 }

@@ -34,14 +34,14 @@ export interface CardRevisionView {
   at: Date;
 }
 
-async function toolRow(ctx: Platform, id: string): Promise<Tool> {
+export async function toolRow(ctx: Platform, id: string): Promise<Tool> {
   const tool = await ctx.db.tool.findUnique({ where: { id } });
   if (tool) return tool;
   throw new Failure("not_found", `There is no tool ${id}.`);
 }
 
 /** Histories run newest first, so a cursor is the number to stay below. */
-function below(cursor: string | undefined): { lt?: number } {
+export function below(cursor: string | undefined): { lt?: number } {
   const number = decodeCursor(cursor) ?? "";
   return /^\d{1,9}$/.test(number) ? { lt: Number(number) } : {};
 }
@@ -72,23 +72,6 @@ export async function readTool(ctx: Platform, id: string): Promise<Tagged<ToolDe
     pendingVersion: pending._max.number,
     latestVersion,
   };
-}
-
-export async function listVersions(
-  ctx: Platform,
-  toolId: string,
-  { limit, cursor }: PageQuery,
-): Promise<Page<VersionView>> {
-  await toolRow(ctx, toolId);
-  const rows = await ctx.db.toolVersion.findMany({
-    where: { toolId, number: below(cursor) },
-    omit: { definition: true },
-    orderBy: { number: "desc" },
-    take: limit + 1,
-  });
-  const total = await ctx.db.toolVersion.count({ where: { toolId } });
-  const items = rows.map(({ number, ...row }) => ({ ...row, version: number }));
-  return pageOf(items, limit, total, ({ version }) => String(version));
 }
 
 export async function readVersion(

@@ -48,6 +48,8 @@ async function sourceWith(tools, config = {}) {
     async statuses() {
       return (await this.versions()).map((version) => version.status);
     },
+    /** As the console lists them, oldest first. */
+    listed: async () => (await node.admin.ok("GET", `tools/${id}/versions`)).items.toReversed(),
     alerts: async () =>
       (await node.ctx.db.alert.findMany({ where: { subject: name, resolvedAt: null } })).map(
         (one) => one.kind,
@@ -109,20 +111,74 @@ describe("when a source changes", () => {
     expect((await source.change([A])).skipped).toMatchObject([{ name: "find" }]);
     expect((await source.startRun()).eligibleCount).toBe(0);
     expect((await source.act(1, "activate")).body).toMatchObject({ version: 3, status: "active" });
-    expect(await source.statuses()).toEqual(["revoked", "deprecated", "active"]);
+    expect((await source.act(1, "activate")).body.version).toBe(3);
+    expect(await source.statuses()).toEqual(["revoked", "revoked", "active"]);
+    await source.change([REWORDED]);
+    expect((await source.statuses()).at(-1)).toBe("active");
   });
 
   test.each([
-    ["changes", ["deprecated", "pending"], 1],
+    ["revoke", { reason: "leaks" }, "An owner revoked version 1 (“leaks”)"],
+    ["deprecate", { terminal: true }, "An owner deprecated version 1"],
+  ])("no change or absence undoes an owner's %s", async (verb, body, why) => {
+    const source = await sourceWith([A, OTHER]);
+    await source.act(1, verb, body);
+    const dotted = { ...A, description: `${A.description}.` };
+    for (const tools of [[], [dotted], [BROKEN], [], [REWORDED]]) {
+      await source.change([...tools, OTHER]);
+      expect(await source.statuses()).not.toContain("active");
+    }
+    expect(outcomeOf(await (await source.startRun()).call(source.id))).toBe("404 tool_not_found");
+    const waiting = (await source.listed()).filter(({ canActivate }) => canActivate);
+    expect(waiting).toMatchObject([{ version: 4, explanation: expect.stringContaining(why) }]);
+    await source.act(4, "activate");
+    await source.change([dotted, OTHER]);
+    expect((await source.statuses()).slice(3)).toEqual(["deprecated", "active"]);
+  });
+
+  test("a change does not undo going back to an earlier version", async () => {
+    const source = await sourceWith([A]);
+    await source.change([REWORDED]);
+    await source.act(1, "activate");
+    await source.change([{ ...A, description: "Locate a parcel." }]);
+    expect(await source.listed()).toMatchObject([
+      { status: "active" },
+      { status: "deprecated", explanation: "An owner went back to an earlier version." },
+      { status: "pending", comparedWith: 1 },
+    ]);
+  });
+
+  test.each([
+    ["changes", ["active", "pending"], 1],
     ["all", ["revoked", "pending"], 0],
-  ])("with review %s, versions wait until activated", async (review, statuses, eligibleAtFirst) => {
+  ])("with review %s, versions wait until activated", async (review, statuses, eligible) => {
     const source = await sourceWith([A], { review });
-    expect((await source.startRun()).eligibleCount).toBe(eligibleAtFirst);
+    expect((await source.startRun()).eligibleCount).toBe(eligible);
     await source.change([REWORDED]);
     expect(await source.statuses()).toEqual(statuses);
-    expect((await source.startRun()).eligibleCount).toBe(0);
+    expect((await source.startRun()).eligibleCount).toBe(eligible);
     await source.act(2, "activate");
     expect(await (await source.startRun()).eligible()).toMatchObject([{ version: 2 }]);
+    expect((await source.listed())[0].explanation).toMatch(/^Version 2 took its place/);
+  });
+
+  test("under review, the version in use lasts until its calls would no longer fit", async () => {
+    const source = await sourceWith([A], { review: "changes" });
+    await source.change([REWORDED]);
+    expect(await source.change([A])).toMatchObject({ changed: 1, pending: 0 });
+    await source.change([REWORDED]);
+    await source.act(3, "revoke", { reason: "misleading" });
+    await source.change([A]);
+    await source.change([REWORDED]);
+    expect(await source.listed()).toMatchObject([
+      { status: "active", explanation: null },
+      { status: "revoked", explanation: "Its source went back to an earlier definition." },
+      { status: "revoked", explanation: "misleading", canActivate: true },
+    ]);
+    expect(outcomeOf(await (await source.startRun()).call(source.id))).toBe("200 ok");
+    await source.change([BROKEN]);
+    expect(await source.statuses()).toEqual(["revoked", "revoked", "revoked", "pending"]);
+    expect((await source.listed())[2].canActivate).toBe(false);
   });
 
   test("a lowered class waits for review, and a second change does not carry it past", async () => {
@@ -227,6 +283,7 @@ describe("deprecation", () => {
     await expect
       .poll(async () => (await plain.search("parcel")).body.tools, EVENTUALLY)
       .toEqual([]);
+    expect(await source.listed()).toMatchObject([{ hasEnded: true, liveRuns: 0 }]);
     const refused = await plain.call(source.id);
     expect(outcomeOf(refused)).toBe("409 tool_version_revoked");
     expect(JSON.stringify(refused.body)).not.toContain("other");

@@ -181,7 +181,11 @@ export async function openCoreWorld(scenario: CoreScenario, absent = new Set<str
     replace: (tool, { other }) => revoke(tool, tool.versions.at(-1), at(tools, other).id),
     deprecate(tool, { isPastSunset }) {
       const sunsetAt = isPastSunset ? 1 : Number.MAX_SAFE_INTEGER;
-      Object.assign(activeOf(tool) ?? {}, { status: "deprecated", sunsetAt });
+      Object.assign(activeOf(tool) ?? {}, {
+        status: "deprecated",
+        deprecatedByOwner: true,
+        sunsetAt,
+      });
       publish(tool);
     },
     directory: (_, { pick, facts }) => Object.assign(at(runs, pick), { facts }),

@@ -5,6 +5,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { frozenJudge } from "@/lib/access/eligibility";
 import { deciderOf } from "@/lib/access/verdict";
+import { stillRuns } from "@/lib/catalog/compatibility";
 import { digestOf } from "@/lib/catalog/digest";
 import { stateNow } from "@/lib/catalog/revisions";
 import { at, type CoreScenario, coreScenario } from "./arbitraries";
@@ -148,6 +149,13 @@ test("3: a sync only adds versions, and never revives what an owner revoked", as
             first.set(ref, sha256Of({ id: tool.id, ...definition }));
             const twin = tool.versions.slice(0, place).findLast((one) => one.digest === digest);
             assert.ok(!twin?.revokedByOwner, `${ref} revives revoked content`);
+            const before = tool.versions[place - 1];
+            if (before?.revokedByOwner || before?.deprecatedByOwner || before?.wasStopped) {
+              assert.equal(status, "pending", `${ref} passes an owner's decision`);
+              // Nobody activates in this world, so the decision holds for every later version.
+              version.wasStopped = true;
+              seen.add("stopped");
+            }
             seen.add(twin ? "returned" : number > 1 ? status : "first");
           }
           assert.deepEqual([number, digest], [place + 1, first.get(ref)]);
@@ -156,14 +164,17 @@ test("3: a sync only adds versions, and never revives what an owner revoked", as
         }
         const withStatus = (status) => tool.versions.filter((one) => one.status === status);
         assert.ok(withStatus("active").length <= 1 && withStatus("pending").length <= 1);
-        for (const { definition } of [...withStatus("active"), ...withStatus("pending")]) {
+        for (const { definition } of withStatus("pending"))
           assert.deepEqual(definition, tool.listed);
+        for (const { definition, number } of withStatus("active")) {
+          if (number === tool.versions.length) assert.deepEqual(definition, tool.listed);
+          else assert.ok(stillRuns(definition, tool.listed));
         }
       }
       for (const held of mirror.versions) assert.equal(held.digest, first.get(refOf(held)));
     });
   });
-  seen.expectOften("returned", "active", "pending");
+  seen.expectOften("returned", "active", "pending", "stopped");
 });
 
 test("3: a digest covers the whole definition, in any order of keys, and nothing else", () => {

@@ -9,6 +9,7 @@ import { toolHref } from "@/components/shell/navigation";
 import { AdminOnly } from "@/components/ui/admin-only";
 import { SOFT_TONES, type Tone } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
 import { Section } from "@/components/ui/card";
 import { cn } from "@/components/ui/class-names";
 import { Id } from "@/components/ui/code";
@@ -28,16 +29,17 @@ export function RankCheck({ tool, editor }: { tool: Tool; editor: CardDraft }): 
   const [request, setRequest] = useQueryState("request", parseAsString.withDefault(""));
   const query = useDebounced(request).trim();
   const card = cardOf(useDebounced(editor.draft));
+  const obstacle = obstacleOf(tool);
   const preview = useApiQuery(
     "POST /api/v1/tools/{id}/rank-previews",
     { params: { id: tool.id }, body: { query, card } },
-    { enabled: query !== "", keepPrevious: true },
+    { enabled: query !== "" && !obstacle, keepPrevious: true },
   );
   const { phrases } = editor.draft;
   return (
     <Section
       title="Would this request find it?"
-      description="Ranked among all active tools. A user who may see fewer has fewer rivals."
+      description="Ranked among all enabled tools. A user who may see fewer has fewer rivals."
     >
       <div className="flex flex-col gap-3">
         <Input
@@ -47,7 +49,12 @@ export function RankCheck({ tool, editor }: { tool: Tool; editor: CardDraft }): 
           value={request}
           onChange={(event) => setRequest(event.target.value)}
         />
-        {query && (
+        {query && obstacle && (
+          <Callout tone="warn" title="No search returns this tool">
+            {obstacle}
+          </Callout>
+        )}
+        {query && !obstacle && (
           <QueryState query={preview}>
             {({ saved, draft }) => (
               <>
@@ -74,6 +81,11 @@ export function RankCheck({ tool, editor }: { tool: Tool; editor: CardDraft }): 
       </div>
     </Section>
   );
+}
+
+function obstacleOf({ enabled, activeVersion }: Tool): string | undefined {
+  if (activeVersion === null) return "It has no active version.";
+  return enabled ? undefined : "It is disabled. Enable it to see where a request ranks it.";
 }
 
 function verdictOf({ rank, isRelevant }: Standing): [place: string, meaning: string, tone: Tone] {

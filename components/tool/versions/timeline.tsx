@@ -1,5 +1,6 @@
 "use client";
 
+import { useQueryState } from "nuqs";
 import { type ReactNode, useState } from "react";
 import { useApiPages } from "@/components/api/hooks";
 import { toolHref } from "@/components/shell/navigation";
@@ -14,28 +15,29 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { formatDateTime } from "@/components/ui/format";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { QueryState } from "@/components/ui/states";
-import { heldBy, type Tool } from "../tool";
+import { heldBy, LOOK_AGAIN_MS, type Tool } from "../tool";
 import { ActivateDialog, DeprecateDialog, RevokeDialog, type Version } from "./version-dialogs";
 import { VersionDiff } from "./version-diff";
 
-/** The reasons that Toolcrib gives. Any other is an owner's own words. */
-const REASONS = new Map([
-  ["review", "Its source is set to have changes reviewed."],
-  ["class_lowered", "Its source lowered its class, which always needs a review."],
-  ["superseded", "A later version took its place."],
-  ["source_changed", "Its source changed it in a way that old calls may not fit, or removed it."],
-  ["class_changed", "An owner changed its class."],
-]);
+function hasStatus(...statuses: Version["status"][]): (version: Version) => boolean {
+  return ({ status }) => statuses.includes(status);
+}
 
 const ACTIONS = [
-  { label: "Activate", from: ["pending", "deprecated", "revoked"], Dialog: ActivateDialog },
-  { label: "Deprecate", from: ["active"], Dialog: DeprecateDialog },
-  { label: "Edit deprecation", from: ["deprecated"], Dialog: DeprecateDialog },
-  { label: "Revoke", from: ["pending", "active", "deprecated"], Dialog: RevokeDialog },
+  { label: "Activate", fits: (version: Version) => version.canActivate, Dialog: ActivateDialog },
+  { label: "Deprecate", fits: hasStatus("active"), Dialog: DeprecateDialog },
+  { label: "Edit deprecation", fits: hasStatus("deprecated"), Dialog: DeprecateDialog },
+  { label: "Revoke", fits: hasStatus("pending", "active", "deprecated"), Dialog: RevokeDialog },
 ];
 
 export function Timeline({ tool }: { tool: Tool }): ReactNode {
-  const versions = useApiPages("GET /api/v1/tools/{id}/versions", { params: { id: tool.id } });
+  // The tab stays mounted while another is open, and counting live runs is not free.
+  const [tab] = useQueryState("tab");
+  const versions = useApiPages(
+    "GET /api/v1/tools/{id}/versions",
+    { params: { id: tool.id } },
+    { enabled: tab === "versions", refetchInterval: LOOK_AGAIN_MS },
+  );
   return (
     <Card className="max-w-4xl">
       <QueryState query={versions}>
@@ -46,6 +48,7 @@ export function Timeline({ tool }: { tool: Tool }): ReactNode {
                 key={version.version}
                 version={version}
                 all={items}
+                enabled={tool.enabled}
                 onAction={versions.refetch}
               />
             ))}
@@ -60,19 +63,17 @@ export function Timeline({ tool }: { tool: Tool }): ReactNode {
 interface EntryProps {
   version: Version;
   all: Version[];
+  enabled: boolean;
   /** A dialog must quote the runs that are live now, not when the page was opened. */
   onAction: () => void;
 }
 
-function Entry({ version, all, onAction }: EntryProps): ReactNode {
+function Entry({ version, all, enabled, onAction }: EntryProps): ReactNode {
   const { version: number, status } = version;
   const [action, setAction] = useState<(typeof ACTIONS)[number]>();
   const [comparing, setComparing] = useState(version === all[0] || status === "pending");
-  // Against the last one in use, or a change would ride past review behind one that was never seen.
-  const from = all.find((one) => one.version < number && one.wasActive)?.version ?? number - 1;
-  // What a source has moved on from cannot run, so only an owner's revocation can be undone.
-  const isOver = status === "revoked" && !version.revokedByOwner;
-  const actions = ACTIONS.filter((one) => one.from.includes(status) && !isOver);
+  const from = version.comparedWith;
+  const actions = ACTIONS.filter(({ fits }) => fits(version));
   return (
     <li aria-label={`Version ${number}`} className="group flex gap-3">
       <div className="flex flex-col items-center">
@@ -100,10 +101,10 @@ function Entry({ version, all, onAction }: EntryProps): ReactNode {
             ))}
           </AdminOnly>
         </div>
-        <Standing version={version} />
-        {from > 0 && (
+        <Standing version={version} enabled={enabled} />
+        {(from !== null || status === "pending") && (
           <Disclosure
-            summary={`Changes from version ${from}`}
+            summary={from ? `Changes from version ${from}` : "Its definition"}
             open={comparing}
             onToggle={(event) => setComparing(event.currentTarget.open)}
           >
@@ -122,13 +123,20 @@ function Entry({ version, all, onAction }: EntryProps): ReactNode {
   );
 }
 
-function Standing({ version }: { version: Version }): ReactNode {
-  const { toolId, status, reason, replacement, sunsetAt, liveRuns } = version;
+function reachOf({ status, hasEnded, liveRuns }: Version, enabled: boolean): string {
+  if (status === "revoked") return "No run can call it";
+  if (hasEnded) return "It is past its sunset, so no run can call it";
+  if (status === "pending") return "No run gets it until it is activated";
+  return enabled ? heldBy(liveRuns) : "The tool is disabled, so no run can call it";
+}
+
+function Standing({ version, enabled }: { version: Version; enabled: boolean }): ReactNode {
+  const { toolId, status, explanation, replacement, sunsetAt } = version;
   return (
     <div className="wrap-anywhere text-muted">
-      {reason && <p className="text-fg">{REASONS.get(reason) ?? reason}</p>}
+      {explanation && <p className="text-fg">{explanation}</p>}
       <p>
-        {status === "pending" ? "No run gets it until it is activated" : heldBy(liveRuns)}.
+        {reachOf(version, enabled)}.
         {replacement && replacement !== toolId && (
           <>
             {" Replaced by "}

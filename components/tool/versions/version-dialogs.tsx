@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { useApiMutation } from "@/components/api/hooks";
 import type { Item } from "@/components/api/routes";
 import { ToolIdInput } from "@/components/trace/tool-id-input";
+import { Callout } from "@/components/ui/callout";
 import { ConfirmDialog, FormDialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
@@ -30,22 +31,42 @@ function localTimeOf(at: string | null): string {
 }
 
 export function ActivateDialog({ version, active, onClose }: VersionDialogProps): ReactNode {
+  // Passing a review must fail if someone has rejected the version since, and not restore it.
+  const [statusAsked] = useState(version.status);
+  const pass = useApiMutation("POST /api/v1/reviews", {
+    success: `Version ${version.version} is active`,
+    onSuccess: onClose,
+  });
   const activate = useApiMutation("POST /api/v1/tools/{id}/versions/{version}/activate", {
     success: (reply) => `Version ${reply.version} is active`,
     onSuccess: onClose,
   });
+  function submit(): void {
+    const key = paramsOf(version);
+    if (statusAsked === "pending") pass.mutate({ body: { decision: "activate", versions: [key] } });
+    else activate.mutate({ params: key });
+  }
   const comeback =
-    version.status === "revoked" ? " A revocation is final, so it returns under a new number." : "";
+    statusAsked === "revoked" ? " A revocation is final, so it returns under a new number." : "";
   const others = active
-    ? `Version ${active.version} is deprecated and keeps running. ${heldBy(active.liveRuns)}.`
-    : `${heldBy(version.liveRuns)}, and no snapshot of a live run changes.`;
+    ? `Version ${active.version} will be deprecated and keep running. ${heldBy(active.liveRuns)}.`
+    : "No snapshot of a live run changes.";
+  const isOvertaken = statusAsked !== "revoked" && version.status === "revoked";
   return (
     <FormDialog
       title={`Activate version ${version.version}?`}
       description={`New runs get this definition.${comeback} ${others}`}
       submitLabel="Activate"
-      mutation={activate}
-      onSubmit={() => activate.mutate({ params: paramsOf(version) })}
+      submitDisabled={isOvertaken}
+      notice={
+        isOvertaken && (
+          <Callout tone="warn" title="It has just been revoked">
+            {version.explanation}
+          </Callout>
+        )
+      }
+      mutation={statusAsked === "pending" ? pass : activate}
+      onSubmit={submit}
       onClose={onClose}
     />
   );
@@ -56,7 +77,9 @@ export function DeprecateDialog({ version, onClose }: VersionDialogProps): React
   const [fate, setFate] = useState(wasTerminal ? "terminal" : "replaced");
   const [replacement, setReplacement] = useState(version.replacement ?? "");
   const [sunset, setSunset] = useState(localTimeOf(version.sunsetAt));
-  const [reason, setReason] = useState(version.reason ?? "");
+  // Only an owner's own words are their explanation as they stand.
+  const ownWords = version.reason === version.explanation ? version.reason : null;
+  const [reason, setReason] = useState(ownWords ?? "");
   const deprecate = useApiMutation("POST /api/v1/tools/{id}/versions/{version}/deprecate", {
     success: `Version ${version.version} is deprecated`,
     onSuccess: onClose,

@@ -23,18 +23,25 @@ const PARTS: { label: string; isCode?: boolean; textOf: (definition: Definition)
   { label: "Binding", isCode: true, textOf: ({ binding }) => printed(binding) },
 ];
 
-export function VersionDiff({ id, from, to }: { id: string; from: number; to: number }): ReactNode {
-  const before = useApiQuery(ROUTE, { params: { id, version: from } });
+interface VersionDiffProps {
+  id: string;
+  /** Without an earlier version, all of the definition is new. */
+  from: number | null;
+  to: number;
+}
+
+export function VersionDiff({ id, from, to }: VersionDiffProps): ReactNode {
+  const before = useApiQuery(ROUTE, { params: { id, version: from ?? to } });
   const after = useApiQuery(ROUTE, { params: { id, version: to } });
   return (
     <QueryState query={before}>
       {(older) => (
         <QueryState query={after}>
           {(newer) =>
-            older.digest === newer.digest ? (
+            from && older.digest === newer.digest ? (
               <p className="text-muted">The two are the same.</p>
             ) : (
-              <Differences older={older.definition} newer={newer.definition} />
+              <Differences older={from ? older.definition : undefined} newer={newer.definition} />
             )
           }
         </QueryState>
@@ -43,9 +50,9 @@ export function VersionDiff({ id, from, to }: { id: string; from: number; to: nu
   );
 }
 
-function Differences({ older, newer }: { older: Definition; newer: Definition }): ReactNode {
+function Differences({ older, newer }: { older?: Definition; newer: Definition }): ReactNode {
   return PARTS.map(({ label, isCode, textOf }) => {
-    const sides = { before: textOf(older), after: textOf(newer) };
+    const sides = { before: older ? textOf(older) : "", after: textOf(newer) };
     return (
       sides.before !== sides.after && (
         <div key={label}>

@@ -28,6 +28,7 @@ export const getOverview = contract({
       z.object({
         name: z.string(),
         toolCount: z.int(),
+        outOfService: z.int().describe("Enabled tools that no run gets until they are reviewed"),
         health: z.enum(["unknown", "up", "down"]),
         sync: z.enum(["ok", "running", "overdue", "held", "failed"]),
         syncedAt: timestampSchema.nullable(),

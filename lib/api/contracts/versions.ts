@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { CHANGED_PARTS } from "@/lib/catalog/changed-parts";
 import { SIDE_EFFECTS } from "@/lib/catalog/definition";
 import { versionStatusSchema } from "@/lib/catalog/tool-summary";
 import { pageQuerySchema, pageSchema } from "@/lib/platform/page";
@@ -8,6 +9,7 @@ import { toolIdSchema, toolParams } from "./tools";
 
 const versionParams = toolParams.extend({ version: z.coerce.number().pipe(z.int32()) });
 const reason = z.string().trim().min(1).max(2000);
+const comparedWith = z.int().nullable().describe("The version to read its changes against");
 
 const versionStateSchema = z.object({
   id: z.string(),
@@ -25,6 +27,7 @@ const versionSchema = versionStateSchema.omit({ id: true }).extend({
   tokens: z.int().describe("Estimated cost of the definition in a model's context"),
   wasActive: z.boolean(),
   revokedByOwner: z.boolean(),
+  deprecatedByOwner: z.boolean(),
   createdAt: timestampSchema,
   statusAt: timestampSchema,
 });
@@ -36,7 +39,15 @@ export const listVersions = contract({
   access: ["viewer"],
   params: toolParams,
   query: pageQuerySchema,
-  reply: pageSchema(versionSchema.extend({ liveRuns: z.int() })),
+  reply: pageSchema(
+    versionSchema.extend({
+      liveRuns: z.int().describe("Agents' runs that hold it and can still call it"),
+      hasEnded: z.boolean().describe("Revoked, or past its sunset"),
+      canActivate: z.boolean(),
+      explanation: z.string().nullable().describe("`reason`, in words"),
+      comparedWith,
+    }),
+  ),
 });
 
 export const getVersion = contract({
@@ -99,4 +110,53 @@ export const revokeVersion = contract({
   params: versionParams,
   body: z.strictObject({ reason, replacement: toolIdSchema.optional() }),
   reply: versionStateSchema,
+});
+
+export const listReviews = contract({
+  method: "GET",
+  path: "/api/v1/reviews",
+  summary: "List the versions that wait for review, by tool, with what each changes",
+  access: ["viewer"],
+  query: pageQuerySchema.extend({ source: z.string().max(200).optional() }),
+  reply: pageSchema(
+    z.object({
+      id: z.string(),
+      source: z.string(),
+      version: z.int(),
+      digest: z.string(),
+      activeVersion: z.int().nullable(),
+      comparedWith,
+      explanation: z.string().nullable().describe("Why it waits"),
+      needsCare: z.boolean().describe("An owner stopped the tool, or its class was lowered"),
+      changes: z.array(
+        z.object({
+          part: z.enum(CHANGED_PARTS),
+          before: z.string().optional(),
+          after: z.string().optional().describe("Given for the class, address and description"),
+        }),
+      ),
+    }),
+  ).extend({ outOfService: z.int().describe("Enabled tools with no active version meanwhile") }),
+});
+
+export const decideReviews = contract({
+  method: "POST",
+  path: "/api/v1/reviews",
+  summary: "Activate or reject many versions that wait for review, all or none",
+  access: ["admin"],
+  body: z
+    .strictObject({
+      decision: z.enum(["activate", "reject"]),
+      versions: z
+        .array(z.strictObject({ id: toolIdSchema, version: z.int32() }))
+        .min(1)
+        .max(10_000),
+      reason: reason.optional(),
+    })
+    .refine((body) => (body.decision === "reject") === (body.reason !== undefined), {
+      path: ["reason"],
+      error: "goes with a rejection, and only with that",
+    }),
+  reply: z.object({ selected: z.int(), changed: z.int() }),
+  failures: ["conflict"],
 });
