@@ -16,5 +16,6 @@ export default async function startDemo() {
   };
   const demo = await startRealNode(env, ["demo"]);
   process.env.E2E_URL = demo.url;
+  process.env.E2E_DATA_DIR = demo.dataDir;
   return demo.remove;
 }

@@ -1,12 +1,18 @@
 "use client";
 
-import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { formatCount, formatNumber } from "@/components/ui/format";
-import type { ToolFilter } from "@/lib/discovery/operator-search/tool-search";
-import { DisableDialog, DomainDialog, EnableDialog, RuleDialog } from "./bulk-dialogs";
-import type { Selection } from "./use-tool-filter";
+import type { IndexState } from "@/lib/discovery/operator-search/tool-search";
+import {
+  type BulkProps,
+  DisableDialog,
+  DomainDialog,
+  EnableDialog,
+  RuleDialog,
+} from "./bulk-dialogs";
+import { SelectionBar } from "./selection-bar";
+import type { Selection } from "./use-selection";
 
 const ACTIONS = [
   { label: "Enable", Dialog: EnableDialog },
@@ -17,44 +23,38 @@ const ACTIONS = [
 
 interface BulkBarProps {
   selection: Selection;
-  filter: ToolFilter;
   total: number;
-  onSelect: (selection?: Selection) => void;
+  index: IndexState;
 }
 
-export function BulkBar({ selection, filter, total, onSelect }: BulkBarProps): ReactNode {
-  const [action, setAction] = useState<(typeof ACTIONS)[number]>();
-  const { ids, all } = selection;
-  const tools = formatCount(all ? total : ids.length, "tool");
+export function BulkBar({ selection, total, index }: BulkBarProps): ReactNode {
+  // The question stays about the tools that were selected when it was put.
+  const [asked, ask] = useState<(typeof ACTIONS)[number] & Pick<BulkProps, "target" | "tools">>();
+  const tools = formatCount(selection.count, "tool");
+  const more = total > selection.count && (
+    <button type="button" className="link ml-3" onClick={selection.selectAll}>
+      Select all {formatNumber(total)}
+    </button>
+  );
   return (
-    <section
-      aria-label="Selection"
-      className="sticky bottom-4 z-10 mx-auto flex max-w-full flex-wrap items-center gap-2 rounded-lg border border-line-strong bg-raised py-2 pr-2 pl-4 shadow-overlay"
-    >
-      <p className="mr-2 tabular-nums">
-        <span className="font-medium">{tools} selected</span>
-        {!all && total > ids.length && (
-          <button type="button" className="link ml-3" onClick={() => onSelect({ ids, all: true })}>
-            Select all {formatNumber(total)}
-          </button>
-        )}
-      </p>
-      {ACTIONS.map((one) => (
-        <Button key={one.label} size="sm" onClick={() => setAction(one)}>
-          {one.label}
+    <SelectionBar what={tools} more={more} onClear={selection.clear}>
+      {ACTIONS.map((action) => (
+        <Button
+          key={action.label}
+          size="sm"
+          onClick={() => ask({ ...action, tools, target: selection.target(index) })}
+        >
+          {action.label}
         </Button>
       ))}
-      <Button variant="ghost" size="icon" aria-label="Clear selection" onClick={() => onSelect()}>
-        <X />
-      </Button>
-      {action && (
-        <action.Dialog
-          target={all ? { matching: { ...filter, count: total } } : { ids }}
-          tools={tools}
-          onDone={() => onSelect()}
-          onClose={() => setAction(undefined)}
+      {asked && (
+        <asked.Dialog
+          target={asked.target}
+          tools={asked.tools}
+          onDone={selection.clear}
+          onClose={() => ask(undefined)}
         />
       )}
-    </section>
+    </SelectionBar>
   );
 }

@@ -9,9 +9,9 @@ import { FormDialog } from "@/components/ui/dialog";
 import { formatCount } from "@/components/ui/format";
 import type { AccessRule } from "@/lib/access/rule";
 import { DomainField } from "./domain-field";
+import type { Target } from "./use-selection";
 
 type BulkBody = Body<"PATCH /api/v1/tools">;
-type Target = Pick<BulkBody, "ids" | "matching">;
 
 export interface BulkProps {
   target: Target;
@@ -34,7 +34,7 @@ function BulkDialog({ target, patch, fields, onDone, ...dialog }: BulkDialogProp
       `Changed ${formatCount(changed, "tool")}${changed < selected ? "; the rest needed no change" : ""}`,
     onSuccess: onDone,
   });
-  // If the matches have changed, the question must be put again with their new number.
+  // If the matches have changed, the list behind the dialog must show the new ones.
   const queryClient = useQueryClient();
   const onError = (): Promise<void> => queryClient.invalidateQueries();
   return (

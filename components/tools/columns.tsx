@@ -46,13 +46,17 @@ function Naming({ tool }: { tool: FoundTool }): ReactNode {
 
 /** Nearly every tool is active, so only the other states take colour. */
 function Status({ tool }: { tool: FoundTool }): ReactNode {
-  const notable = tool.status.filter((status) => status !== "active");
-  if (notable.length === 0) return <span className="text-muted">Active</span>;
   return (
     <span className="flex flex-col items-start gap-1">
-      {notable.map((status) => (
-        <StatusBadge key={status} status={status} />
-      ))}
+      {tool.status.map((status) =>
+        status === "active" ? (
+          <span key={status} className="text-muted">
+            Active
+          </span>
+        ) : (
+          <StatusBadge key={status} status={status} />
+        ),
+      )}
     </span>
   );
 }

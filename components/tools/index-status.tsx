@@ -6,6 +6,7 @@ import { useApiMutation } from "@/components/api/hooks";
 import { AdminOnly } from "@/components/ui/admin-only";
 import { StatusDot, type Tone } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
 import type { IndexState } from "@/lib/discovery/operator-search/tool-search";
 
 const MEANWHILE = "The console searches with the in-memory ranker";
@@ -17,6 +18,24 @@ export const INDEX_STATES: Record<IndexState, { label: string; tone: Tone; detai
   unreachable: { label: "Down", tone: "warn", detail: `${MEANWHILE} until Meilisearch answers` },
   absent: { label: "Off", tone: "neutral", detail: `${MEANWHILE}: there is no Meilisearch` },
 };
+
+const OUT_OF_USE: Partial<Record<IndexState, string>> = {
+  unreachable: "Meilisearch does not answer",
+  building: "The search index is being built",
+  absent: "There is no search index",
+};
+
+/** Says that a search for text is narrower than usual, if it is. */
+export function IndexNotice({ state }: { state: IndexState }): ReactNode {
+  const cause = OUT_OF_USE[state];
+  if (!cause) return null;
+  return (
+    <Callout tone={INDEX_STATES[state].tone}>
+      {cause}, so this list may be incomplete. It has up to 50 of the closest tools with an active
+      version, then every id that holds the text. Agents are not affected.
+    </Callout>
+  );
+}
 
 export function IndexStatus({ state }: { state: IndexState }): ReactNode {
   const { label, tone, detail } = INDEX_STATES[state];
@@ -34,7 +53,7 @@ export function IndexStatus({ state }: { state: IndexState }): ReactNode {
           <Button
             size="sm"
             pending={rebuild.isPending}
-            disabled={state === "building"}
+            disabled={state === "building" || state === "unreachable"}
             onClick={() => rebuild.mutate({})}
           >
             {!rebuild.isPending && <RefreshCw />} Rebuild index

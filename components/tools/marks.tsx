@@ -2,7 +2,7 @@ import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge, type Tone } from "@/components/ui/badge";
 import type { SideEffect } from "@/lib/catalog/definition";
-import type { ToolStatus } from "@/lib/discovery/operator-search/tool-search";
+import type { ToolStatus } from "@/lib/catalog/tool-status";
 
 export const STATUSES: Record<ToolStatus, { label: string; tone: Tone }> = {
   active: { label: "Active", tone: "ok" },

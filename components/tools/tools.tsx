@@ -18,7 +18,9 @@ import type { FoundTool, IndexState } from "@/lib/discovery/operator-search/tool
 import { BulkBar } from "./bulk-bar";
 import { COLUMNS } from "./columns";
 import { FacetList } from "./facet-list";
-import { IndexStatus } from "./index-status";
+import { IndexNotice, IndexStatus } from "./index-status";
+import { ReviewLink } from "./review/review-link";
+import { useSelection } from "./use-selection";
 import { filterOf, useToolFilter } from "./use-tool-filter";
 
 const LOOK_AGAIN_MS: Partial<Record<IndexState, number>> = {
@@ -28,7 +30,7 @@ const LOOK_AGAIN_MS: Partial<Record<IndexState, number>> = {
 };
 
 export function Tools(): ReactNode {
-  const { text, chosen, isNarrowed, selection, narrow, select, clear } = useToolFilter();
+  const { text, chosen, isNarrowed, narrow, clear } = useToolFilter();
   const [facetsOpen, setFacetsOpen] = useState(false);
   const filter = filterOf(useDebounced(text, 80), chosen);
   const search = useApiPages(
@@ -37,14 +39,19 @@ export function Tools(): ReactNode {
     { refetchInterval: ({ state }) => LOOK_AGAIN_MS[state.data?.index ?? "ready"] },
   );
   const { items = [], total, facets, index } = search.data ?? {};
-  const ids = items.map(({ id }) => id).filter((id) => selection.all || selection.ids.includes(id));
+  const selection = useSelection(filter, total ?? 0);
   const canSelect = useIsAdmin();
   return (
     <Page>
       <PageHeader
         title="Tools"
         description="Every tool that your sources list, whoever may use it."
-        actions={index && <IndexStatus state={index} />}
+        actions={
+          <>
+            <ReviewLink />
+            {index && <IndexStatus state={index} />}
+          </>
+        }
       />
       <Toolbar>
         <SearchInput
@@ -80,27 +87,21 @@ export function Tools(): ReactNode {
             <FacetList facets={facets} chosen={chosen} onChange={narrow} />
           </div>
         </div>
-        <QueryTable
-          label="Tools"
-          query={search}
-          columns={COLUMNS}
-          rowKey={({ id }) => id}
-          rowHref={hrefOf}
-          selection={
-            canSelect
-              ? { keys: ids, onChange: (keys) => select({ ids: keys, all: false }) }
-              : undefined
-          }
-          empty={isNarrowed ? <NoMatch /> : <NoTools />}
-        />
+        <div className="flex min-w-0 flex-col gap-3">
+          {filter.q && index && <IndexNotice state={index} />}
+          <QueryTable
+            label="Tools"
+            query={search}
+            columns={COLUMNS}
+            rowKey={({ id }) => id}
+            rowHref={hrefOf}
+            selection={canSelect ? selection.onPage(items.map(({ id }) => id)) : undefined}
+            empty={isNarrowed ? <NoMatch /> : <NoTools />}
+          />
+        </div>
       </div>
-      {canSelect && ids.length > 0 && total !== undefined && (
-        <BulkBar
-          selection={{ ...selection, ids }}
-          filter={filter}
-          total={total}
-          onSelect={select}
-        />
+      {canSelect && selection.count > 0 && search.data && (
+        <BulkBar selection={selection} total={search.data.total} index={search.data.index} />
       )}
     </Page>
   );

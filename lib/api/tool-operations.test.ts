@@ -109,6 +109,15 @@ describe("versions", () => {
   });
 });
 
+it("gives a disabled tool no rank, and does not count it as a rival", async () => {
+  const operations = { north: "GET Count the penguins", south: "GET Count the penguins at sea" };
+  await node.admin.addSource("pole", sourceOf(operations));
+  await node.admin.patchTool("pole.north", { enabled: false });
+  const rank = (id) => node.admin.ok("POST", at(id, "/rank-previews"), { query: "count penguins" });
+  expect(await rank("pole.north")).toMatchObject({ enabled: false, saved: { rank: null } });
+  expect((await rank("pole.south")).saved.rank).toBe(1);
+});
+
 it("ranks a draft card without saving it", async () => {
   const { refund } = await addShop();
   const query = "give the buyer their money back";

@@ -2,6 +2,7 @@ import type { Card } from "@/lib/catalog/card";
 import { activeVersionOf, currentMirror } from "@/lib/catalog/mirror";
 import { Failure } from "@/lib/platform/errors";
 import type { RequestContext } from "@/lib/platform/request";
+import { enabledSlots } from "./active-slots";
 import { rankTools, type ToolRanking } from "./rank-tools";
 
 export interface Standing {
@@ -14,6 +15,7 @@ export interface Standing {
 
 export interface RankPreview {
   ranker: ToolRanking["ranker"];
+  enabled: boolean;
   saved: Standing;
   draft: Standing;
 }
@@ -27,22 +29,25 @@ function standingOf(toolId: string, { candidates, isRelevant }: ToolRanking): St
   return { rank: rank || null, isRelevant, leaders: scores.slice(0, LEADERS) };
 }
 
-/** Where a request puts a tool among all active ones, with its saved card and with a draft. */
+/** Where a request puts a tool among the enabled ones, with its saved card and with a draft. */
 export async function previewRank(
   ctx: RequestContext,
   toolId: string,
   { query, card }: { query: string; card?: Card | null },
 ): Promise<RankPreview> {
-  const tool = (await currentMirror(ctx)).tools.get(toolId);
+  const mirror = await currentMirror(ctx);
+  const tool = mirror.tools.get(toolId);
   if (!tool) throw new Failure("not_found", `There is no tool ${toolId}.`);
   if (!activeVersionOf(tool)) {
     throw new Failure("conflict", "No search finds this tool until it has an active version.");
   }
-  const saved = await rankTools(ctx, { query, limit: DEEPEST });
+  const asked = { query, limit: DEEPEST, slots: enabledSlots(ctx, mirror) };
+  const saved = await rankTools(ctx, asked);
   const drafts = card === undefined ? undefined : { [toolId]: card };
-  const draft = drafts ? await rankTools(ctx, { query, limit: DEEPEST, drafts }) : saved;
+  const draft = drafts ? await rankTools(ctx, { ...asked, drafts }) : saved;
   return {
     ranker: draft.ranker,
+    enabled: tool.enabled,
     saved: standingOf(toolId, saved),
     draft: standingOf(toolId, draft),
   };

@@ -8,6 +8,7 @@ import type { IndexProbe } from "./operator-search/index-state";
 interface DiscoveryState {
   live?: LiveIndex;
   activeSlots: { toolsEpoch?: number; slots?: SlotSet };
+  enabledSlots: { toolsEpoch?: number; slots?: SlotSet };
   /** For the console, by id. */
   sortedTools: ToolRecord[];
   /** How each description begins, by digest. */
@@ -24,6 +25,7 @@ declare module "@/lib/platform/rooms" {
 
 export const discoveryState = roomState("discovery", () => ({
   activeSlots: {},
+  enabledSlots: {},
   sortedTools: [],
   openings: boundedCache("openings", { max: 12_000 }),
   indexProbe: { last: "building" },

@@ -2,7 +2,11 @@ import { z } from "zod";
 import { accessRuleSchema } from "@/lib/access/rule";
 import { cardSchema } from "@/lib/catalog/card";
 import { SIDE_EFFECTS } from "@/lib/catalog/definition";
-import { toolFilterSchema, toolSearchSchema } from "@/lib/discovery/operator-search/tool-search";
+import {
+  matchingSchema,
+  toolFilterSchema,
+  toolSearchSchema,
+} from "@/lib/discovery/operator-search/tool-search";
 import { pageQuerySchema } from "@/lib/platform/page";
 import { contract } from "../contract";
 import { toolIdSchema, toolParams } from "./tools";
@@ -33,12 +37,7 @@ export const updateTools = contract({
   body: z
     .strictObject({
       ids: z.array(toolIdSchema).min(1).max(10_000).optional(),
-      matching: z
-        .strictObject({
-          ...toolFilterSchema.shape,
-          count: z.int().min(1).max(1_000_000).describe("Refuse unless this many tools match"),
-        })
-        .optional(),
+      matching: matchingSchema.optional(),
       enabled: z.boolean().optional(),
       access: accessRuleSchema.nullish(),
       domain: cardSchema.shape.domain.nullable(),
@@ -86,6 +85,7 @@ export const previewRank = contract({
   body: z.strictObject({ query: z.string().trim().min(1).max(4000), card: cardSchema.nullish() }),
   reply: z.object({
     ranker: z.enum(["hybrid", "lexical"]),
+    enabled: z.boolean().describe("If not, no search returns the tool, and it has no rank"),
     saved: standingSchema,
     draft: standingSchema,
   }),

@@ -1,5 +1,6 @@
 import { activeVersionOf, type ToolRecord, type VersionRecord } from "@/lib/catalog/mirror";
-import { FACETS, type Facet, TOOL_STATUSES, type ToolFilter, type ToolStatus } from "./tool-search";
+import { TOOL_STATUSES, type ToolStatus, toolStatuses } from "@/lib/catalog/tool-status";
+import { FACETS, type Facet, type ToolFilter } from "./tool-search";
 
 export interface Matches {
   /** The part that was asked for, best first. */
@@ -21,13 +22,11 @@ export function shownVersionOf(tool: ToolRecord): VersionRecord | undefined {
   return activeVersionOf(tool) ?? tool.versions.at(-1);
 }
 
-/** Several can hold: a version may wait for review beside the active one of a disabled tool. */
 export function statusesOf(tool: ToolRecord): ToolStatus[] {
-  if (!tool.listed) return ["removed"];
-  const statuses = new Set<ToolStatus>([shownVersionOf(tool)?.status ?? "revoked"]);
-  if (tool.versions.some(({ status }) => status === "pending")) statuses.add("pending");
-  if (!tool.enabled) statuses.add("disabled");
-  return [...statuses];
+  return toolStatuses(tool, {
+    shown: shownVersionOf(tool)?.status ?? "revoked",
+    hasPending: tool.versions.some(({ status }) => status === "pending"),
+  });
 }
 
 /** A domain alone, as a bulk change leaves it, says nothing of what the tool is for. */

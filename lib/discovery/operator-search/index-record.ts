@@ -38,8 +38,8 @@ export const SETTINGS = {
   faceting: { maxValuesPerFacet: MOST_RECORDS },
 } satisfies Settings;
 
-/** An index of another layout is rebuilt. Raise the number when records change their shape. */
-export const LAYOUT = sha256(canonicalJson([1, SETTINGS]));
+/** An index of another layout is rebuilt. Raise the number when a tool's record changes. */
+export const LAYOUT = sha256(canonicalJson([2, SETTINGS]));
 
 /**
  * Keys and facet values go to Meilisearch as digests. It takes few characters in a key, folds the

@@ -113,4 +113,21 @@ describe.each([
       "shop.invoices/void",
     ]);
   });
+
+  it("finds a disabled tool, and does not count it as active", async () => {
+    await settled();
+    const { items, facets } = await search({ q: "invoice", source: "shop" });
+    expect(items.map(({ status }) => status)).toEqual([["disabled"], ["disabled"]]);
+    expect(facets.status).toEqual([{ value: "disabled", count: 2 }]);
+    expect(await found({ q: "invoice", status: "active" })).toEqual(["books.getInvoice"]);
+  });
+
+  it("changes all matches but those left out", async () => {
+    const matching = { q: "shop", index, except: ["shop.createRefund"] };
+    const change = (count) =>
+      node.admin.send("PATCH", "tools", { matching: { ...matching, count }, enabled: false });
+    expect((await change(4)).body.error.details).toEqual({ count: 3 });
+    expect((await change(3)).body).toEqual({ selected: 3, changed: 1 });
+    expect(await found({ source: "shop", status: "active" })).toEqual(["shop.createRefund"]);
+  });
 });

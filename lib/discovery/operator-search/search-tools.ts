@@ -8,10 +8,14 @@ import { indexState } from "./index-state";
 import { matchInIndex } from "./match-in-index";
 import { matchInMemory } from "./match-in-memory";
 import { readOpenings } from "./openings";
-import type { FoundTool, IndexState, ToolFilter, ToolSearch } from "./tool-search";
+import type { FoundTool, IndexState, Matching, ToolFilter, ToolSearch } from "./tool-search";
 import { updateIndex } from "./update-index";
 
 const MOST_FACET_VALUES = 500;
+
+function isUsable(index: IndexState): boolean {
+  return index === "ready" || index === "behind";
+}
 
 /** Only text needs the index. Browsing reads the mirror, which shows a change at once. */
 async function match(
@@ -26,7 +30,7 @@ async function match(
   if (index === "building" || index === "behind") {
     updateIndex(ctx).catch((error) => ctx.log.warn(loggable(error), "the index is not ready"));
   }
-  if (connection && filter.q && (index === "ready" || index === "behind")) {
+  if (connection && filter.q && isUsable(index)) {
     try {
       return { ...(await matchInIndex(connection, mirror, filter, slice)), index };
     } catch (error) {
@@ -87,17 +91,39 @@ export async function searchTools(
   };
 }
 
+/** The index and the in-memory ranker find other tools for one text, so neither stands in here. */
+async function matchAsSeen(
+  ctx: RequestContext,
+  filter: ToolFilter,
+  slice: Slice,
+  seen: IndexState | undefined,
+): Promise<Matches> {
+  if (!filter.q || (seen && !isUsable(seen))) {
+    return matchInMemory(ctx, await currentMirror(ctx), filter, slice);
+  }
+  if ((await indexState(ctx, true)) !== "unreachable") await updateIndex(ctx);
+  const matches = await match(ctx, filter, slice, "work");
+  if (!seen || isUsable(matches.index)) return matches;
+  throw new Failure(
+    "conflict",
+    "The search index that found these tools is out of use, so nothing was changed. Look at the matches, then try again.",
+  );
+}
+
 /** Every match, for a bulk change. It is refused unless they are as many as the operator saw. */
 export async function matchingIds(
   ctx: RequestContext,
-  { count, ...filter }: ToolFilter & { count: number },
+  { count, except = [], index, ...filter }: Matching,
 ): Promise<string[]> {
-  if (filter.q) await updateIndex(ctx);
-  const { tools, total } = await match(ctx, filter, { offset: 0, limit: count }, "work");
-  if (total === count) return tools.map(({ id }) => id);
+  const slice = { offset: 0, limit: count + except.length };
+  const { tools, total } = await matchAsSeen(ctx, filter, slice, index);
+  const leftOut = new Set(except);
+  const ids = tools.map(({ id }) => id).filter((id) => !leftOut.has(id));
+  const now = ids.length + total - tools.length;
+  if (now === count) return ids;
   throw new Failure(
     "conflict",
-    `${total} tools match now, not ${count}, so nothing was changed. Look at them, then try again.`,
-    { details: { count: total } },
+    `${now} tools match now, not ${count}, so nothing was changed. Look at them, then select them again.`,
+    { details: { count: now } },
   );
 }

@@ -1,19 +1,10 @@
 import { z } from "zod";
 import { SIDE_EFFECTS } from "@/lib/catalog/definition";
+import { TOOL_STATUSES } from "@/lib/catalog/tool-status";
 import { pageSchema } from "@/lib/platform/page";
 
 export const FACETS = ["source", "domain", "class", "status", "card"] as const;
 export type Facet = (typeof FACETS)[number];
-
-export const TOOL_STATUSES = [
-  "active",
-  "pending",
-  "deprecated",
-  "revoked",
-  "disabled",
-  "removed",
-] as const;
-export type ToolStatus = (typeof TOOL_STATUSES)[number];
 
 function oneOrMore<Value extends string>(
   value: z.ZodType<Value, Value>,
@@ -40,6 +31,15 @@ export const indexStateSchema = z
   .enum(["ready", "behind", "building", "unreachable", "absent"])
   .describe("Of the console's Meilisearch index, which is used when `ready` or `behind`");
 export type IndexState = z.output<typeof indexStateSchema>;
+
+/** Every match of a search, for a bulk change. */
+export const matchingSchema = z.strictObject({
+  ...toolFilterSchema.shape,
+  except: z.array(z.string().max(600)).max(10_000).optional().describe("Ids to leave out"),
+  count: z.int().min(1).max(1_000_000).describe("Refuse unless this many tools are left"),
+  index: indexStateSchema.optional().describe("As the search gave it, to match text the same way"),
+});
+export type Matching = z.output<typeof matchingSchema>;
 
 const foundToolSchema = z.object({
   id: z.string(),

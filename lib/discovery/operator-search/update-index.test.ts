@@ -5,13 +5,14 @@ import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { readKept } from "@/lib/platform/embedded/data-folder";
 import { findMeilisearch, startMeilisearch } from "@/lib/platform/embedded/meilisearch";
 import { pidOf } from "@/lib/platform/embedded/process-mark";
+import { canonicalJson, sha256 } from "@/lib/platform/json";
 import { EVENTUALLY } from "@/test/support/api";
 import { SHOP, sourceOf } from "@/test/support/catalog-spec";
 import { startHttpBackend } from "@/test/support/http-backend";
 import { startTestNode } from "@/test/support/test-node";
 import { compareIndex } from "./compare-index";
 import { completed, connect } from "./connection";
-import { tokenOf } from "./index-record";
+import { SETTINGS, tokenOf } from "./index-record";
 import { MARK_KEY } from "./mark";
 import { reconcileIndex } from "./reconcile-index";
 import { updateIndex } from "./update-index";
@@ -83,6 +84,16 @@ describe("with a Meilisearch of its own", () => {
 
   it.each([
     ["a later state of the database", () => markAt(1_000_000)],
+    [
+      "an earlier release",
+      () =>
+        completed(
+          connection.index.updateDocuments([
+            { key: MARK_KEY, layout: sha256(canonicalJson([1, SETTINGS])) },
+            { key: tokenOf("shop.invoices/list"), digest: "as that release wrote it" },
+          ]),
+        ),
+    ],
     [
       "a write to a deleted index",
       () => completed(connection.index.delete()).then(() => markAt(1)),

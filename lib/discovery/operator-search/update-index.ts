@@ -9,6 +9,7 @@ import { withClient } from "@/lib/platform/with-client";
 import { discoveryState } from "../state";
 import { type Connection, codeOf, completed, connect, isMeilisearchError } from "./connection";
 import { type IndexRecord, LAYOUT, recordsOf, SETTINGS } from "./index-record";
+import { indexState } from "./index-state";
 import { MARK_KEY, type Mark, readMark } from "./mark";
 
 const WRITER_LOCK = 72_707_401;
@@ -100,10 +101,15 @@ export function requestUpdate(ctx: Platform): Promise<void> {
   return enqueue(ctx, "updateIndex", {}, { key: "updateIndex" });
 }
 
-/** Leaves a large index to the worker, which brings in the changes of many syncs at once. */
+/**
+ * Leaves a large index to the worker, which brings in the changes of many syncs at once. So too one
+ * that is down, since a server that hangs would hold up the caller.
+ */
 export async function updateIndexIfQuick(ctx: Platform): Promise<void> {
-  const { tools } = await currentMirror(await beginRequest(ctx));
-  await (tools.size <= QUICK_UP_TO ? updateIndex(ctx) : requestUpdate(ctx));
+  const request = await beginRequest(ctx);
+  const { tools } = await currentMirror(request);
+  const isQuick = tools.size <= QUICK_UP_TO && (await indexState(request, true)) !== "unreachable";
+  await (isQuick ? updateIndex(ctx) : requestUpdate(ctx));
 }
 
 /** Drops the index and has the worker build it anew from Postgres. */
