@@ -146,3 +146,15 @@ test("it says when a run's context and queries have expired", async () => {
   expect(runs).toMatchObject({ contextExpired: 1, users: [{ runs: 1, contextExpired: true }] });
   expect(searches.expired).toBeGreaterThanOrEqual(QUERIES.length);
 });
+
+test("a run is replayed with the roles that the directory gives its user today", async () => {
+  await node.admin.ok("PUT", "tenants/acme/users/riser", { roles: ["clerk"] });
+  await node.admin.startRun({ tenantId: "acme", userId: "riser" });
+  await node.admin.ok("PUT", "tenants/acme/users/riser", { roles: ["clerk", "auditor"] });
+  const { runs } = await replay({
+    tools: { "b.void_invoice": { access: { roles: ["auditor"] } } },
+  });
+  expect(runs.users.find(({ userId }) => userId === "riser")?.gained.ids).toEqual([
+    "b.void_invoice",
+  ]);
+});

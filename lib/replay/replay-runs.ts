@@ -1,6 +1,6 @@
 import type { Run } from "@/lib/platform/generated/client";
 import type { RequestContext } from "@/lib/platform/request";
-import { storedSubject } from "@/lib/runs/run-store";
+import { claimedSubject } from "@/lib/runs/recall-request";
 import { REPLAY_LIMITS, type Replay, type UserChange } from "./replay";
 import type { View, ViewOf } from "./views";
 import { withinTime } from "./within-time";
@@ -74,7 +74,7 @@ export async function replayRuns(
   const sample = await sampleRuns(ctx);
   const runs: ReplayedRun[] = [];
   const inTime = await withinTime(sample.rows, async (row) => {
-    const view = await viewOf(storedSubject(ctx, row), row.agent);
+    const view = await viewOf(await claimedSubject(ctx, row), row.agent);
     if (view) runs.push({ row, view });
   });
 

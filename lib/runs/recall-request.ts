@@ -1,7 +1,9 @@
 import { z } from "zod";
+import type { Subject } from "@/lib/access/condition";
 import { standingOf } from "@/lib/identity/directory";
 import type { Principal } from "@/lib/identity/principal";
 import { Failure } from "@/lib/platform/errors";
+import type { Run } from "@/lib/platform/generated/client";
 import type { RequestContext } from "@/lib/platform/request";
 import { runRequestSchema } from "./run-request";
 import { storedSubject } from "./run-store";
@@ -29,18 +31,21 @@ async function inferClaims(ctx: RequestContext, stored: Principal): Promise<Prin
 }
 
 /**
- * The request that would start this run again. The run's own principal would not: what the directory
- * filled in then would count as claimed, and hide all that the user has gained since.
+ * The subject as the run's request gave it. The run's own principal would not start it again: what
+ * the directory filled in then would count as claimed, and hide all that the user has gained since.
  */
+export async function claimedSubject(ctx: RequestContext, row: Run): Promise<Subject> {
+  const subject = storedSubject(ctx, row);
+  const claimed = row.claimed as Principal | null;
+  return { ...subject, principal: claimed ?? (await inferClaims(ctx, subject.principal)) };
+}
+
 export async function recallRequest(ctx: RequestContext, id: string): Promise<RecalledRequest> {
   const row = await ctx.db.run.findUnique({ where: { id } });
   if (!row) throw new Failure("not_found", `There is no run ${id}.`);
-  const subject = storedSubject(ctx, row);
-  const claimed = row.claimed as Principal | null;
-  const principal = claimed ?? (await inferClaims(ctx, subject.principal));
   return {
-    request: { ...subject, principal, agent: row.agent ?? undefined },
-    claimsInferred: !claimed,
+    request: { ...(await claimedSubject(ctx, row)), agent: row.agent ?? undefined },
+    claimsInferred: !row.claimed,
     inputsErased: !row.sealedInputs,
   };
 }
