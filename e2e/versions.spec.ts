@@ -31,7 +31,9 @@ test("a source that moved shows in Health, and is reviewed at once", async ({ pa
   await depot.act("t10", 1, "revoke", { reason: "It leaks addresses" });
   await depot.list(crates(5), moved);
   await page.goto("/");
-  await page.getByRole("link", { name: /5 tools out of service/ }).click();
+  await page.getByRole("link", { name: new RegExp(`${depot.name}.* out of service`) }).click();
+  await page.getByRole("combobox", { name: "Source" }).selectOption(depot.name);
+  await expect(page.getByText("5 versions wait. 5 tools are out of service")).toBeVisible();
   await expect(page.getByRole("row", { name: /t11/ }).getByRole("insertion")).toHaveText(/\/v2$/);
   await page.getByRole("checkbox", { name: "Select all rows" }).click();
   await expectAccessible(page);

@@ -44,9 +44,15 @@ const LINE_TONES: Record<string, string> = {
 export function LineDiff({ before, after, label }: Sides & { label: string }): ReactNode {
   const lines = useMemo(
     () =>
-      structuredPatch("", "", `${before}\n`, `${after}\n`, "", "", PATIENCE)?.hunks.flatMap(
-        (hunk) => [`@ line ${hunk.newStart}`, ...hunk.lines],
-      ),
+      structuredPatch(
+        "",
+        "",
+        before && `${before}\n`,
+        after && `${after}\n`,
+        "",
+        "",
+        PATIENCE,
+      )?.hunks.flatMap((hunk) => [`@ line ${hunk.newStart}`, ...hunk.lines]),
     [before, after],
   );
   if (!lines || lines.length > MOST_LINES) {

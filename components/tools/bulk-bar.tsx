@@ -31,7 +31,7 @@ export function BulkBar({ selection, total, index }: BulkBarProps): ReactNode {
   // The question stays about the tools that were selected when it was put.
   const [asked, ask] = useState<(typeof ACTIONS)[number] & Pick<BulkProps, "target" | "tools">>();
   const tools = formatCount(selection.count, "tool");
-  const more = total > selection.count && (
+  const more = total > 0 && total !== selection.count && (
     <button type="button" className="link ml-3" onClick={selection.selectAll}>
       Select all {formatNumber(total)}
     </button>

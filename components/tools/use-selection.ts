@@ -7,8 +7,8 @@ export type Target = Pick<Body<"PATCH /api/v1/tools">, "ids" | "matching">;
 interface Ticks {
   /** The search that they were made in. Another starts with nothing selected. */
   search: string;
-  /** Every match, on every page, and then `ids` are those left out. */
-  all: boolean;
+  /** Set if every match is selected: how many there were then. `ids` are then those left out. */
+  matches?: number;
   ids: string[];
 }
 
@@ -25,8 +25,9 @@ export interface Selection {
 export function useSelection(filter: ToolFilter, total: number): Selection {
   const search = JSON.stringify(filter);
   const [kept, keep] = useKept<Ticks>("tools:selection");
-  const { all, ids }: Ticks = kept?.search === search ? kept : { search, all: false, ids: [] };
-  const count = all ? total - ids.length : ids.length;
+  const { matches, ids }: Ticks = kept?.search === search ? kept : { search, ids: [] };
+  const all = matches !== undefined;
+  const count = all ? matches - ids.length : ids.length;
   return {
     count,
     onPage: (shown) => ({
@@ -34,11 +35,10 @@ export function useSelection(filter: ToolFilter, total: number): Selection {
       onChange(keys) {
         const elsewhere = ids.filter((id) => !shown.includes(id));
         const next = [...elsewhere, ...shown.filter((id) => keys.includes(id) !== all)];
-        const isEmpty = next.length === (all ? total : 0);
-        keep(isEmpty ? undefined : { search, all, ids: next });
+        keep(next.length === (matches ?? 0) ? undefined : { search, matches, ids: next });
       },
     }),
-    selectAll: () => keep({ search, all: true, ids: [] }),
+    selectAll: () => keep({ search, matches: total, ids: [] }),
     clear: () => keep(undefined),
     target: (index) => (all ? { matching: { ...filter, except: ids, count, index } } : { ids }),
   };

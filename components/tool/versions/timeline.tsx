@@ -86,19 +86,21 @@ function Entry({ version, all, enabled, onAction }: EntryProps): ReactNode {
           <StatusBadge status={status} />
           <RelativeTime at={version.createdAt} className="flex-1 text-muted text-xs" />
           <AdminOnly>
-            {actions.map((one) => (
-              <Button
-                key={one.label}
-                size="sm"
-                variant={status === "pending" && one === actions[0] ? "primary" : "secondary"}
-                onClick={() => {
-                  setAction(one);
-                  onAction();
-                }}
-              >
-                {one.label}
-              </Button>
-            ))}
+            <div className="flex flex-wrap gap-2">
+              {actions.map((one) => (
+                <Button
+                  key={one.label}
+                  size="sm"
+                  variant={status === "pending" && one === actions[0] ? "primary" : "secondary"}
+                  onClick={() => {
+                    setAction(one);
+                    onAction();
+                  }}
+                >
+                  {one.label}
+                </Button>
+              ))}
+            </div>
           </AdminOnly>
         </div>
         <Standing version={version} enabled={enabled} />

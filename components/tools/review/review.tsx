@@ -80,12 +80,7 @@ export function Review(): ReactNode {
         rowKey={keyOf}
         onOpen={open}
         selection={isAdmin ? { keys: ticked.map(keyOf), onChange: tick } : undefined}
-        empty={
-          <EmptyState icon={CircleCheck} title="Nothing waits for review">
-            A version waits here if its source is set to review, if its class was lowered, or if an
-            owner had revoked or deprecated its tool.
-          </EmptyState>
-        }
+        empty={total ? <PageDone /> : <NothingWaits />}
       />
       {isAdmin && ticked.length > 0 && (
         <SelectionBar what={formatCount(ticked.length, "version")} onClear={() => keep(undefined)}>
@@ -100,6 +95,23 @@ export function Review(): ReactNode {
       {Decision && <Decision versions={ticked} onGone={untick} onClose={() => decide(undefined)} />}
       {opened && <Comparison row={opened} onClose={() => open(undefined)} />}
     </Page>
+  );
+}
+
+function NothingWaits(): ReactNode {
+  return (
+    <EmptyState icon={CircleCheck} title="Nothing waits for review">
+      A version waits here if its source is set to review, if its class was lowered, or if an owner
+      had revoked or deprecated its tool.
+    </EmptyState>
+  );
+}
+
+function PageDone(): ReactNode {
+  return (
+    <EmptyState icon={CircleCheck} title="This page is done">
+      More versions wait on the previous one.
+    </EmptyState>
   );
 }
 
