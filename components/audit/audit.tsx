@@ -29,7 +29,7 @@ const NOUNS = {
 };
 
 const COLUMNS: Column<Entry>[] = [
-  { header: "Action", className: "whitespace-nowrap", cell: ({ action }) => <Id>{action}</Id> },
+  { header: "Action", className: "sm:whitespace-nowrap", cell: ({ action }) => <Id>{action}</Id> },
   { header: "Subject", cell: ({ subject, subjectName }) => <Id>{subjectName ?? subject}</Id> },
   {
     header: "Changed",

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { useApiMutation, useApiQuery } from "@/components/api/hooks";
 import { FactsFields } from "@/components/directory/facts-fields";
 import { useDraft } from "@/components/drafts/use-draft";
+import { Callout } from "@/components/ui/callout";
 import { ChoiceField } from "@/components/ui/choice-field";
 import { FormDialog } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -65,6 +66,14 @@ export function CreateKeyDialog({ onClose, only }: CreateKeyDialogProps): ReactN
       submitLabel="Create key"
       mutation={create}
       draft={form}
+      notice={
+        create.error?.code === "service_unavailable" && (
+          <Callout tone="warn">
+            The key may have been created all the same. If Keys lists one that you were never shown,
+            revoke it.
+          </Callout>
+        )
+      }
       onSubmit={submit}
       onClose={onClose}
     >
