@@ -142,6 +142,22 @@ test("a new case keeps all that was typed, replaces none, and cautions if it pro
   await api("DELETE", `/api/v1/datasets/${name}`);
 });
 
+test("thresholds are not saved over someone else's", async ({ page, api }) => {
+  const path = `/api/v1/datasets/${name}`;
+  await api("PUT", path, { cases: [] });
+  await page.goto(`/evals/datasets/${name}`);
+  await page.getByRole("button", { name: `Actions for ${name}` }).click();
+  await page.getByRole("menuitem", { name: "Set thresholds" }).click();
+  await page.getByLabel("Least precision").pressSequentially("0.05");
+  await api("PUT", path, { thresholds: { recall: 1 } });
+  await page.getByRole("button", { name: "Save thresholds" }).click();
+  await page.getByRole("button", { name: "Merge into my draft" }).click();
+  await page.getByRole("button", { name: "Save thresholds" }).click();
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+  expect((await api("GET", path)).thresholds).toEqual({ precision: 0.05, recall: 1 });
+  await api("DELETE", path);
+});
+
 test("an upload names a workbook, and counts the mistakes that it does not list", async ({
   page,
 }) => {

@@ -80,7 +80,8 @@ export function CaseDialog(props: CaseDialogProps): ReactNode {
         ) : (
           isOvertaken && (
             <Callout tone="warn" title="This case was changed or removed after you opened it">
-              Your draft is kept, and cannot replace what is there now.
+              Your draft cannot replace what is there now. Save it as a new case, or it goes when
+              you close this.
             </Callout>
           )
         )

@@ -61,7 +61,7 @@ function download({ name, thresholds, items }: Stored): void {
 }
 
 function Actions({ dataset }: { dataset: Stored }): ReactNode {
-  const { name, items, writes, thresholds } = dataset;
+  const { name, items, writes, etag } = dataset;
   const disabled = !useIsAdmin();
   const [open, setOpen] = useState<"add" | "thresholds" | "upload" | "delete">();
   const onClose = (): void => setOpen(undefined);
@@ -85,11 +85,13 @@ function Actions({ dataset }: { dataset: Stored }): ReactNode {
         </MenuItem>
       </RowMenu>
       {open === "add" && <CaseDialog dataset={name} like={items.at(-1)?.case} onClose={onClose} />}
-      {open === "thresholds" && (
-        <ThresholdsDialog dataset={name} thresholds={thresholds} onClose={onClose} />
-      )}
+      {open === "thresholds" && <ThresholdsDialog dataset={dataset} onClose={onClose} />}
       {open === "upload" && (
-        <UploadDialog into={name} taken={[{ name, caseCount: items.length }]} onClose={onClose} />
+        <UploadDialog
+          into={name}
+          taken={[{ name, caseCount: items.length, etag }]}
+          onClose={onClose}
+        />
       )}
       {open === "delete" && <DeleteDialog dataset={dataset} onClose={onClose} />}
     </>

@@ -1,9 +1,9 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { useApiMutation } from "@/components/api/hooks";
-import { useDraft } from "@/components/drafts/use-draft";
-import { FormDialog } from "@/components/ui/dialog";
+import type { Reply } from "@/components/api/routes";
+import { EditDialog } from "@/components/drafts/edit-dialog";
+import { useEdit } from "@/components/drafts/use-edit";
 import { TextField } from "@/components/ui/text-field";
 import { Checkbox } from "@/components/ui/toggles";
 import { DEFAULT_THRESHOLDS, GATE_STAGES } from "@/lib/gate/stages";
@@ -22,37 +22,38 @@ const LIMITS = [
   ["latencyMs", "Most p95 latency, in ms", undefined],
 ] as const;
 
+const LABELS = {
+  ...Object.fromEntries(LIMITS.map(([key, label]) => [key, label])),
+  required: "Required stages",
+};
+
 interface ThresholdsDialogProps {
-  dataset: string;
-  thresholds: Thresholds;
+  dataset: Reply<"GET /api/v1/datasets/{name}">;
   onClose: () => void;
 }
 
-export function ThresholdsDialog({
-  dataset,
-  thresholds,
-  onClose,
-}: ThresholdsDialogProps): ReactNode {
-  const kept = useDraft(`thresholds:${dataset}`, thresholds);
-  const { draft } = kept;
+export function ThresholdsDialog({ dataset, onClose }: ThresholdsDialogProps): ReactNode {
+  const edit = useEdit({
+    route: "PUT /api/v1/datasets/{name}",
+    input: { params: { name: dataset.name } },
+    saved: dataset,
+    draftOf: (saved): Thresholds => saved?.thresholds ?? {},
+    bodyOf: (thresholds) => ({ thresholds }),
+    success: "Thresholds saved",
+    onSaved: onClose,
+  });
+  const { draft } = edit;
   const { required = [] } = draft;
   const defaults: Thresholds = DEFAULT_THRESHOLDS;
-  const put = useApiMutation("PUT /api/v1/datasets/{name}", {
-    success: "Thresholds saved",
-    onSuccess() {
-      onClose();
-      kept.discard();
-    },
-  });
   return (
-    <FormDialog
+    <EditDialog
       size="lg"
       title="Thresholds"
       description="An unauthorized candidate, a wrong decision or a wrong outcome always fails the gate."
       submitLabel="Save thresholds"
-      mutation={put}
-      draft={kept}
-      onSubmit={() => put.mutate({ params: { name: dataset }, body: { thresholds: draft } })}
+      edit={edit}
+      what="these thresholds"
+      labels={LABELS}
       onClose={onClose}
     >
       <div className="grid gap-4 sm:grid-cols-2">
@@ -66,8 +67,8 @@ export function ThresholdsDialog({
             max={max}
             step="any"
             placeholder={String(defaults[key] ?? "No limit")}
-            defaultValue={draft[key]}
-            onChange={(text) => kept.update({ [key]: text ? Number(text) : undefined })}
+            value={draft[key] ?? ""}
+            onChange={(text) => edit.update({ [key]: text ? Number(text) : undefined })}
           />
         ))}
       </div>
@@ -81,11 +82,11 @@ export function ThresholdsDialog({
             checked={required.includes(stage)}
             onCheckedChange={(on) => {
               const others = required.filter((one) => one !== stage);
-              kept.update({ required: on ? [...others, stage] : others });
+              edit.update({ required: on ? [...others, stage] : others });
             }}
           />
         ))}
       </fieldset>
-    </FormDialog>
+    </EditDialog>
   );
 }

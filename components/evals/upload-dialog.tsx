@@ -19,7 +19,7 @@ const SAMPLE = `query,tenant,user,roles,acceptable,forbidden
 show the last refund,acme,ana,support,billing.refunds_list,billing.invoices_void`;
 
 interface UploadDialogProps {
-  taken: { name: string; caseCount: number }[];
+  taken: { name: string; caseCount: number; etag?: string }[];
   /** The dataset whose cases are replaced; without it, the file suggests a name. */
   into?: string;
   onClose: () => void;
@@ -94,7 +94,10 @@ export function UploadDialog({ taken, into, onClose }: UploadDialogProps): React
     ? (put.error.details as unknown as Refusal)
     : undefined;
   const error = refusal ? new Error(summaryOf(refusal)) : put.error;
-  const replaced = taken.find((one) => one.name === name && one.caseCount > 0);
+  const known = taken.find((one) => one.name === name);
+  const replaced = known?.caseCount ? known : undefined;
+  // Only a dataset that this dialog has warned of may be replaced.
+  const etag = known ? known.etag : null;
   return (
     <FormDialog
       size="lg"
@@ -103,7 +106,7 @@ export function UploadDialog({ taken, into, onClose }: UploadDialogProps): React
       danger={Boolean(replaced)}
       submitDisabled={!file}
       mutation={{ isPending: put.isPending || put.isSuccess, error }}
-      onSubmit={() => put.mutate({ params: { name }, body: { file } })}
+      onSubmit={() => put.mutate({ params: { name }, body: { file }, etag })}
       onClose={onClose}
     >
       <Field

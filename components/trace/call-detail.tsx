@@ -55,7 +55,9 @@ export function CallDetail({ trace, request }: DetailProps): ReactNode {
         {detail.argumentNames && (
           <Fact label="Arguments">
             <Values values={detail.argumentNames} />{" "}
-            <span className="text-muted text-xs">Values are never recorded</span>
+            {detail.argumentNames.length > 0 && (
+              <span className="text-muted text-xs">Values are never recorded</span>
+            )}
           </Fact>
         )}
         {detail.repaired && (

@@ -88,35 +88,37 @@ function ConditionRow({
   const { field, needs, expected, actual, error, missingKey } = condition;
   const fault = faultOf(condition);
   return (
-    <tr className="border-t align-baseline *:px-3 *:py-2">
-      <th scope="row" className="wrap-anywhere font-mono font-normal text-xs">
-        {field}
-      </th>
-      <td>
-        {needs === "true" ? (
-          <code className="wrap-anywhere text-xs">{expected[0]}</code>
-        ) : (
-          <>
-            {expected.length > 1 && (
-              <span className="text-muted text-xs">
-                {needs === "one_of" ? "One of " : "All of "}
-              </span>
-            )}
-            <Values values={expected} missing={(value) => !passed && !actual.includes(value)} />
-          </>
-        )}
-      </td>
-      <td>
-        {fault ? (
-          <p className="wrap-anywhere text-danger text-xs">{fault}</p>
-        ) : (
-          <Values values={actual} missing={() => !passed && needs === "true"} />
-        )}
-        {actual[0] === "error" && !missingKey && error && (
-          <p className="wrap-anywhere mt-1 text-muted text-xs">{error}</p>
-        )}
-      </td>
-    </tr>
+    <>
+      <tr className="border-t align-baseline *:px-3 *:py-2">
+        <th scope="row" className="wrap-anywhere font-mono font-normal text-xs">
+          {field}
+        </th>
+        <td>
+          {needs === "true" ? (
+            <code className="wrap-anywhere text-xs">{expected[0]}</code>
+          ) : (
+            <>
+              {expected.length > 1 && (
+                <span className="text-muted text-xs">
+                  {needs === "one_of" ? "One of " : "All of "}
+                </span>
+              )}
+              <Values values={expected} missing={(value) => !passed && !actual.includes(value)} />
+            </>
+          )}
+        </td>
+        <td>
+          <Values values={fault ? ["error"] : actual} missing={() => !passed && needs === "true"} />
+        </td>
+      </tr>
+      {fault && (
+        <tr>
+          <td colSpan={3} className="wrap-anywhere px-3 pb-2 text-danger">
+            {fault}. {actual[0] === "error" && !missingKey && error}
+          </td>
+        </tr>
+      )}
+    </>
   );
 }
 

@@ -2,10 +2,18 @@ import { currentMirror } from "@/lib/catalog/mirror";
 import { type EvalCase, MAX_CASES, runRequestOf } from "@/lib/gate/case";
 import { unknownNamesFinder } from "@/lib/gate/unknown-names";
 import { type ActorContext, audit, change } from "@/lib/platform/change";
+import { type Expected, requireExpected, type Tagged } from "@/lib/platform/edits";
 import { Failure } from "@/lib/platform/errors";
 import type { RequestContext } from "@/lib/platform/request";
 import { type GivenCases, TOO_MANY_CASES } from "./dataset";
-import { type Dataset, type DatasetSummary, findDataset, keyOf, readDataset } from "./datasets";
+import {
+  type Dataset,
+  type DatasetSummary,
+  findDataset,
+  keyOf,
+  readDataset,
+  tagOf,
+} from "./datasets";
 import { readGiven } from "./files/read-dataset-file";
 
 type Context = RequestContext & ActorContext;
@@ -19,7 +27,7 @@ function revise(
   action: string,
   name: string,
   edit: (before: Content | undefined) => Content,
-): Promise<DatasetSummary> {
+): Promise<{ summary: DatasetSummary; content: Content }> {
   return change(ctx, { lock: `dataset:${name}` }, async (tx) => {
     const before = await findDataset(tx, name);
     const { thresholds, cases: edited } = edit(before);
@@ -33,12 +41,13 @@ function revise(
       after,
     });
     const data = { ...after, sealedCases: tx.keyring.data.seal(cases), updatedBy: tx.actor };
-    return tx.db.evalDataset.upsert({
+    const summary = await tx.db.evalDataset.upsert({
       where: { name },
       create: { name, ...data },
       update: data,
       omit: { sealedCases: true, thresholds: true },
     });
+    return { summary, content: { cases, thresholds } };
   });
 }
 
@@ -57,17 +66,22 @@ export async function putDataset(
   ctx: Context,
   name: string,
   given: GivenCases,
-): Promise<DatasetSummary> {
+  expected: Expected = {},
+): Promise<Tagged<DatasetSummary & Pick<Dataset, "thresholds">>> {
   await refuseUnknownNames(ctx, given.cases ?? []);
   const read = given.cases || given.file ? await readGiven(ctx, given) : undefined;
   const stated = (read?.thresholds ?? given.thresholds) && {
     ...read?.thresholds,
     ...given.thresholds,
   };
-  return revise(ctx, "dataset.put", name, (before) => ({
-    cases: read?.cases ?? before?.cases ?? [],
-    thresholds: stated ?? before?.thresholds ?? {},
-  }));
+  const { summary, content } = await revise(ctx, "dataset.put", name, (before) => {
+    requireExpected(expected, `The dataset ${name}`, before && tagOf(ctx, before));
+    return {
+      cases: read?.cases ?? before?.cases ?? [],
+      thresholds: stated ?? before?.thresholds ?? {},
+    };
+  });
+  return { ...summary, thresholds: content.thresholds, etag: tagOf(ctx, content) };
 }
 
 /** A case that repeats another's question is the newer word on it: its acceptable tools are added. */
@@ -98,17 +112,23 @@ export async function addCase(
 ): Promise<DatasetSummary> {
   await refuseUnknownNames(ctx, [one]);
   const question = questionOf(ctx, one);
-  return revise(ctx, "dataset.add_case", name, ({ cases, thresholds } = EMPTY) => {
-    const alike = cases.filter((other) => questionOf(ctx, other) === question);
-    const twin = onlyNew && alike.find((other) => callOf(ctx, other) === callOf(ctx, one));
-    if (twin) {
-      const message = `${name} already has a case with this query for this user, so nothing was added.`;
-      throw new Failure("conflict", message, { details: { key: keyOf(ctx, twin) } });
-    }
-    const earlier = isBare(one) && alike.find(isBare);
-    if (!earlier) return { thresholds, cases: [...cases, one] };
-    return { thresholds, cases: cases.with(cases.indexOf(earlier), merged(earlier, one)) };
-  });
+  const { summary } = await revise(
+    ctx,
+    "dataset.add_case",
+    name,
+    ({ cases, thresholds } = EMPTY) => {
+      const alike = cases.filter((other) => questionOf(ctx, other) === question);
+      const twin = onlyNew && alike.find((other) => callOf(ctx, other) === callOf(ctx, one));
+      if (twin) {
+        const message = `${name} already has a case with this query for this user, so nothing was added.`;
+        throw new Failure("conflict", message, { details: { key: keyOf(ctx, twin) } });
+      }
+      const earlier = isBare(one) && alike.find(isBare);
+      if (!earlier) return { thresholds, cases: [...cases, one] };
+      return { thresholds, cases: cases.with(cases.indexOf(earlier), merged(earlier, one)) };
+    },
+  );
+  return summary;
 }
 
 /** Without a `replacement`, the case is removed. */
@@ -120,11 +140,12 @@ export async function replaceCase(
   const next = replacement ? [replacement] : [];
   await refuseUnknownNames(ctx, next);
   const action = replacement ? "dataset.edit_case" : "dataset.remove_case";
-  return revise(ctx, action, name, ({ cases, thresholds } = EMPTY) => {
+  const { summary } = await revise(ctx, action, name, ({ cases, thresholds } = EMPTY) => {
     const at = cases.findIndex((one) => keyOf(ctx, one) === key);
     if (at >= 0) return { thresholds, cases: cases.toSpliced(at, 1, ...next) };
     throw new Failure("not_found", `${name} no longer has that case. Reload and try again.`);
   });
+  return summary;
 }
 
 /** Its reports quote its cases, so they go with it. */

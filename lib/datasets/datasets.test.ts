@@ -74,6 +74,20 @@ test("cases are edited by their content, so a stale edit is refused", async () =
   expect(JSON.stringify(rows)).not.toContain("secret parcel");
 });
 
+test("a dataset is not saved over a change that its author has not seen", async () => {
+  const put = (body, headers) => admin.send("PUT", "datasets/tagged", body, headers);
+  const made = await put({ cases: [TRACK] }, { "if-none-match": "*" });
+  const seen = { "if-match": (await admin.send("GET", "datasets/tagged")).headers.get("etag") };
+  expect(made.headers.get("etag")).toBe(seen["if-match"]);
+  const replies = [
+    await put({ cases: [] }, { "if-none-match": "*" }),
+    await put({ thresholds: { recall: 1 } }, seen),
+    await put({ cases: [] }, seen),
+  ];
+  expect(replies.map(({ status }) => status)).toEqual([412, 200, 412]);
+  expect(await casesOf("tagged")).toEqual([TRACK]);
+});
+
 test("cases added at the same moment are all kept", async () => {
   const queries = ["a", "b", "c", "d"];
   await Promise.all(

@@ -3,6 +3,7 @@ import type { EvalCase } from "@/lib/gate/case";
 import type { ReportSummary } from "@/lib/gate/report";
 import { listReports } from "@/lib/gate/reports";
 import type { Thresholds } from "@/lib/gate/thresholds";
+import { etagOf, type Tagged } from "@/lib/platform/edits";
 import { Failure } from "@/lib/platform/errors";
 import type { EvalDataset } from "@/lib/platform/generated/client";
 import type { Platform } from "@/lib/platform/platform";
@@ -26,6 +27,10 @@ interface DatasetView extends Omit<Dataset, "cases"> {
 /** A case is addressed by its content, so an edit of one that someone else has changed is refused. */
 export function keyOf(ctx: Platform, one: EvalCase): string {
   return ctx.keyring.hash(one).slice(0, 16);
+}
+
+export function tagOf(ctx: Platform, { cases, thresholds }: Omit<Dataset, "name">): string {
+  return etagOf(ctx.keyring.hash([cases, thresholds]));
 }
 
 function unsealed(ctx: Platform, { name, sealedCases, thresholds }: EvalDataset): Dataset {
@@ -55,10 +60,11 @@ function writesIn(mirror: Mirror, cases: EvalCase[]): number {
   return sent.filter((tool) => activeVersionOf(tool)?.sideEffect !== "read").length;
 }
 
-export async function viewDataset(ctx: RequestContext, name: string): Promise<DatasetView> {
+export async function viewDataset(ctx: RequestContext, name: string): Promise<Tagged<DatasetView>> {
   const { cases, thresholds } = await readDataset(ctx, name);
   const items = cases.map((one) => ({ key: keyOf(ctx, one), case: one }));
-  return { name, thresholds, writes: writesIn(await currentMirror(ctx), cases), items };
+  const writes = writesIn(await currentMirror(ctx), cases);
+  return { name, thresholds, writes, items, etag: tagOf(ctx, { cases, thresholds }) };
 }
 
 export async function listDatasets(ctx: RequestContext): Promise<{ items: ListedDataset[] }> {

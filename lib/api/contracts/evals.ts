@@ -74,6 +74,7 @@ export const getDataset = contract({
   path: "/api/v1/datasets/{name}",
   summary: "Get a dataset's cases and thresholds",
   access: ["viewer"],
+  tagged: true,
   params: datasetParams,
   reply: z.object({
     name: z.string(),
@@ -88,12 +89,13 @@ export const putDataset = contract({
   path: "/api/v1/datasets/{name}",
   summary: "Create a dataset, or replace its cases or thresholds",
   access: ["admin"],
+  tagged: true,
   params: datasetParams,
   body: givenCasesSchema.refine(({ cases, file }) => !(cases && file), {
     path: ["cases"],
     error: "give cases or file, not both",
   }),
-  reply: datasetSummarySchema,
+  reply: datasetSummarySchema.extend({ thresholds: thresholdsSchema }),
 });
 
 export const deleteDataset = contract({

@@ -5,8 +5,8 @@ import { viewDataset } from "@/lib/datasets/datasets";
 
 export const GET = route(contracts.getDataset, ({ ctx, params }) => viewDataset(ctx, params.name));
 
-export const PUT = route(contracts.putDataset, ({ ctx, params, body }) =>
-  putDataset(ctx, params.name, body),
+export const PUT = route(contracts.putDataset, ({ ctx, params, body, expected }) =>
+  putDataset(ctx, params.name, body, expected),
 );
 
 export const DELETE = route(contracts.deleteDataset, ({ ctx, params }) =>
