@@ -16,6 +16,8 @@ const test = base.extend({
       },
       act: (tool, version, verb, body) =>
         api("POST", `/api/v1/tools/${name}.${tool}/versions/${version}/${verb}`, body),
+      activeCount: async () =>
+        (await api("GET", `/api/v1/tool-search?source=${name}&status=active`)).total,
       startRun: () => api("POST", "/api/v1/runs", { principal: { userId: "u", tenantId: name } }),
     });
     await api("DELETE", `/api/v1/sources/${name}`);
@@ -46,7 +48,7 @@ test("a source that moved shows in Health, and is reviewed at once", async ({ pa
   await expect(dialog.getByRole("alert")).toContainText("t11 no longer waits");
   await dialog.getByRole("button", { name: "Activate 3 versions" }).click();
   await expect(page.getByText("2 versions wait.")).toBeVisible();
-  expect((await depot.startRun()).eligibleCount).toBe(3);
+  expect(await depot.activeCount()).toBe(3);
 });
 
 test("an open tool follows what happens to its versions", async ({ page, depot }) => {

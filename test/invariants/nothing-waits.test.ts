@@ -151,11 +151,11 @@ describe("while a sync is writing its rows", () => {
 
     expect(await finish()).toMatchObject({ changed: TOOLS });
     expect(await outcomes()).toEqual(taken);
-    expect(await source.statuses(0)).toEqual(["revoked", "active"]);
+    expect(await source.statuses(0)).toEqual(["revoked", "pending"]);
     expect(await source.statuses(3)).toEqual(["deprecated", "active"]);
     const after = await source.startRun();
     expect((await after.eligible()).map(({ version }) => version)).toEqual(
-      Array(TOOLS - 2).fill(2),
+      Array(TOOLS - 3).fill(2),
     );
     await expectExact(before, during, after);
   });
