@@ -34,6 +34,7 @@ test("a directory record keeps a suspension that came while its form was open", 
   await page.goto(`/directory?q=${tenant}`);
   await button(page, `Actions for ${tenant}`).click();
   await page.getByRole("menuitem", { name: "Edit" }).click();
+  await expect(page.getByRole("textbox", { name: "Roles" })).toBeFocused();
   await page.getByLabel("Region").fill("eu");
   await api("PUT", path, { region: "us", suspended: true });
   await button(page, "Save record").click();

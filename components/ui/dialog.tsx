@@ -126,6 +126,15 @@ export function useReturnFocus(): (event: Event) => void {
   };
 }
 
+/** Radix takes the first control, which can be the button that removes an entry of a list. */
+function focusFirstField(event: Event): void {
+  const field = (event.target as HTMLElement).querySelector<HTMLElement>(
+    "form :is(input, select, textarea):enabled:not([aria-hidden])",
+  );
+  field?.focus();
+  if (field && field === document.activeElement) event.preventDefault();
+}
+
 function DialogFrame({
   title,
   description,
@@ -139,6 +148,7 @@ function DialogFrame({
       <Radix.Portal>
         <Radix.Overlay className={OVERLAY_CLASSES} />
         <Radix.Content
+          onOpenAutoFocus={focusFirstField}
           onCloseAutoFocus={useReturnFocus()}
           // A list takes in what is typed in its box when that loses the focus.
           onEscapeKeyDown={({ target }) => target instanceof HTMLInputElement && target.blur()}
