@@ -120,6 +120,10 @@ test("an agent's draft outlasts a link, another's save and a lost reply", async 
   await page.getByLabel("Name").fill(name);
   await button(page, "Continue").click();
   await expect(page.getByRole("dialog")).toContainText("An agent has this name already");
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("dialog")).toContainText("Closing discards what you typed");
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("dialog")).toHaveCount(0);
 
   await page.goto(`/agents/${name}`);
   await page.getByLabel("System prompt").fill("Be brief.");

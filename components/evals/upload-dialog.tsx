@@ -39,9 +39,7 @@ async function readDataset(file: File): Promise<string> {
     .catch(() => new ArrayBuffer(0));
   const notText = whyNotText(file.name, new Uint8Array(start));
   if (notText) throw new Error(notText);
-  const text = await readFileText(file);
-  if (text.includes("\0")) throw new Error("This file is not UTF-8 text. Save it as UTF-8.");
-  return text;
+  return readFileText(file);
 }
 
 /** The server names the first few, and counts them all. */

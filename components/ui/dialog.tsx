@@ -61,9 +61,13 @@ export function FormDialog({
   children,
   ...frame
 }: FormDialogProps): ReactNode {
+  // Without a draft, closing loses what was typed, so the first try only says so.
+  const [loss, setLoss] = useState<"typed" | "warned">();
+  const close = (): void => (loss === "typed" && !draft ? setLoss("warned") : frame.onClose());
   return (
-    <DialogFrame sticky {...frame}>
+    <DialogFrame sticky {...frame} onClose={close}>
       <form
+        onInput={() => setLoss("typed")}
         className="flex min-h-0 flex-1 flex-col"
         onSubmit={(event) => {
           event.preventDefault();
@@ -75,6 +79,11 @@ export function FormDialog({
         <DialogBody>{children}</DialogBody>
         <div className="flex flex-col gap-3 border-t px-5 py-3">
           {notice}
+          {loss === "warned" && (
+            <p role="status" className="text-warn text-xs">
+              Closing discards what you typed. Close again to do so.
+            </p>
+          )}
           <FormError error={mutation.error} />
           <div className="flex items-center justify-end gap-2">
             {draft?.isDirty && (

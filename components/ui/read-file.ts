@@ -6,6 +6,8 @@ export async function readFileText(file: File): Promise<string> {
     throw new Error("This file could not be read.");
   });
   const text = decodeText(new Uint8Array(bytes));
-  if (text === undefined) throw new Error("This file is not UTF-8. Save it as UTF-8.");
+  if (text === undefined || text.includes("\0")) {
+    throw new Error("This file is not UTF-8 text. Save it as text, in UTF-8.");
+  }
   return text;
 }
