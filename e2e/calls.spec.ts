@@ -161,6 +161,7 @@ test("a user from a recent run is previewed with what the directory gives today"
   await page.goto("/preview");
   await page.getByLabel("Find a user or tenant").fill(tenantId);
   const directory = page.getByRole("list", { name: "In the directory" });
+  await expect(directory.getByRole("button", { name: tenantId })).toHaveCount(8);
   await page.getByRole("button", { name: "Show 2 more" }).click();
   await expect(directory.getByRole("button", { name: tenantId })).toHaveCount(10);
   await page
