@@ -205,6 +205,20 @@ async function write(
   }
 }
 
+/** Leaves nothing staged. A long change may hold these tools, and would not see what is. */
+async function writeInPlace(
+  tx: CatalogChange,
+  listing: Listing,
+  written: Map<string, Written>,
+): Promise<void> {
+  for (const differences of inBatches(listing.differences, PAGE)) {
+    const ids = differences.map(({ id }) => id);
+    await lockTools(tx, ids);
+    await write(tx, { ...listing, differences }, written);
+    await settleTools(tx, ids);
+  }
+}
+
 /** Plans again for the tools that others have changed since `epoch`. Returns the epoch it reached. */
 async function follow(
   tx: CatalogChange,
@@ -242,28 +256,26 @@ function outcomeOf(source: string, written: Map<string, Written>): ListingOutcom
 }
 
 /**
- * Makes the catalog follow a listing, and returns with the catalog locked. Owners go on changing the
- * same tools meanwhile, and what they do counts as done before it. The caller makes sure that no other
- * listing has landed since the differences were found, and calls `settleStaged` after the commit.
+ * Makes the catalog follow a listing, and returns with the catalog locked. In a long change, owners go
+ * on changing the same tools meanwhile, and what they do counts as done before it. The caller makes sure
+ * that no other listing has landed since the differences were found, and calls `settleStaged` after the
+ * commit.
  */
 export async function applyListing(tx: CatalogChange, listing: Listing): Promise<ListingOutcome> {
   const written = new Map<string, Written>();
-  await write(tx, listing, written);
-  // Once without the lock, so that little is left to do with it.
-  const reached = await follow(tx, listing, written, tx.baseEpoch);
-  await tx.lockCatalog();
-  await follow(tx, listing, written, reached);
+  if (tx.isLong) {
+    await write(tx, listing, written);
+    // Once without the lock, so that little is left to do with it.
+    const reached = await follow(tx, listing, written, tx.baseEpoch);
+    await tx.lockCatalog();
+    await follow(tx, listing, written, reached);
+  } else await writeInPlace(tx, listing, written);
   return outcomeOf(listing.source, written);
 }
 
 /** Takes away all of a source's tools, and returns how many it had. The caller locks the source. */
 export async function removeTools(tx: CatalogChange, source: string): Promise<number> {
   const { differences } = await differencesOf(await listedDigests(tx, source), []);
-  for (const batch of inBatches(differences, PAGE)) {
-    const ids = batch.map(({ id }) => id);
-    await lockTools(tx, ids);
-    await write(tx, { source, review: "none", differences: batch }, new Map());
-    await settleTools(tx, ids);
-  }
+  await writeInPlace(tx, { source, review: "none", differences }, new Map());
   return differences.length;
 }

@@ -36,10 +36,6 @@ async function lockWaiting(
   tx: CatalogChange,
   { decision, versions }: ReviewDecision,
 ): Promise<VersionFacts[]> {
-  // A sync stages its changes without locking a tool, but it does update its source's row.
-  await tx.db.$executeRaw`
-    SELECT FROM sources WHERE name IN
-      (SELECT source_name FROM tools WHERE id = ANY(${versions.map(({ id }) => id)})) FOR SHARE`;
   const waiting: VersionFacts[] = [];
   const gone: VersionKey[] = [];
   for (const batch of inBatches(versions, BATCH)) {

@@ -3,9 +3,10 @@ import type { CatalogChange } from "@/lib/platform/change";
 import { Prisma } from "@/lib/platform/generated/client";
 import type { Platform } from "@/lib/platform/platform";
 
-// A sync that updated tools and versions would hold their rows until it commits, and a revocation
+// A long sync that updated tools and versions would hold their rows until it commits, and a revocation
 // would wait for it. So it only inserts: its updates go to `staged_tools`, where they count from the
 // commit on, and are then moved into place a few at a time. The mirror reads both (read-changes.ts).
+// It commits under both the catalog's lock and that of long changes, so never amid another change.
 
 const BATCH = 50;
 

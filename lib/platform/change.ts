@@ -20,7 +20,9 @@ export interface CatalogChange extends Change {
   baseEpoch: number;
   /** The epoch that it will commit, if it changes anything. */
   changeEpoch: number;
-  /** From here on nobody else changes the catalog. Only a long change begins without the lock. */
+  /** It began without the catalog's lock, and runs beside the brief changes. */
+  isLong: boolean;
+  /** From here on nobody else changes the catalog. */
   lockCatalog(): Promise<void>;
 }
 
@@ -136,6 +138,7 @@ function changeBriefly<T>(
       db,
       inChange: true,
       ...epochs,
+      isLong: false,
       lockCatalog: async () => {},
     };
     const result = await work(tx);
@@ -160,7 +163,8 @@ async function changeAtLength<T>(
         // Every other change to the catalog now waits for this one, so no row of theirs is in its way.
         if ((await takeCatalogLock(db, "0")) >= changeEpoch) throw overtaken;
       }
-      const tx: CatalogChange = { ...ctx, db, inChange: true, baseEpoch, changeEpoch, lockCatalog };
+      const own = { baseEpoch, changeEpoch, isLong: true, lockCatalog };
+      const tx: CatalogChange = { ...ctx, db, inChange: true, ...own };
       const result = await work(tx);
       await lockCatalog();
       await publish(tx, changeEpoch);

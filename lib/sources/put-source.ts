@@ -4,6 +4,7 @@ import {
   type ActorContext,
   audit,
   type CatalogChange,
+  change,
   changeCatalog,
   type Pace,
 } from "@/lib/platform/change";
@@ -82,12 +83,20 @@ export async function putSource(ctx: ActorContext, declared: SourceDeclaration):
   return storeSource(ctx, declared);
 }
 
+/** A name that is free has no row to lock, so those who would take one go in turn. */
+async function lockedSource(tx: CatalogChange, name: string): Promise<Source | null> {
+  async function read(): Promise<Source | null> {
+    await lockSources(tx, [name]);
+    return tx.db.source.findUnique({ where: { name, deletedAt: null } });
+  }
+  return (await read()) ?? change(tx, { lock: "new sources" }, read);
+}
+
 /** For a declaration whose inline spec has been checked. */
 export function storeSource(ctx: ActorContext, declared: SourceDeclaration): Promise<boolean> {
   const { name, config, access, expected = {} } = declared;
   return changeCatalog(ctx, paceForSpec(config), async (tx) => {
-    await lockSources(tx, [name]);
-    const before = await tx.db.source.findUnique({ where: { name, deletedAt: null } });
+    const before = await lockedSource(tx, name);
     requireSourceAs(expected, name, before);
     if (before && !declared.fromFile) refuseIfFromFile(before);
     const configChanged = await storeConfig(tx, declared, before);

@@ -45,6 +45,19 @@ async function gate(sql: string) {
   return { open, reached: () => expect.poll(waiters, EVENTUALLY).toBeGreaterThan(0) };
 }
 
+/** Resolves once `work` has ended, or has met a row or a lock that a held change has. */
+async function endedOrWaiting(work: Promise<unknown>) {
+  let hasEnded = false;
+  void work.then(() => {
+    hasEnded = true;
+  });
+  const waiters = `SELECT FROM pg_stat_activity
+    WHERE datname = current_database() AND wait_event_type = 'Lock'`;
+  // One of them is the held change itself.
+  const isOver = async () => hasEnded || (await node.ctx.pool.query(waiters)).rows.length > 1;
+  await expect.poll(isOver, { ...EVENTUALLY, interval: 5 }).toBe(true);
+}
+
 /** Keeps a change open until `open`. */
 async function heldChange(run: (work: () => Promise<void>) => Promise<void>) {
   let open = () => {};
@@ -66,9 +79,12 @@ async function heldChange(run: (work: () => Promise<void>) => Promise<void>) {
 async function newSource() {
   const name = `s${++sources}`;
   const id = (at: number) => `${name}.t${at}`;
-  const declare = (wording: string) => {
-    const lines = Array.from({ length: TOOLS }, (_, at) => [`t${at}`, `GET ${wording} ${at}`]);
-    const more = { baseUrl: backend.url, access: { scopes: [name] } };
+  const declare = (wording: string, { ofFirst = wording, review = "none" } = {}) => {
+    const lines = Array.from({ length: TOOLS }, (_, at) => [
+      `t${at}`,
+      `GET ${at === 0 ? ofFirst : wording} ${at}`,
+    ]);
+    const more = { baseUrl: backend.url, access: { scopes: [name] }, review };
     return node.admin.ok("PUT", `sources/${name}`, sourceOf(Object.fromEntries(lines), more));
   };
   const gateAtLast = () => gate(`SELECT pg_advisory_xact_lock(1, hashtext('${id(TOOLS - 1)}'))`);
@@ -279,6 +295,62 @@ test.each(["a bulk edit", "a config file"])("%s holds up only the tools it edits
   await Promise.all([open(), edited, ofSameTool]);
   expect((await source.startRun()).eligibleCount).toBe(0);
   expect(await source.statuses(0)).toEqual(["revoked"]);
+});
+
+test("a sync of few tools does not hide a bulk edit of the same ones", async () => {
+  const source = await syncedSource();
+  await source.declare("Find", { ofFirst: "Locate" });
+  const ids = Array.from({ length: TOOLS }, (_, at) => source.id(at));
+  const { reached, open } = await source.gateAtLast();
+  const edited = updateTools(asSystem(node.ctx), ids, { enabled: false });
+  await reached();
+
+  const synced = source.sync();
+  await endedOrWaiting(synced);
+  const during = await source.startRun();
+  await Promise.all([open(), edited, synced]);
+
+  const after = await source.startRun();
+  expect(after.eligibleCount).toBe(0);
+  expect(outcomeOf(await during.call(source.id(0)))).toBe("403 not_authorized");
+  await expectExact(during, after);
+});
+
+test("a bulk review keeps no new rule of its source waiting", async () => {
+  const source = await syncedSource();
+  await source.declare("Locate", { review: "changes" });
+  await source.sync();
+  const versions = Array.from({ length: TOOLS }, (_, at) => ({ id: source.id(at), version: 2 }));
+  const { reached, open } = await source.gateAtLast();
+  const decided = node.admin.ok("POST", "reviews", { decision: "activate", versions });
+  await reached();
+
+  await node.admin.ok("PATCH", `sources/${source.name}`, { access: { roles: ["boss"] } });
+  expect((await source.startRun()).eligibleCount).toBe(0);
+
+  await Promise.all([open(), decided]);
+  expect(await source.statuses(0)).toEqual(["deprecated", "active"]);
+  expect((await source.startRun()).eligibleCount).toBe(0);
+});
+
+test("a source with a large spec is not created over one that has just taken its name", async () => {
+  await node.ctx.pool.query(`
+    CREATE FUNCTION gate_spec() RETURNS trigger LANGUAGE plpgsql AS $$
+      BEGIN PERFORM pg_advisory_xact_lock_shared(2, 0); RETURN NEW; END $$;
+    CREATE TRIGGER gate BEFORE INSERT ON sources FOR EACH ROW WHEN (length(NEW.spec) > 100000)
+      EXECUTE FUNCTION gate_spec()`);
+  const create = (source: object) =>
+    node.admin.send("PUT", "sources/twice", source, { "if-none-match": "*" });
+  const large = sourceOf({ find: "GET Find" });
+  large.spec.info.title = "Large ".repeat(50_000);
+  const { reached, open } = await gate("SELECT pg_advisory_xact_lock(2, 0)");
+  const first = create(large);
+  await reached();
+
+  const second = create(sourceOf({ find: "GET Find" }));
+  await endedOrWaiting(second);
+  await open();
+  expect([(await first).status, (await second).status].sort()).toEqual([200, 412]);
 });
 
 describe("a queue of changes", () => {
