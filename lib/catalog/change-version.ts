@@ -157,16 +157,28 @@ export const ACTIVATED = {
   sunsetAt: null,
 } as const;
 
+/** Revoked content may wait for review again, or be back already by a request whose reply was lost. */
+async function standInFor(tx: CatalogChange, { id, version }: VersionKey): Promise<VersionKey> {
+  await settleTools(tx, [id]);
+  const [twin] = await tx.db.$queryRaw<{ number: number }[]>`
+    SELECT twin.number FROM tool_versions asked JOIN tool_versions twin USING (tool_id, digest)
+    WHERE tool_id = ${id} AND asked.number = ${version} AND asked.status::text = 'revoked'
+      AND twin.status::text IN ('active', 'pending')
+    ORDER BY twin.number DESC`;
+  return { id, version: twin?.number ?? version };
+}
+
+async function activate(tx: CatalogChange, target: Target): Promise<ToolVersion> {
+  const { toolId, number, status, tool } = target;
+  if (status === "active") return target;
+  const goesBack = status !== "revoked" && number < (tool.activeVersion ?? 0);
+  await makeWay(tx, [toolId], goesBack ? "rolled_back" : "superseded");
+  return status === "revoked" ? restore(tx, target) : update(tx, target, ACTIVATED);
+}
+
 /** Passes a pending version's review, or goes back to an earlier version. */
 export function activateVersion(ctx: ActorContext, request: VersionKey): Promise<VersionState> {
-  return changeVersion(ctx, "version.activate", request, async (tx, target) => {
-    if (target.status === "active") return target;
-    const { toolId, number, status, digest } = target;
-    const active = await tx.db.toolVersion.findFirst({ where: { toolId, status: "active" } });
-    // It has been restored already, perhaps by a request whose reply was lost.
-    if (status === "revoked" && active?.digest === digest) return active;
-    const goesBack = status === "deprecated" && number < (active?.number ?? 0);
-    await makeWay(tx, [toolId], goesBack ? "rolled_back" : "superseded");
-    return status === "revoked" ? restore(tx, target) : update(tx, target, ACTIVATED);
-  });
+  return changeCatalog(ctx, "brief", async (tx) =>
+    changeVersion(tx, "version.activate", await standInFor(tx, request), activate),
+  );
 }

@@ -34,7 +34,7 @@ const CAUTION: Record<SideEffect, number> = { read: 0, write: 1, unknown: 1, des
  * The version that an owner stopped, unless a later one has been in use since. Versions that never
  * left review do not lift that, so no number of changes or absences carries a tool past its owner.
  */
-export function stoppedByOwner<Version extends KnownVersion>(
+export function stoppedByOwner<Version extends Omit<KnownVersion, "definition">>(
   known: Version[],
 ): Version | undefined {
   const lastInUse = known.findLast((version) => version.wasActive)?.number ?? 0;

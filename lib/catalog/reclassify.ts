@@ -2,6 +2,7 @@ import type { CatalogChange } from "@/lib/platform/change";
 import type { SideEffect } from "./definition";
 import { digestOf } from "./digest";
 import { parseDefinition } from "./hydrate";
+import { stoppedByOwner } from "./plan-version";
 import { versionRow } from "./version-row";
 
 /** The class is part of a version, so an owner who sets another one makes a new version. */
@@ -22,10 +23,13 @@ export async function reclassify(
   const current = versions.filter(
     (one) => (one.status === "active" || one.status === "pending") && one.sideEffect !== sideEffect,
   );
+  // A later active version would lift an owner's stop, so the version that they stopped comes along.
+  const stopped = current.some(({ status }) => status === "active") && stoppedByOwner(versions);
+  const carried = versions.filter((one) => one === stopped || current.includes(one));
   await tx.db.toolVersion.createMany({
-    data: current.map((version, at) => {
+    data: carried.map((version, at) => {
       const definition = { ...parseDefinition(version.definition), sideEffect };
-      return versionRow({
+      const row = versionRow({
         toolId,
         number: versions.length + 1 + at,
         digest: digestOf(toolId, definition),
@@ -33,6 +37,9 @@ export async function reclassify(
         status: version.status === "active" ? "active" : "pending",
         reason: version.reason,
       });
+      if (version !== stopped) return row;
+      const { revokedByOwner, deprecatedByOwner } = version;
+      return { ...row, status: "revoked" as const, revokedByOwner, deprecatedByOwner };
     }),
   });
 }

@@ -149,6 +149,32 @@ describe("when a source changes", () => {
   });
 
   test.each([
+    ["revoked", { reason: "leaks" }, "An owner revoked version 4 (“leaks”)"],
+    ["went back from", undefined, "An owner deprecated version 4"],
+  ])("a new class does not free a change that an owner %s", async (_, revocation, why) => {
+    const source = await sourceWith([A]);
+    await source.change([REWORDED]);
+    if (revocation) await source.act(2, "revoke", revocation);
+    await source.act(1, "activate");
+    await node.admin.patchTool(source.id, { sideEffect: "destructive" });
+    await source.change([{ ...REWORDED, description: `${REWORDED.description}.` }]);
+    expect(await (await source.startRun()).eligible()).toMatchObject([{ version: 3 }]);
+    expect((await source.listed()).at(-1).explanation).toContain(why);
+  });
+
+  test("revoked content that waits for review again comes back as that version, once", async () => {
+    const source = await sourceWith([A, OTHER]);
+    await source.act(1, "deprecate", { terminal: true });
+    await source.change([OTHER]);
+    await source.change([A, OTHER]);
+    expect((await source.act(1, "activate")).body.version).toBe(2);
+    const { epoch } = await node.ctx.db.policyState.findFirst();
+    expect((await source.act(1, "activate")).body.version).toBe(2);
+    expect(await node.ctx.db.policyState.findFirst()).toMatchObject({ epoch });
+    expect(await source.statuses()).toEqual(["revoked", "active"]);
+  });
+
+  test.each([
     ["changes", ["active", "pending"], 1],
     ["all", ["revoked", "pending"], 0],
   ])("with review %s, versions wait until activated", async (review, statuses, eligible) => {
