@@ -12,25 +12,25 @@ interface AuditQuery extends PageQuery {
 
 type NamedEntry = AuditEntry & { subjectName?: string };
 
-/** A key is recorded by its id, since names repeat, but people know it by its name. */
-async function withNames(ctx: Platform, entries: AuditEntry[]): Promise<NamedEntry[]> {
-  const ids = entries.filter(({ action }) => action.startsWith("key.")).map((one) => one.subject);
-  const keys = await ctx.db.apiKey.findMany({ where: { id: { in: ids } } });
-  const names = new Map(keys.map(({ id, name }) => [id, name]));
-  return entries.map((entry) => ({ ...entry, subjectName: names.get(entry.subject) }));
+const OF_A_KEY = "key.";
+
+/** A key is recorded by its id, since names repeat, but people know it by the name in the entry. */
+function withName(entry: AuditEntry): NamedEntry {
+  if (!entry.action.startsWith(OF_A_KEY)) return entry;
+  return { ...entry, subjectName: (entry.after as { name: string }).name };
 }
 
-async function mentioning(ctx: Platform, text: string): Promise<Prisma.AuditEntryWhereInput[]> {
+function mentioning(text: string): Prisma.AuditEntryWhereInput[] {
   const part = containing(text);
-  const keys = await ctx.db.apiKey.findMany({ where: { name: part }, select: { id: true } });
-  const ofKeys = { subject: { in: keys.map(({ id }) => id) } };
+  const after = { path: ["name"], string_contains: part.contains, mode: part.mode };
+  const ofKeys = { action: { startsWith: OF_A_KEY }, after };
   return [{ actor: part }, { action: part }, { subject: part }, ofKeys];
 }
 
 export async function getAuditEntry(ctx: Platform, id: number): Promise<NamedEntry> {
-  const [entry] = await withNames(ctx, await ctx.db.auditEntry.findMany({ where: { id } }));
+  const entry = await ctx.db.auditEntry.findUnique({ where: { id } });
   if (!entry) throw new Failure("not_found", `The audit log has no entry ${id}.`);
-  return entry;
+  return withName(entry);
 }
 
 /** Newest first. */
@@ -43,7 +43,7 @@ export async function listAudit(ctx: Platform, query: AuditQuery): Promise<Page<
   const where: Prisma.AuditEntryWhereInput = {
     subject,
     action: noun ? { startsWith: `${literally(noun)}.` } : undefined,
-    OR: q ? await mentioning(ctx, q) : undefined,
+    OR: q ? mentioning(q) : undefined,
   };
   const [rows, total] = await Promise.all([
     ctx.db.auditEntry.findMany({
@@ -53,5 +53,5 @@ export async function listAudit(ctx: Platform, query: AuditQuery): Promise<Page<
     }),
     ctx.db.auditEntry.count({ where }),
   ]);
-  return pageOf(await withNames(ctx, rows), limit, total, ({ id }) => String(id));
+  return pageOf(rows.map(withName), limit, total, ({ id }) => String(id));
 }
