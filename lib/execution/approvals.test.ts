@@ -134,7 +134,7 @@ describe("the webhook", () => {
       (response) => response.writeHead(307, { location: backend.url }).end(),
       "it answered 307",
     ],
-    ["a dropped connection", (response) => response.destroy(), "the connection failed"],
+    ["a dropped connection", (response) => response.destroy(), "the connection was lost"],
   ])("after %s, gets the same event again, and the log says why", async (_, fail, reason) => {
     receiver.answer = (_request, response) => void fail(response);
     const { id } = await ask();

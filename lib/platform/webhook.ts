@@ -3,22 +3,17 @@ import { unescape as percentDecoded } from "node:querystring";
 import { Failure } from "./errors";
 import { enqueue, type Jobs } from "./jobs";
 import type { JsonObject } from "./json";
+import { describeNetworkError } from "./network-error";
 import type { Platform } from "./platform";
 import { USER_AGENT } from "./user-agent";
 
-const TIMEOUT_SECONDS = 10;
+const TIMEOUT_MS = 10_000;
 
 /** Queues an event for TOOLCRIB_WEBHOOK_URL. `data` waits in plain text: ids and names only. */
 export async function announce(ctx: Platform, event: string, data: JsonObject): Promise<void> {
   if (!ctx.config.TOOLCRIB_WEBHOOK_URL) return;
   const payload = { id: crypto.randomUUID(), event, at: new Date().toISOString(), data };
   await enqueue(ctx, "webhook", payload, { attempts: 8 });
-}
-
-function reasonOf(error: Error): string {
-  if (error.name === "TimeoutError") return `it did not answer within ${TIMEOUT_SECONDS} seconds`;
-  const { code = "no code" } = (error.cause ?? {}) as { code?: string };
-  return `the connection failed (${code})`;
 }
 
 export async function deliverWebhook(ctx: Platform, payload: Jobs["webhook"]): Promise<void> {
@@ -42,9 +37,9 @@ export async function deliverWebhook(ctx: Platform, payload: Jobs["webhook"]): P
     const message = `The webhook did not take ${payload.event}: ${reason}.`;
     throw new Failure("service_unavailable", message);
   }
-  const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
   const request = { method: "POST", headers, body, signal, redirect: "manual" } as const;
-  const response = await fetch(url, request).catch((error: Error) => fail(reasonOf(error)));
+  const response = await fetch(url, request).catch((error) => fail(describeNetworkError(error)));
   await response.body?.cancel();
   if (!response.ok) fail(`it answered ${response.status}`);
 }
