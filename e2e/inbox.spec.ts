@@ -94,7 +94,10 @@ test("an owner edits and accepts phrases in bulk, and redirects a confusion", as
   await page.goto("/inbox?tab=phrase");
   const rows = page.getByRole("row", { name: shop.source });
   await page.getByRole("row", { name: shop.word }).getByRole("textbox").fill(shop.word);
+  const place = () => rows.first().evaluate((row) => row.getBoundingClientRect().top + scrollY);
+  const before = await place();
   await rows.filter({ hasText: "Missed" }).getByRole("checkbox").check();
+  expect(await place(), "a tick moves no row").toBe(before);
   await page.getByRole("checkbox", { name: `water the fern for ${shop.source}` }).check();
   await page.getByRole("button", { name: "Review and accept" }).click();
   await page.getByRole("button", { name: "Accept all" }).click();
@@ -115,8 +118,13 @@ test("an owner edits and accepts phrases in bulk, and redirects a confusion", as
   await page.getByRole("tab", { name: "Proposed phrases" }).click();
   await expect(rows).toHaveCount(1);
   await expectAccessible(page);
+  // The second half of a double click, on a row that has moved up under the pointer.
+  await rows.getByRole("button", { name: "Accept" }).hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
   await rows.getByRole("button", { name: "Reject" }).click();
   await expect(rows).toHaveCount(0);
+  expect((await cardOf("prune_fern")).phrases).toHaveLength(2);
 });
 
 test.describe("a viewer", () => {

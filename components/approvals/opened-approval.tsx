@@ -2,7 +2,7 @@
 
 import { Check, X } from "lucide-react";
 import Link from "next/link";
-import type { MouseEvent, ReactNode } from "react";
+import type { ReactNode } from "react";
 import { useApiMutation } from "@/components/api/hooks";
 import { isApiError } from "@/components/api/request";
 import { agentHref, runHref, toolHref } from "@/components/shell/navigation";
@@ -136,9 +136,7 @@ function Reason({ approval: { condition, conditionFailed } }: { approval: Approv
 function Decision(props: { approval: Approval; onRefused: () => void }): ReactNode {
   const { id, status, decidedBy, decidedAt } = props.approval;
   const decide = useApiMutation("POST /api/v1/approvals/{id}");
-  function send(event: MouseEvent, decision: "approve" | "deny"): void {
-    // The second half of a double click was aimed at the row that opened this call.
-    if (event.detail > 1) return;
+  function send(decision: "approve" | "deny"): void {
     decide.mutate({ params: { id }, body: { decision } }, { onError: () => props.onRefused() });
   }
   const overtaken = isApiError(decide.error, "conflict") || isApiError(decide.error, "run_expired");
@@ -152,13 +150,13 @@ function Decision(props: { approval: Approval; onRefused: () => void }): ReactNo
           <FormError error={decide.error} />
           <div className="flex items-center justify-end gap-2 max-sm:flex-wrap">
             <p className="grow text-muted max-sm:basis-full text-xs">{MEANINGS.pending}</p>
-            <AdminButton disabled={decide.isPending} onClick={(event) => send(event, "deny")}>
+            <AdminButton disabled={decide.isPending} onClick={() => send("deny")}>
               <X /> Deny
             </AdminButton>
             <AdminButton
               variant="primary"
               disabled={decide.isPending}
-              onClick={(event) => send(event, "approve")}
+              onClick={() => send("approve")}
             >
               <Check /> Approve
             </AdminButton>

@@ -20,7 +20,7 @@ import {
   wordingOf,
 } from "./item";
 import { LessonDialog } from "./lesson-dialog";
-import { ListBar } from "./selection";
+import { ListAbout } from "./selection";
 
 export function ConfusedTools({ query }: { query: InboxQuery }): ReactNode {
   const dismiss = useDismiss("Dismissed");
@@ -35,7 +35,7 @@ export function ConfusedTools({ query }: { query: InboxQuery }): ReactNode {
   );
   return (
     <>
-      <ListBar about="More than once, one tool ranked first and the agent called another." />
+      <ListAbout>More than once, one tool ranked first and the agent called another.</ListAbout>
       <QueryTable
         label="Confused tools"
         query={query}

@@ -17,7 +17,7 @@ import {
   useDismiss,
   wordingOf,
 } from "./item";
-import { ListBar, useSelection } from "./selection";
+import { ChosenBar, ListAbout, useSelection } from "./selection";
 
 export function MissedSearches({ query }: { query: InboxQuery }): ReactNode {
   const { selection, chosen } = useSelection(query, wordingOf);
@@ -38,12 +38,7 @@ export function MissedSearches({ query }: { query: InboxQuery }): ReactNode {
   );
   return (
     <>
-      <ListBar
-        about="Searches that found nothing, or whose answer the agent did not use."
-        chosen={chosen.length}
-      >
-        <Button onClick={() => dismiss(chosen)}>Dismiss selected</Button>
-      </ListBar>
+      <ListAbout>Searches that found nothing, or whose answer the agent did not use.</ListAbout>
       <QueryTable
         label="Missed searches"
         query={query}
@@ -57,6 +52,11 @@ export function MissedSearches({ query }: { query: InboxQuery }): ReactNode {
           </EmptyState>
         }
       />
+      <ChosenBar selection={selection} chosen={chosen}>
+        <Button size="sm" onClick={() => dismiss(chosen)}>
+          Dismiss selected
+        </Button>
+      </ChosenBar>
       {attaching && <AttachDialog item={attaching} onClose={() => setAttaching(undefined)} />}
     </>
   );

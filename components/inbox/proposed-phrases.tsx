@@ -21,7 +21,7 @@ import {
   wordingOf,
 } from "./item";
 import { LessonDialog, useAccept } from "./lesson-dialog";
-import { ListBar, useSelection } from "./selection";
+import { ChosenBar, ListAbout, useSelection } from "./selection";
 
 type PhraseLesson = { id: string; toolId: string; phrases: [string] };
 
@@ -86,19 +86,10 @@ export function ProposedPhrases({ query }: { query: InboxQuery }): ReactNode {
   );
   return (
     <>
-      <ListBar
-        about="Wording that ended in a successful call. A card serves every tenant, so take out names and ids first."
-        chosen={chosen.length}
-      >
-        <Button
-          variant="primary"
-          disabled={chosen.some(isBlank)}
-          onClick={() => setReviewing(chosen.map(lessonOf))}
-        >
-          Review and accept
-        </Button>
-        <Button onClick={() => reject(chosen)}>Reject selected</Button>
-      </ListBar>
+      <ListAbout>
+        Wording that ended in a successful call. A card serves every tenant, so take out names and
+        ids first.
+      </ListAbout>
       <QueryTable
         label="Proposed phrases"
         query={query}
@@ -112,6 +103,19 @@ export function ProposedPhrases({ query }: { query: InboxQuery }): ReactNode {
           </EmptyState>
         }
       />
+      <ChosenBar selection={selection} chosen={chosen}>
+        <Button
+          size="sm"
+          variant="primary"
+          disabled={chosen.some(isBlank)}
+          onClick={() => setReviewing(chosen.map(lessonOf))}
+        >
+          Review and accept
+        </Button>
+        <Button size="sm" onClick={() => reject(chosen)}>
+          Reject selected
+        </Button>
+      </ChosenBar>
       {reviewing && (
         <ReviewDialog
           lessons={reviewing}

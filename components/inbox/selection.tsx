@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { useIsAdmin } from "@/components/shell/operator";
-import { Toolbar } from "@/components/ui/page-layout";
+import { SelectionBar } from "@/components/tools/selection-bar";
+import { formatCount } from "@/components/ui/format";
 import type { InboxItem, InboxQuery } from "./item";
 
 interface Selection {
@@ -17,19 +18,21 @@ export function useSelection(query: InboxQuery, keyOf: (item: InboxItem) => stri
   return { selection: useIsAdmin() ? { keys, onChange } : undefined, chosen };
 }
 
-/** Says what a list is, until rows are chosen and it offers what can be done with them. */
-export function ListBar(props: {
-  about: string;
-  chosen?: number;
-  children?: ReactNode;
-}): ReactNode {
-  const { about, chosen = 0, children } = props;
+export function ListAbout({ children }: { children: string }): ReactNode {
+  return <p className="mb-3 text-muted">{children}</p>;
+}
+
+/** What can be done with the chosen rows. It goes after their table. */
+export function ChosenBar(props: Selection & { children: ReactNode }): ReactNode {
+  const { selection, chosen, children } = props;
+  if (chosen.length === 0) return null;
   return (
-    <Toolbar className="mb-3 min-h-8">
-      <p aria-live="polite" className={chosen > 0 ? "mr-2 font-medium" : "text-muted"}>
-        {chosen > 0 ? `${chosen} selected` : about}
-      </p>
-      {chosen > 0 && children}
-    </Toolbar>
+    <SelectionBar
+      what={formatCount(chosen.length, "item")}
+      className="mt-3 w-fit"
+      onClear={() => selection?.onChange([])}
+    >
+      {children}
+    </SelectionBar>
   );
 }

@@ -60,11 +60,7 @@ export function NewKeyNotices(): ReactNode {
           <div className="min-w-0 max-w-xl flex-1 basis-96">
             <CodeBlock label="Key" code={key} wrap />
           </div>
-          <Button
-            variant="primary"
-            // The second half of a double click would reach the next key, which moves up.
-            onClick={({ detail }) => detail < 2 && forget(id)}
-          >
+          <Button variant="primary" onClick={() => forget(id)}>
             Done, I have it
           </Button>
           {!isConnecting && (

@@ -12,6 +12,7 @@ import { CommandPalette } from "./command-palette";
 import { Logo } from "./logo";
 import { DESTINATIONS } from "./navigation";
 import { Sidebar } from "./sidebar";
+import { useSteadyClicks } from "./use-steady-clicks";
 
 const CHORD_MS = 1500;
 
@@ -39,6 +40,7 @@ function useShortcuts(togglePalette: () => void): void {
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   const [paletteOpen, togglePalette] = useReducer((open: boolean) => !open, false);
   useShortcuts(togglePalette);
+  useSteadyClicks();
   return (
     <div className="flex min-h-dvh flex-col lg:pl-56">
       <a

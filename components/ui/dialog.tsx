@@ -104,8 +104,6 @@ export function FormDialog({
               variant={danger ? "danger" : "primary"}
               pending={mutation.isPending}
               disabled={submitDisabled}
-              // The second half of a double click was aimed at whatever opened the dialog.
-              onClick={(event) => event.detail > 1 && event.preventDefault()}
             >
               {submitLabel}
             </Button>
