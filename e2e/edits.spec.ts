@@ -176,6 +176,10 @@ test("a new source outlasts Escape, keeps its token to itself and replaces none"
   await button(page, "Add and sync").click();
   await expect(page.getByRole("dialog")).toContainText("exists already");
   expect((await api("GET", path)).type).toBe("openapi");
+  await page.getByLabel("Name", { exact: true }).fill(`${name}-2`);
+  await page.route(`**${path}-2`, (route) => route.abort());
+  await button(page, "Add and sync").click();
+  await expect(page.getByRole("dialog")).toContainText("may or may not have been done");
   await button(page, "Cancel").click();
   await button(page, "Add source").click();
   await expect(page.getByLabel("Name", { exact: true })).toHaveValue("");

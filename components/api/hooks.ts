@@ -12,7 +12,7 @@ import { parseAsNativeArrayOf, parseAsString, useQueryState } from "nuqs";
 import { useEffect, useState } from "react";
 import type { Paging } from "@/components/ui/data-table";
 import { toast } from "@/components/ui/toast";
-import { type ApiError, apiRequest } from "./request";
+import { type ApiError, apiRequest, NO_ANSWER } from "./request";
 import type { Input, Reply, Route } from "./routes";
 
 type QueryOptions<R extends Route> = Pick<
@@ -77,6 +77,15 @@ interface MutationOptions<R extends Route> {
   toastErrors?: boolean;
 }
 
+/** A change that got no answer may have arrived, and trying again could make it twice. */
+function inDoubt(error: Error): never {
+  if (error.message === NO_ANSWER) {
+    error.message =
+      "Toolcrib did not answer, so this may or may not have been done. Look before you try again.";
+  }
+  throw error;
+}
+
 /** Makes a change, then reloads everything on the page, since one change can show in many places. */
 export function useApiMutation<R extends Route>(
   route: R,
@@ -84,7 +93,7 @@ export function useApiMutation<R extends Route>(
 ): UseMutationResult<Reply<R>, ApiError, Input<R>> {
   const queryClient = useQueryClient();
   return useMutation<Reply<R>, ApiError, Input<R>>({
-    mutationFn: (input) => apiRequest(route, input),
+    mutationFn: (input) => apiRequest(route, input).catch(inDoubt),
     async onSuccess(reply, input) {
       if (success) toast.success(typeof success === "string" ? success : success(reply));
       await onSuccess?.(reply, input);
@@ -93,6 +102,9 @@ export function useApiMutation<R extends Route>(
     onError(error) {
       if (toastErrors) toast.error(error.message);
       if (error.code === "stale") return queryClient.invalidateQueries();
+      // The page may be behind. This is not waited for, since the server may stay silent.
+      if (error.code === "service_unavailable" || error.code === "conflict")
+        void queryClient.invalidateQueries();
     },
   });
 }

@@ -14,6 +14,8 @@ interface Refusal {
 
 export type ApiError = Error & Refusal;
 
+export const NO_ANSWER = "Toolcrib did not answer. Check that it is running, then try again.";
+
 function apiError(refusal: Refusal): ApiError {
   return Object.assign(new Error(refusal.message), refusal, { name: "ApiError" });
 }
@@ -80,7 +82,7 @@ export async function apiRequest<R extends Route>(
   throw apiError(
     (reply as { error?: Refusal } | undefined)?.error ?? {
       code: "service_unavailable",
-      message: "Toolcrib did not answer. Check that it is running, then try again.",
+      message: NO_ANSWER,
       retryable: true,
     },
   );

@@ -68,10 +68,7 @@ export function CreateKeyDialog({ onClose, only }: CreateKeyDialogProps): ReactN
       draft={form}
       notice={
         create.error?.code === "service_unavailable" && (
-          <Callout tone="warn">
-            The key may have been created all the same. If Keys lists one that you were never shown,
-            revoke it.
-          </Callout>
+          <Callout tone="warn">If Keys lists a key that you were never shown, revoke it.</Callout>
         )
       }
       onSubmit={submit}
