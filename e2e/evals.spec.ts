@@ -194,5 +194,7 @@ test.describe("a viewer", () => {
     await expect(page.getByRole("button", { name: "Run billing" })).toBeDisabled();
     await page.getByRole("button", { name: /Lisbon/ }).click();
     await expect(page.getByRole("dialog")).toContainText('"noTool": true');
+    await page.goto("/evals/datasets/billing?case=gone");
+    await expect(page.getByRole("dialog")).toContainText("There is no such case");
   });
 });

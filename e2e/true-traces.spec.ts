@@ -70,7 +70,8 @@ test("why-not gives each search its own cause, with the values of that time", as
     await run.setUser(facts);
     await run.search("reroute a parcel");
   }
-  await page.goto(`/runs/${run.id}?why=${name}.reroute`);
+  await page.goto(`/runs/${run.id}?why=${name}.reroute&request=req_gone`);
+  await expect(page.getByText("is not in this trace, so another is shown")).toBeVisible();
   const searches = page.getByRole("list", { name: "Searches" }).getByRole("listitem");
   await expect(searches.getByRole("cell")).toHaveText(["dispatcher", "clerk"]);
   await expect(searches.last()).toContainText(/refused.*The user is suspended/);

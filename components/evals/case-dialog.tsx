@@ -3,12 +3,14 @@
 import { type ReactNode, useState } from "react";
 import { useApiMutation } from "@/components/api/hooks";
 import { useDraft } from "@/components/drafts/use-draft";
+import { useKept } from "@/components/drafts/use-kept";
 import { Callout } from "@/components/ui/callout";
-import { FormDialog } from "@/components/ui/dialog";
+import { Dialog, FormDialog } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
 import { Textarea } from "@/components/ui/input";
 import { ListInput } from "@/components/ui/list-input";
+import { EmptyState } from "@/components/ui/states";
 import { TextField } from "@/components/ui/text-field";
 import { Checkbox } from "@/components/ui/toggles";
 import type { EvalCase } from "@/lib/gate/case";
@@ -36,10 +38,41 @@ function blank(like: EvalCase | undefined): EvalCase {
   return { query: "", principal: like?.principal ?? { tenantId: "", userId: "" }, acceptable: [] };
 }
 
+function draftName(dataset: string, key = "new"): string {
+  return `case:${dataset}:${key}`;
+}
+
+/** For a link to a case that has since changed, and with that its key. A draft of it is still shown. */
+export function GoneCaseDialog(props: {
+  dataset: string;
+  caseKey: string;
+  onClose: () => void;
+}): ReactNode {
+  const { dataset, caseKey: key, onClose } = props;
+  const [hadDraft] = useState(useKept(draftName(dataset, key))[0] !== undefined);
+  if (hadDraft) {
+    return (
+      <CaseDialog
+        isGone
+        dataset={dataset}
+        stored={{ key, case: blank(undefined) }}
+        onClose={onClose}
+      />
+    );
+  }
+  return (
+    <Dialog title="Case" onClose={onClose}>
+      <EmptyState title="There is no such case">
+        It was changed or removed after this link was made. Look for its query in the list.
+      </EmptyState>
+    </Dialog>
+  );
+}
+
 export function CaseDialog(props: CaseDialogProps): ReactNode {
   const { dataset: name, stored, isGone, like, onClose } = props;
   const [first] = useState(() => draftOf(stored?.case ?? blank(like)));
-  const kept = useDraft(`case:${name}:${stored?.key ?? "new"}`, first);
+  const kept = useDraft(draftName(name, stored?.key), first);
   const { fields, json } = kept.draft;
   const [startsOpen] = useState(json !== "{}");
   const set = (change: Partial<EvalCase>): void =>

@@ -15,7 +15,7 @@ import { SearchInput } from "@/components/ui/input";
 import { MenuItem, RowMenu } from "@/components/ui/menu";
 import { EmptyState } from "@/components/ui/states";
 import type { EvalCase } from "@/lib/gate/case";
-import { CaseDialog } from "./case-dialog";
+import { CaseDialog, GoneCaseDialog } from "./case-dialog";
 import { usePages } from "./use-pages";
 
 type Stored = Item<"GET /api/v1/datasets/{name}">;
@@ -127,6 +127,9 @@ export function CaseList({ dataset, items }: { dataset: string; items: Stored[] 
         <Dialog size="lg" title="Case" onClose={close}>
           <JsonView label="Case" value={open.case} wrap />
         </Dialog>
+      )}
+      {openKey && !open && (
+        <GoneCaseDialog key={openKey} dataset={dataset} caseKey={openKey} onClose={close} />
       )}
       {removing && (
         <RemoveDialog dataset={dataset} stored={removing} onClose={() => setRemoving(undefined)} />

@@ -134,6 +134,7 @@ function Requests({ trace }: { trace: Trace }): ReactNode {
   const named =
     key === "latest" ? shown.at(-1) : shown.find((request) => request.key === (key ?? openedOn));
   const selected = named ?? mostTelling(shown);
+  const isMissing = key !== null && key !== "latest" && !all.some((one) => one.key === key);
   const options = VIEW_NAMES.map((value) => ({
     value,
     label: `${VIEWS[value][0]} ${formatNumber(all.filter(VIEWS[value][1]).length)}`,
@@ -147,6 +148,12 @@ function Requests({ trace }: { trace: Trace }): ReactNode {
           requestId={selected?.kind === "search" ? selected.first.requestId : undefined}
         />
       </div>
+      {isMissing && (
+        <p role="status" className="border-b px-4 py-2 text-warn">
+          The request that this link names is not in this trace{selected && ", so another is shown"}
+          .
+        </p>
+      )}
       {selected ? (
         <div className="grid grid-cols-1 lg:grid-cols-[minmax(20rem,2fr)_minmax(0,3fr)]">
           <div className="max-lg:border-b lg:border-r">
