@@ -55,8 +55,10 @@ test("nothing typed is lost to a reload or to someone else's save", async ({ pag
   await page.goto(pathOf(shop.cancel));
   await job.fill("Mine");
   await expect(page.getByText("Unsaved changes")).toBeVisible();
+  await page.getByLabel("Entities").fill("half typed");
   await page.reload();
   await expect(job).toHaveValue("Mine");
+  await page.getByRole("button", { name: "Remove half typed" }).click();
 
   // Their save lands while ours is on its way, which no earlier look could have noticed.
   const theirs = { job: "Theirs", synonyms: ["<b>annul</b>"] };
@@ -91,7 +93,7 @@ test("nothing typed is lost to a reload or to someone else's save", async ({ pag
   await expect.poll(card).toBeNull();
 });
 
-test("a version is reviewed, then deprecated with a replacement", async ({ page, shop }) => {
+test("a version is reviewed, then deprecated with a replacement", async ({ page, api, shop }) => {
   await shop.list({ ...SHOP, "invoices/list": "GET List unpaid invoices" }, { review: "changes" });
   await page.goto(`/tools?status=pending&source=${shop.name}`);
   await page.getByRole("link", { name: shop.invoices }).click();
@@ -109,8 +111,25 @@ test("a version is reviewed, then deprecated with a replacement", async ({ page,
   await dialog.getByLabel("Sunset").fill("2099-01-02T03:04");
   await dialog.getByRole("button", { name: "Deprecate" }).click();
   await expect(second).toContainText(`Replaced by ${shop.track}. Sunset: Jan 2, 2099, 3:04`);
-  expect((await shop.read(shop.invoices, "/versions/2")).status).toBe("deprecated");
   await expectAccessible(page);
+
+  const theirs = { replacement: shop.track, sunsetAt: "2020-01-01T00:00:00.000Z" };
+  await second.getByRole("button", { name: "Edit deprecation" }).click();
+  await dialog.getByLabel("Reason").fill("Mine");
+  await api("POST", `/api/v1${pathOf(shop.invoices)}/versions/2/deprecate`, theirs);
+  await dialog.getByRole("button", { name: "Deprecate" }).click();
+  await dialog.getByRole("button", { name: "Merge into my draft" }).click();
+  await dialog.getByRole("button", { name: "Deprecate" }).click();
+  await expect(dialog).toHaveCount(0);
+  expect(await shop.read(shop.invoices, "/versions/2")).toMatchObject({
+    ...theirs,
+    status: "deprecated",
+    reason: "Mine",
+  });
+
+  await page.goto(`/audit?subject=${shop.invoices}`);
+  await page.getByRole("button", { name: "version.activate" }).click();
+  await expect(dialog).toContainText(/Version2.*Its source is set to have changes reviewed/);
 });
 
 test("a condition's error is shown at its place", async ({ page, shop }) => {
@@ -140,6 +159,8 @@ test("all matches, or the ticked rows, are changed at once", async ({ page, shop
   await expectAccessible(page);
   await bar.getByRole("button", { name: "Set domain" }).click();
   await dialog.getByLabel("Domain", { exact: true }).fill(shop.name);
+  await page.reload();
+  await bar.getByRole("button", { name: "Set domain" }).click();
   await dialog.getByRole("button", { name: "Set domain" }).click();
   await expect(page.getByRole("group", { name: "Domain" })).toContainText(`${shop.name} 4`);
 

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { useApiQuery } from "@/components/api/hooks";
-import type { Item } from "@/components/api/routes";
+import type { Item, Reply } from "@/components/api/routes";
 import { changesBetween } from "@/components/drafts/changes";
 import { Button } from "@/components/ui/button";
 import { Fact, Facts } from "@/components/ui/card";
@@ -12,8 +12,10 @@ import { Dialog } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { formatDateTime } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/states";
+import { wordsFor } from "@/lib/catalog/reason-words";
 
 export type Entry = Item<"GET /api/v1/audit">;
+type VersionState = Reply<"POST /api/v1/tools/{id}/versions/{version}/revoke">;
 
 interface AuditEntryProps {
   id: number;
@@ -34,8 +36,16 @@ export function AuditEntry({ id, onShowSubject, onClose }: AuditEntryProps): Rea
   );
 }
 
+/** What a version was before an owner's change, with Toolcrib's own reason for that in words. */
+function versionBefore({ action, before }: Entry): VersionState | undefined {
+  if (!action.startsWith("version.")) return undefined;
+  const state = before as VersionState;
+  return { ...state, reason: wordsFor({ ...state, revokedByOwner: false }) };
+}
+
 function Details({ entry, onShowSubject }: { entry: Entry; onShowSubject: () => void }): ReactNode {
-  const changes = changesBetween(entry.before, entry.after);
+  const version = versionBefore(entry);
+  const changes = changesBetween(version ?? entry.before, entry.after);
   return (
     <>
       <Facts>
@@ -43,6 +53,7 @@ function Details({ entry, onShowSubject }: { entry: Entry; onShowSubject: () => 
           {entry.subjectName && <p className="wrap-anywhere">{entry.subjectName}</p>}
           <Id>{entry.subject}</Id>
         </Fact>
+        {version && <Fact label="Version">{version.version}</Fact>}
         <Fact label="By">{entry.actor}</Fact>
         <Fact label="At">{formatDateTime(entry.at)}</Fact>
       </Facts>

@@ -3,11 +3,10 @@
 import type { ReactNode } from "react";
 import { useApiMutation } from "@/components/api/hooks";
 import type { Item, Reply } from "@/components/api/routes";
-import { EditDialog } from "@/components/drafts/edit-dialog";
+import { EditDialog, OnceRead } from "@/components/drafts/edit-dialog";
 import { useDraft } from "@/components/drafts/use-draft";
 import { useEdit, useSaved } from "@/components/drafts/use-edit";
-import { ConfirmDialog, Dialog, FormDialog } from "@/components/ui/dialog";
-import { ErrorState } from "@/components/ui/states";
+import { ConfirmDialog, FormDialog } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/text-field";
 import { Switch } from "@/components/ui/toggles";
 import type { DirectoryFacts } from "@/lib/identity/principal";
@@ -107,18 +106,13 @@ interface RecordDialogProps {
   onClose: () => void;
 }
 
-/** A listing's row can be old, so the record is read anew. */
 export function EditRecordDialog({ record, onClose }: RecordDialogProps): ReactNode {
   const { path, params } = addressOf(record);
   const saved = useSaved(`GET ${path}`, { params });
-  if (saved.data !== undefined)
-    return <EditRecord record={record} saved={saved.data} onClose={onClose} />;
   return (
-    saved.error && (
-      <Dialog title={`Edit ${nameOf(record)}`} onClose={onClose}>
-        <ErrorState error={saved.error} onRetry={saved.refetch} />
-      </Dialog>
-    )
+    <OnceRead saved={saved} title={`Edit ${nameOf(record)}`} onClose={onClose}>
+      {(stored) => <EditRecord record={record} saved={stored} onClose={onClose} />}
+    </OnceRead>
   );
 }
 

@@ -1,7 +1,8 @@
 "use client";
 
 import type { ComponentProps, ReactNode } from "react";
-import { FormDialog } from "@/components/ui/dialog";
+import { Dialog, FormDialog } from "@/components/ui/dialog";
+import { ErrorState, type Loadable } from "@/components/ui/states";
 import { Overtaken } from "./overtaken";
 import type { Edit } from "./use-edit";
 
@@ -21,5 +22,25 @@ export function EditDialog<Draft>(props: EditDialogProps<Draft>): ReactNode {
         edit.overtaking ? <Overtaken by={edit.overtaking} what={what} labels={labels} /> : notice
       }
     />
+  );
+}
+
+interface OnceReadProps<Saved> {
+  saved: Loadable<Saved>;
+  /** Of the dialog that says why it could not be read. */
+  title: string;
+  onClose: () => void;
+  children: (saved: Saved) => ReactNode;
+}
+
+/** For a dialog that opens from a listing, whose row can be old: it waits for the record itself. */
+export function OnceRead<Saved>({ saved, children, ...frame }: OnceReadProps<Saved>): ReactNode {
+  if (saved.data !== undefined) return children(saved.data);
+  return (
+    saved.error && (
+      <Dialog {...frame}>
+        <ErrorState error={saved.error} onRetry={saved.refetch} />
+      </Dialog>
+    )
   );
 }

@@ -8,10 +8,18 @@ import { changesBetween, type FieldChange, isSame, mergeEdits } from "./changes"
 import { useKept } from "./use-kept";
 
 type ReadRoute = Extract<TaggedRoute, `GET ${string}`>;
-type SaveRoute = Extract<TaggedRoute, `${"PUT" | "PATCH"} ${string}`>;
-type Saved<R extends SaveRoute> = R extends `${string} ${infer Path}`
-  ? Reply<Extract<Route, `GET ${Path}`>>
+type SaveRoute = Extract<TaggedRoute, `${"PUT" | "PATCH" | "POST"} ${string}`>;
+type PathOf<R> = R extends `${string} ${infer Path}` ? Path : never;
+/** A POST is to a verb below the record's own path. */
+type RecordPath<R> = R extends `POST ${infer Path}/deprecate` ? Path : PathOf<R>;
+type Saved<R extends SaveRoute> = R extends unknown
+  ? Reply<Extract<Route, `GET ${RecordPath<R>}`>>
   : never;
+
+function recordPathOf(route: SaveRoute): string {
+  const [method, path = ""] = route.split(" ");
+  return method === "POST" ? path.slice(0, path.lastIndexOf("/")) : path;
+}
 
 function readOrNull<R extends ReadRoute>(route: R, input: Input<R>): Promise<Reply<R> | null> {
   return apiRequest(route, input).catch((error) => {
@@ -33,7 +41,7 @@ export function useSaved<R extends ReadRoute>(
 }
 
 export interface EditOptions<R extends SaveRoute, Draft> {
-  /** The record is read again at the same path. */
+  /** The record is read again at its own path. */
   route: R;
   input: Omit<Input<R>, "body">;
   /** Tells this form from others on the same record. */
@@ -89,14 +97,14 @@ interface Editing<Draft> {
 }
 
 /**
- * A form's draft of a source, a tool, an agent or a directory record. The draft outlasts the form,
+ * A form's draft of a record that has an `ETag`, such as a source. The draft outlasts the form,
  * and is never saved over a change that its author has not seen.
  */
 export function useEdit<R extends SaveRoute, Draft>(options: EditOptions<R, Draft>): Edit<Draft> {
   const { route, input, part = "", saved, draftOf, bodyOf, secret, merge = mergeEdits } = options;
   const { contentOf = (draft: Draft): unknown => draft } = options;
   const queryClient = useQueryClient();
-  const path = route.slice(route.indexOf(" ") + 1);
+  const path = recordPathOf(route);
   const { params } = input as { params?: object };
   const name = JSON.stringify([path, params, part]);
   const [kept, setKept] = useKept<Editing<Draft>>(name, { secret });

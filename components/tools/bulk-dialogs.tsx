@@ -1,10 +1,11 @@
 "use client";
 
 import { useQueryClient } from "@tanstack/react-query";
-import { type ComponentProps, type ReactNode, useState } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import { RuleEditor } from "@/components/access/rule-editor";
 import { useApiMutation } from "@/components/api/hooks";
 import type { Body } from "@/components/api/routes";
+import { useDraft } from "@/components/drafts/use-draft";
 import { FormDialog } from "@/components/ui/dialog";
 import { formatCount } from "@/components/ui/format";
 import type { AccessRule } from "@/lib/access/rule";
@@ -22,7 +23,10 @@ export interface BulkProps {
 }
 
 type BulkDialogProps = Omit<BulkProps, "tools"> &
-  Pick<ComponentProps<typeof FormDialog>, "description" | "submitLabel" | "danger" | "size"> & {
+  Pick<
+    ComponentProps<typeof FormDialog>,
+    "description" | "submitLabel" | "danger" | "size" | "draft"
+  > & {
     title: string;
     patch: BulkBody;
     fields?: (error: Error | null) => ReactNode;
@@ -32,7 +36,10 @@ function BulkDialog({ target, patch, fields, onDone, ...dialog }: BulkDialogProp
   const update = useApiMutation("PATCH /api/v1/tools", {
     success: ({ selected, changed }) =>
       `Changed ${formatCount(changed, "tool")}${changed < selected ? "; the rest needed no change" : ""}`,
-    onSuccess: onDone,
+    onSuccess() {
+      onDone();
+      dialog.draft?.discard();
+    },
   });
   // If the matches have changed, the list behind the dialog must show the new ones.
   const queryClient = useQueryClient();
@@ -73,8 +80,11 @@ export function DisableDialog({ tools, ...props }: BulkProps): ReactNode {
   );
 }
 
+const BLANK_RULE: { access: AccessRule | null } = { access: {} };
+
 export function RuleDialog({ tools, ...props }: BulkProps): ReactNode {
-  const [access, setAccess] = useState<AccessRule | null>({});
+  const form = useDraft("bulk rule", BLANK_RULE);
+  const { access } = form.draft;
   return (
     <BulkDialog
       {...props}
@@ -83,13 +93,22 @@ export function RuleDialog({ tools, ...props }: BulkProps): ReactNode {
       description="It replaces each tool's own rule. Users who no longer match lose these tools at once, in runs that are under way too."
       submitLabel={access ? "Set rule" : "Remove their rules"}
       patch={{ access }}
-      fields={(error) => <RuleEditor of="tool" value={access} onChange={setAccess} error={error} />}
+      draft={form}
+      fields={(error) => (
+        <RuleEditor
+          of="tool"
+          value={access}
+          onChange={(rule) => form.update({ access: rule })}
+          error={error}
+        />
+      )}
     />
   );
 }
 
 export function DomainDialog({ tools, ...props }: BulkProps): ReactNode {
-  const [domain, setDomain] = useState("");
+  const form = useDraft("bulk domain", { domain: "" });
+  const { domain } = form.draft;
   return (
     <BulkDialog
       {...props}
@@ -97,7 +116,10 @@ export function DomainDialog({ tools, ...props }: BulkProps): ReactNode {
       description="Each card gets a new revision; the rest of its wording stays."
       submitLabel={domain.trim() ? "Set domain" : "Remove their domains"}
       patch={{ domain }}
-      fields={() => <DomainField value={domain} onChange={setDomain} />}
+      draft={form}
+      fields={() => (
+        <DomainField value={domain} onChange={(typed) => form.update({ domain: typed })} />
+      )}
     />
   );
 }

@@ -19,6 +19,7 @@ interface ListInputProps {
 /**
  * Returns a blur handler. When a press on a button takes the focus, `leave` waits for the release,
  * since a new entry can move that button from under the pointer. It still comes before the click.
+ * Back and a reload blur nothing, and count as leaving too.
  */
 function useLeave(isTyping: boolean, leave: () => void): () => void {
   const isPressing = useRef(false);
@@ -26,6 +27,7 @@ function useLeave(isTyping: boolean, leave: () => void): () => void {
     if (isPressing.current) flushSync(leave);
     isPressing.current = false;
   });
+  const onNavigate = useEffectEvent(() => flushSync(leave));
   useEffect(() => {
     if (!isTyping) return;
     const listening = new AbortController();
@@ -36,6 +38,8 @@ function useLeave(isTyping: boolean, leave: () => void): () => void {
     }
     addEventListener("mousedown", onPress, options);
     addEventListener("mouseup", () => onRelease(), options);
+    addEventListener("popstate", () => onNavigate(), options);
+    addEventListener("beforeunload", () => onNavigate(), options);
     return () => listening.abort();
   }, [isTyping]);
   return () => isPressing.current || leave();

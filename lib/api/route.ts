@@ -34,7 +34,10 @@ type Sendable<T> = T extends string
       : { [Key in keyof T]: Sendable<T[Key]> }
     : T;
 
-type Answer<C extends Contract> = C extends { tagged: true; method: "GET" | "PUT" | "PATCH" }
+type Answer<C extends Contract> = C extends {
+  tagged: true;
+  method: "GET" | "PUT" | "PATCH" | "POST";
+}
   ? Tagged<Sendable<Reply<C>>>
   : Sendable<Reply<C>>;
 

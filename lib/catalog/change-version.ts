@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { type ActorContext, audit, type CatalogChange, changeCatalog } from "@/lib/platform/change";
+import { type Expected, requireExpected, type Tagged } from "@/lib/platform/edits";
 import { Failure } from "@/lib/platform/errors";
 import type { Tool, ToolVersion } from "@/lib/platform/generated/client";
 import type { ToolDefinition } from "./definition";
 import { digestOf } from "./digest";
 import { parseDefinition } from "./hydrate";
+import { versionTag } from "./read-tool";
 import { reviseTools } from "./revisions";
 import { settleTools } from "./staged-tools";
 import { versionRow } from "./version-row";
@@ -86,11 +88,13 @@ export function revokeVersion(
 }
 
 /** Without a `replacement`, the version is terminal. */
-export function deprecateVersion(
+export async function deprecateVersion(
   ctx: ActorContext,
   request: VersionKey & { reason?: string; replacement?: string; sunsetAt?: string },
-): Promise<VersionState> {
-  return changeVersion(ctx, "version.deprecate", request, async (tx, target) => {
+  expected: Expected,
+): Promise<Tagged<VersionState>> {
+  const state = await changeVersion(ctx, "version.deprecate", request, async (tx, target) => {
+    requireExpected(expected, `Version ${request.version} of ${request.id}`, versionTag(target));
     if (target.status !== "active" && target.status !== "deprecated") {
       throw new Failure("conflict", `A ${target.status} version cannot be deprecated.`);
     }
@@ -105,6 +109,7 @@ export function deprecateVersion(
       sunsetAt,
     });
   });
+  return { ...state, etag: versionTag(state) };
 }
 
 /** Whether the source lists this very definition, in the class that the tool has now. */

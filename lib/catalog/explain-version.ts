@@ -1,28 +1,9 @@
 import type { ToolVersion } from "@/lib/platform/generated/client";
-import { type RetirementReason, type ReviewReason, stoppedByOwner } from "./plan-version";
+import { stoppedByOwner } from "./plan-version";
+import { WORDS, wordsFor } from "./reason-words";
 
 /** In this file, `all` are a tool's versions, oldest first. */
 export type VersionFacts = Omit<ToolVersion, "definition">;
-
-type Reason = ReviewReason | RetirementReason | "class_changed" | "rolled_back";
-
-const WORDS: Record<Reason, string> = {
-  review: "Its source is set to have changes reviewed.",
-  class_lowered: "Its source lowered its class, which always needs a review.",
-  owner_revoked: "It came after an owner had revoked this tool.",
-  owner_deprecated: "It came after an owner had deprecated this tool.",
-  superseded: "Its source changed it.",
-  source_changed: "Its source changed it in a way that old calls may not fit, or removed it.",
-  source_reverted: "Its source went back to an earlier definition.",
-  class_changed: "An owner changed its class.",
-  rolled_back: "An owner went back to an earlier version.",
-};
-
-/** Any reason that Toolcrib does not give is an owner's own words. */
-function wordsFor({ reason, revokedByOwner }: VersionFacts): string | null {
-  const isOurs = reason !== null && !revokedByOwner && Object.hasOwn(WORDS, reason);
-  return isOurs ? WORDS[reason as Reason] : reason;
-}
 
 function whyStopped(stopped: VersionFacts): string {
   const { number, status, reason, revokedByOwner } = stopped;

@@ -74,16 +74,22 @@ export async function readTool(ctx: Platform, id: string): Promise<Tagged<ToolDe
   };
 }
 
+export function versionTag(
+  state: Pick<VersionView, "status" | "reason" | "replacement" | "sunsetAt">,
+): string {
+  return etagOf([state.status, state.reason, state.replacement, state.sunsetAt?.getTime() ?? null]);
+}
+
 export async function readVersion(
   ctx: Platform,
   { id, version }: { id: string; version: number },
-): Promise<VersionView & { definition: ToolDefinition }> {
+): Promise<Tagged<VersionView & { definition: ToolDefinition }>> {
   const row = await ctx.db.toolVersion.findUnique({
     where: { toolId_number: { toolId: id, number: version } },
     omit: { number: true },
   });
   if (!row) throw new Failure("not_found", `There is no version ${version} of ${id}.`);
-  return { ...row, version, definition: parseDefinition(row.definition) };
+  return { ...row, version, definition: parseDefinition(row.definition), etag: versionTag(row) };
 }
 
 export async function listCardRevisions(

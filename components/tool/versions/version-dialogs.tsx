@@ -2,13 +2,16 @@
 
 import { type ReactNode, useState } from "react";
 import { useApiMutation } from "@/components/api/hooks";
-import type { Item } from "@/components/api/routes";
+import type { Item, Reply } from "@/components/api/routes";
+import { EditDialog, OnceRead } from "@/components/drafts/edit-dialog";
+import { useEdit, useSaved } from "@/components/drafts/use-edit";
 import { ToolIdInput } from "@/components/trace/tool-id-input";
 import { Callout } from "@/components/ui/callout";
 import { ConfirmDialog, FormDialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Segmented } from "@/components/ui/toggles";
+import { wordsFor } from "@/lib/catalog/reason-words";
 import { heldBy } from "../tool";
 
 export type Version = Item<"GET /api/v1/tools/{id}/versions">;
@@ -72,46 +75,73 @@ export function ActivateDialog({ version, active, onClose }: VersionDialogProps)
   );
 }
 
-export function DeprecateDialog({ version, onClose }: VersionDialogProps): ReactNode {
-  const wasTerminal = version.status === "deprecated" && !version.replacement;
-  const [fate, setFate] = useState(wasTerminal ? "terminal" : "replaced");
-  const [replacement, setReplacement] = useState(version.replacement ?? "");
-  const [sunset, setSunset] = useState(localTimeOf(version.sunsetAt));
-  // Only an owner's own words are their explanation as they stand.
-  const ownWords = version.reason === version.explanation ? version.reason : null;
-  const [reason, setReason] = useState(ownWords ?? "");
-  const deprecate = useApiMutation("POST /api/v1/tools/{id}/versions/{version}/deprecate", {
-    success: `Version ${version.version} is deprecated`,
-    onSuccess: onClose,
+type SavedVersion = Reply<"GET /api/v1/tools/{id}/versions/{version}">;
+type Deprecation = Record<"fate" | "replacement" | "sunset" | "reason", string>;
+
+function deprecationOf(saved: SavedVersion | null): Deprecation {
+  return {
+    fate: saved?.status === "deprecated" && !saved.replacement ? "terminal" : "replaced",
+    replacement: saved?.replacement ?? "",
+    sunset: localTimeOf(saved?.sunsetAt ?? null),
+    // Only an owner's own words are theirs to edit.
+    reason: saved?.reason && wordsFor(saved) === saved.reason ? saved.reason : "",
+  };
+}
+
+export function DeprecateDialog(props: VersionDialogProps): ReactNode {
+  const { version, onClose } = props;
+  const saved = useSaved("GET /api/v1/tools/{id}/versions/{version}", {
+    params: paramsOf(version),
   });
-  function submit(): void {
-    const body = {
+  return (
+    <OnceRead saved={saved} title={`Deprecate version ${version.version}?`} onClose={onClose}>
+      {(stored) => <Deprecate {...props} saved={stored} />}
+    </OnceRead>
+  );
+}
+
+function Deprecate(props: VersionDialogProps & { saved: SavedVersion | null }): ReactNode {
+  const { version, saved, onClose } = props;
+  const edit = useEdit({
+    route: "POST /api/v1/tools/{id}/versions/{version}/deprecate",
+    input: { params: paramsOf(version) },
+    saved,
+    draftOf: deprecationOf,
+    bodyOf: ({ fate, replacement, sunset, reason }) => ({
       ...(fate === "terminal" ? { terminal: true } : { replacement: replacement.trim() }),
       sunsetAt: sunset ? new Date(sunset).toISOString() : undefined,
       reason: reason.trim() || undefined,
-    };
-    deprecate.mutate({ params: paramsOf(version), body });
-  }
+    }),
+    success: `Version ${version.version} is deprecated`,
+    onSaved: onClose,
+  });
+  const { fate, replacement, sunset, reason } = edit.draft;
   return (
-    <ConfirmDialog
+    <EditDialog
+      danger
       title={`Deprecate version ${version.version}?`}
       description={`New runs no longer get it. ${heldBy(version.liveRuns)}${version.liveRuns > 0 ? " and may call it until the sunset" : ""}.`}
       submitLabel="Deprecate"
-      mutation={deprecate}
-      onSubmit={submit}
+      what="a change to this version"
+      labels={{ fate: "What follows it" }}
+      edit={edit}
       onClose={onClose}
     >
       <Segmented
         label="What follows it"
         value={fate}
-        onChange={setFate}
+        onChange={(chosen) => edit.update({ fate: chosen })}
         options={[
           { value: "replaced", label: "Has a replacement" },
           { value: "terminal", label: "Terminal" },
         ]}
       />
       {fate === "replaced" && (
-        <ReplacementField required value={replacement} onChange={setReplacement} />
+        <ReplacementField
+          required
+          value={replacement}
+          onChange={(id) => edit.update({ replacement: id })}
+        />
       )}
       <Field
         label="Sunset"
@@ -122,17 +152,17 @@ export function DeprecateDialog({ version, onClose }: VersionDialogProps): React
           type="datetime-local"
           max="9999-12-30T00:00"
           value={sunset}
-          onChange={(event) => setSunset(event.target.value)}
+          onChange={(event) => edit.update({ sunset: event.target.value })}
         />
       </Field>
       <Field label="Reason" optional>
         <Input
           maxLength={2000}
           value={reason}
-          onChange={(event) => setReason(event.target.value)}
+          onChange={(event) => edit.update({ reason: event.target.value })}
         />
       </Field>
-    </ConfirmDialog>
+    </EditDialog>
   );
 }
 

@@ -55,6 +55,7 @@ export const getVersion = contract({
   path: "/api/v1/tools/{id}/versions/{version}",
   summary: "Get a version with its exact definition",
   access: ["viewer"],
+  tagged: true,
   params: versionParams,
   reply: versionSchema.extend({
     definition: z.object({
@@ -87,6 +88,7 @@ export const deprecateVersion = contract({
   path: "/api/v1/tools/{id}/versions/{version}/deprecate",
   summary: "Keep a version out of new runs, and end it for the others at its sunset",
   access: ["admin"],
+  tagged: true,
   params: versionParams,
   body: z
     .strictObject({

@@ -2,6 +2,6 @@ import { contracts } from "@/lib/api/contracts";
 import { route } from "@/lib/api/route";
 import { deprecateVersion } from "@/lib/catalog/change-version";
 
-export const POST = route(contracts.deprecateVersion, ({ ctx, params, body }) =>
-  deprecateVersion(ctx, { ...params, ...body }),
+export const POST = route(contracts.deprecateVersion, ({ ctx, params, body, expected }) =>
+  deprecateVersion(ctx, { ...params, ...body }, expected),
 );
