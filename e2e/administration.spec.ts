@@ -57,7 +57,15 @@ test("shows a new key until its owner has it, and revokes it", async ({ page, re
   await page.getByRole("button", { name: "Create key" }).click();
   await expect(page.getByLabel("Name")).toHaveValue(name);
   await page.getByLabel("Expires").selectOption("In 30 days");
-  await page.getByRole("dialog").getByRole("button", { name: "Create key" }).click();
+  // Both halves of a double click, with no time between them for the button to be disabled.
+  await page
+    .getByRole("dialog")
+    .getByRole("button", { name: "Create key" })
+    .evaluate((button) => {
+      for (const detail of [1, 2]) {
+        button.dispatchEvent(new MouseEvent("click", { detail, bubbles: true, cancelable: true }));
+      }
+    });
   const shown = page.getByRole("figure", { name: "Key" });
   const key = await shown.locator("pre").innerText();
   await page.keyboard.press("Escape");
