@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { contextLimitsSchema } from "@/lib/platform/context-limits";
 import { conditionSchema } from "./condition";
 
 const pattern = z.string().trim().min(1).max(600);
@@ -37,6 +38,7 @@ export const agentSchema = z
         results: z.int().min(1).max(20).optional().describe("Caps a search's `limit`"),
         max_tokens: z.int().min(1).optional().describe("Caps a search's `maxTokens`"),
         run_seconds: z.int().min(1).max(86_400).optional(),
+        ...contextLimitsSchema.shape,
       })
       .optional(),
   })

@@ -148,7 +148,7 @@ function firstLine(error: unknown): string {
   return String((error as Error).message).split("\n", 1)[0] ?? "";
 }
 
-function schemaOver(variables: string[]): z.ZodString {
+function schemaOver(variables: string[], kind: "condition" | "value" = "condition"): z.ZodString {
   const checker = checkerOf(variables);
   return z
     .string()
@@ -158,10 +158,10 @@ function schemaOver(variables: string[]): z.ZodString {
       const refuse = (position: number, reason: string): void =>
         refinement.addIssue({
           code: "custom",
-          message: `is not a valid condition at position ${position + 1}: ${reason}`,
+          message: `is not a valid ${kind} at position ${position + 1}: ${reason}`,
           params: { position },
         });
-      if (valid && (type === "bool" || type === "dyn")) {
+      if (valid && (kind === "value" || type === "bool" || type === "dyn")) {
         const position = findBadPattern(expression);
         if (position !== undefined) refuse(position, NOT_A_PATTERN);
         return;
@@ -176,3 +176,6 @@ export const conditionSchema = schemaOver(["context", "input"]);
 
 /** CEL that also sees a call's `arguments`. */
 export const callConditionSchema = schemaOver(["context", "input", "arguments"]);
+
+/** CEL that gives any value, such as a pinned argument's. */
+export const valueSchema = schemaOver(["context", "input"], "value");

@@ -3,7 +3,12 @@ import type { Platform } from "@/lib/platform/platform";
 import { announce } from "@/lib/platform/webhook";
 
 export type AlertKind =
-  "listing_held" | "sync_failed" | "source_down" | "index_mismatch" | "digest_mismatch";
+  | "listing_held"
+  | "sync_failed"
+  | "source_down"
+  | "index_mismatch"
+  | "digest_mismatch"
+  | "overlay_misfit";
 
 /** Opens an alert and announces it, unless that condition has one open already. */
 export async function raiseAlert(
@@ -20,6 +25,16 @@ export async function raiseAlert(
   });
   if (count > 0) await announce(ctx, "alert.raised", alert);
   else await ctx.db.alert.updateMany({ where: { openKey }, data: { message } });
+}
+
+/** The message of a condition's open alert. */
+export async function openAlert(
+  ctx: Platform,
+  kind: AlertKind,
+  subject: string,
+): Promise<string | null> {
+  const alert = await ctx.db.alert.findUnique({ where: { openKey: `${kind}:${subject}` } });
+  return alert?.message ?? null;
 }
 
 export async function resolveAlerts(

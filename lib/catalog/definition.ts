@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "@/lib/platform/json";
+import type { Overlay } from "./overlay";
 
 export const SIDE_EFFECTS = ["read", "write", "destructive", "unknown"] as const;
 export type SideEffect = (typeof SIDE_EFFECTS)[number];
@@ -19,13 +20,20 @@ export type Binding = {
   accept?: string;
 };
 
-/** The digested content of a version. */
-export type ToolDefinition = {
+/** What an overlay can change. */
+type Described = {
   description: string;
   inputSchema: JsonObject;
   outputSchema?: JsonObject;
+};
+
+/** The digested content of a version. Its description and schemas are those that the model sees. */
+export type ToolDefinition = Described & {
   sideEffect: SideEffect;
   binding: Binding;
+  overlay?: Overlay;
+  /** Under an overlay, the source's own. */
+  listed?: Described;
 };
 
 /** A tool as its source lists it. */

@@ -4,6 +4,7 @@ import type { Tool, ToolVersion } from "@/lib/platform/generated/client";
 import type { JsonObject } from "@/lib/platform/json";
 import { decodeCursor, type Page, type PageQuery, pageOf } from "@/lib/platform/page";
 import type { Platform } from "@/lib/platform/platform";
+import { openAlert } from "./alerts";
 import type { Card } from "./card";
 import type { SideEffect, ToolDefinition } from "./definition";
 import { parseDefinition } from "./hydrate";
@@ -21,6 +22,7 @@ export interface ToolDetail extends UpdatedTool {
   activeVersion: number | null;
   pendingVersion: number | null;
   latestVersion: number;
+  overlayMisfit: string | null;
 }
 
 export type VersionView = Omit<ToolVersion, "definition" | "number"> & { version: number };
@@ -48,13 +50,14 @@ export function below(cursor: string | undefined): { lt?: number } {
 
 export async function readTool(ctx: Platform, id: string): Promise<Tagged<ToolDetail>> {
   const tool = await toolRow(ctx, id);
-  const [source, latestVersion, pending] = await Promise.all([
+  const [source, latestVersion, pending, misfit] = await Promise.all([
     ctx.db.source.findUniqueOrThrow({ where: { name: tool.sourceName }, select: { ruleId: true } }),
     ctx.db.toolVersion.count({ where: { toolId: id } }),
     ctx.db.toolVersion.aggregate({
       where: { toolId: id, status: "pending" },
       _max: { number: true },
     }),
+    openAlert(ctx, "overlay_misfit", id),
   ]);
   const settings = settingsOf(tool, await loadRule(ctx, tool.ruleId));
   return {
@@ -71,6 +74,7 @@ export async function readTool(ctx: Platform, id: string): Promise<Tagged<ToolDe
     activeVersion: tool.activeVersion,
     pendingVersion: pending._max.number,
     latestVersion,
+    overlayMisfit: misfit,
   };
 }
 

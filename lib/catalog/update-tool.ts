@@ -13,6 +13,7 @@ import { canonicalJson, type JsonObject } from "@/lib/platform/json";
 import { inBatches, inSlices } from "@/lib/platform/slices";
 import type { Card } from "./card";
 import type { SideEffect } from "./definition";
+import type { Overlay } from "./overlay";
 import { reclassify } from "./reclassify";
 import { reviseTools, storeRule } from "./revisions";
 import { lockTools } from "./staged-tools";
@@ -25,6 +26,7 @@ export interface ToolSettings {
   approval: boolean | string;
   allowIf: string | null;
   sideEffect: SideEffect | null;
+  overlay: Overlay | null;
 }
 
 /** Each field given is replaced; null restores its default. */
@@ -58,6 +60,7 @@ const DEFAULTS: ToolSettings = {
   approval: false,
   allowIf: null,
   sideEffect: null,
+  overlay: null,
 };
 const FIELDS = Object.keys(DEFAULTS) as Field[];
 const ELIGIBILITY_FIELDS: Field[] = ["access", "enabled", "sideEffect"];
@@ -72,6 +75,7 @@ export function settingsOf(tool: Tool, access: JsonObject | null): ToolSettings 
     approval: tool.approval === "true" || (tool.approval ?? false),
     allowIf: tool.allowIf,
     sideEffect: tool.sideEffect,
+    overlay: tool.overlay as Overlay | null,
   };
 }
 
@@ -135,10 +139,11 @@ async function store(tx: CatalogChange, edits: Edit[]): Promise<void> {
   await tx.db.$executeRaw`
     WITH edited AS (
       UPDATE tools t SET enabled = e.enabled, rule_id = e.rule, approval = e.approval,
-        allow_if = e."allowIf", side_effect = e."sideEffect", card = e.card,
+        allow_if = e."allowIf", side_effect = e."sideEffect", card = e.card, overlay = e.overlay,
         card_revision = card_revision + e.saved, epoch = ${tx.changeEpoch}
       FROM jsonb_to_recordset(${JSON.stringify(rows)}::jsonb) AS e (id text, enabled boolean,
-        rule text, approval text, "allowIf" text, "sideEffect" "SideEffect", card jsonb, saved int)
+        rule text, approval text, "allowIf" text, "sideEffect" "SideEffect", card jsonb,
+        overlay jsonb, saved int)
       WHERE t.id = e.id AND t.id = ANY(${edits.map(({ tool }) => tool.id)})
       RETURNING t.id, t.card_revision, t.card, e.saved)
     INSERT INTO card_revisions (tool_id, revision, card, author)

@@ -14,6 +14,14 @@ export interface Principal {
   flags?: string[];
 }
 
+/** What keeps a run's replies small. Without them, replies are whole. */
+export interface Limits {
+  /** The budget of a result whose call gives no `maxTokens`. The run gains `read_result`. */
+  result_tokens?: number;
+  /** How many of a search's tools come with their schemas. The rest come in `more`. */
+  schemas?: number;
+}
+
 export interface RunRequest {
   /** Give this or `principalToken`. */
   principal?: Principal;
@@ -25,9 +33,11 @@ export interface RunRequest {
   agent?: string;
   context?: Record<string, unknown>;
   input?: Record<string, unknown>;
+  /** In place of the agent's limits of these names. */
+  limits?: Limits;
 }
 
-/** What a model is told about a tool. `search_tools` and `execute_tool` have no more than this. */
+/** What a model is told about a tool. The meta-tools have no more than this. */
 export interface Definition {
   name: string;
   description: string;
@@ -49,18 +59,29 @@ export interface StartedRun {
   snapshotId: string;
   eligibleCount: number;
   expiresAt: string;
-  /** The two meta-tools and the agent's direct tools. */
+  /** The meta-tools and the agent's direct tools. */
   tools: (Definition | Tool)[];
   /** The agent's, if it has one. */
   systemPrompt?: string;
+  /** Those that hold in the run, if any. */
+  limits?: Limits;
 }
 
 export interface SearchRequest {
   query: string;
   limit?: number;
+  /** So many tools come with their schemas, and the rest in `more`. */
+  schemas?: number;
   maxTokens?: number;
   domain?: string;
   state?: string;
+}
+
+/** A match without its schema, which a search for its id gives. */
+export interface BriefTool {
+  id: string;
+  summary: string;
+  sideEffect: Tool["sideEffect"];
 }
 
 /** A tool that would have matched, but whose backend is down. */
@@ -70,7 +91,12 @@ export interface UnavailableTool {
 }
 
 export type SearchReply =
-  | { status: "ok" | "fallback"; tools: Tool[]; unavailable?: UnavailableTool[] }
+  | {
+      status: "ok" | "fallback";
+      tools: Tool[];
+      more?: BriefTool[];
+      unavailable?: UnavailableTool[];
+    }
   | {
       status: "no_relevant_tool";
       tools: Tool[];
@@ -85,6 +111,20 @@ export interface CallRequest {
   version?: number;
   arguments: Arguments;
   idempotencyKey?: string;
+  /** JMESPath over the JSON result. Its value is the first text block. */
+  select?: string;
+  /** The result's budget. By default, the run's `result_tokens`. */
+  maxTokens?: number;
+}
+
+export interface ReadRequest extends Pick<CallRequest, "select" | "maxTokens"> {
+  /** A `nextOffset`, or so many items of a list or characters of a text. */
+  offset?: number;
+}
+
+export interface ResultPage {
+  result: Answered["result"];
+  nextOffset?: number;
 }
 
 /** What an OpenAPI source's backend sent beside the body. */
@@ -101,6 +141,12 @@ export interface Answered {
   /** An MCP tool result, whatever the source speaks. */
   result: { content: Record<string, unknown>[]; structuredContent?: unknown };
   http?: HttpDetails;
+  /** The result was over its budget. Its last text block says what was left out. */
+  shortened?: { resultId: string; totalTokens: number };
+  /** A projection left something out, and the whole result is kept. */
+  projected?: { resultId: string };
+  /** Names arguments that the tool's schema does not, which the backend may have ignored. */
+  warning?: string;
   /** This is the stored answer to an earlier call with the same idempotency key. */
   replayed?: boolean;
 }

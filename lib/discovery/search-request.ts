@@ -1,9 +1,13 @@
 import { z } from "zod";
 import { agentToolSchema } from "@/lib/catalog/agent-tool";
+import { contextLimitsSchema } from "@/lib/platform/context-limits";
 
 export const searchRequestSchema = z.object({
   query: z.string().trim().min(1, "say in plain words what you want to do").max(100_000),
-  limit: z.int().min(1).max(20).default(5),
+  limit: z.int().min(1).max(20).optional().describe("By default 5, or 12 with `schemas`"),
+  schemas: contextLimitsSchema.shape.schemas.describe(
+    "So many tools come with their schemas, and the rest in `more`. By default, the run's limit",
+  ),
   maxTokens: z
     .int()
     .positive()
@@ -25,8 +29,21 @@ const unavailable = z
   .optional()
   .describe("Tools that would have matched, whose backend is down");
 
+const briefToolSchema = agentToolSchema
+  .pick({ id: true, sideEffect: true })
+  .extend({ summary: z.string() });
+export type BriefTool = z.output<typeof briefToolSchema>;
+
 export const searchReplySchema = z.discriminatedUnion("status", [
-  z.object({ status: z.literal("ok"), tools: z.array(agentToolSchema), unavailable }),
+  z.object({
+    status: z.literal("ok"),
+    tools: z.array(agentToolSchema),
+    more: z
+      .array(briefToolSchema)
+      .optional()
+      .describe("With `schemas`: the next best. Searching for an id gives its schema"),
+    unavailable,
+  }),
   z.object({
     status: z.literal("no_relevant_tool"),
     tools: z.array(agentToolSchema).max(0),

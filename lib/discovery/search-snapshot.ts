@@ -38,10 +38,13 @@ export function withinBudget(
   return kept;
 }
 
-export function withAgentLimits(snapshot: Snapshot, request: SearchRequest): SearchRequest {
-  const { results = request.limit, max_tokens: cap } = snapshot.selection?.limits ?? {};
+export function withAgentLimits(
+  snapshot: Snapshot,
+  { limit = 5, ...request }: SearchRequest,
+): SearchRequest & { limit: number } {
+  const { results = limit, max_tokens: cap } = snapshot.selection?.limits ?? {};
   const maxTokens = cap ? Math.min(cap, request.maxTokens ?? cap) : request.maxTokens;
-  return { ...request, limit: Math.min(results, request.limit), maxTokens };
+  return { ...request, limit: Math.min(results, limit), maxTokens };
 }
 
 function unavailable(cause?: unknown): Failure {

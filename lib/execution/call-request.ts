@@ -1,5 +1,12 @@
 import { z } from "zod";
+import { selectSchema } from "@/lib/platform/jmespath/compile";
 import { jsonObjectSchema } from "@/lib/platform/schemas";
+
+const maxTokens = z
+  .int()
+  .positive()
+  .optional()
+  .describe("The result's budget. By default, the run's `result_tokens`");
 
 export const callRequestSchema = z.object({
   tool: z.string().min(1).max(1000).describe("An id or a name"),
@@ -11,16 +18,31 @@ export const callRequestSchema = z.object({
     .max(1000)
     .optional()
     .describe("A write is dispatched at most once for this key, within 24 hours"),
+  select: selectSchema
+    .optional()
+    .describe("JMESPath over the JSON result, in place of an overlay's"),
+  maxTokens,
 });
 export type CallRequest = z.output<typeof callRequestSchema>;
+
+const resultSchema = z.object({
+  content: z.array(jsonObjectSchema),
+  structuredContent: z.unknown().optional(),
+});
 
 const answerSchema = z.object({
   status: z.enum(["ok", "tool_error"]),
   callId: z.string(),
-  result: z.object({
-    content: z.array(jsonObjectSchema),
-    structuredContent: z.unknown().optional(),
-  }),
+  result: resultSchema,
+  shortened: z
+    .object({ resultId: z.string(), totalTokens: z.int() })
+    .optional()
+    .describe("The result was over its budget. Its last text block says what was left out"),
+  projected: z
+    .object({ resultId: z.string() })
+    .optional()
+    .describe("A projection left something out, and the whole result is kept"),
+  warning: z.string().optional().describe("Names arguments that the tool's schema does not"),
   http: z
     .object({ status: z.int(), headers: z.record(z.string(), z.string()) })
     .optional()
@@ -41,3 +63,17 @@ export type AwaitingApproval = z.output<typeof awaitingApprovalSchema>;
 
 export const callOutcomeSchema = z.union([answerSchema, awaitingApprovalSchema]);
 export type CallOutcome = Answer | AwaitingApproval;
+
+export const readRequestSchema = z.object({
+  select: selectSchema.optional().describe("JMESPath over the whole JSON result"),
+  offset: z
+    .int()
+    .min(0)
+    .optional()
+    .describe("A `nextOffset`, or so many items of a list or characters of a text"),
+  maxTokens,
+});
+export type ReadRequest = z.output<typeof readRequestSchema> & { resultId: string };
+
+export const resultPageSchema = z.object({ result: resultSchema, nextOffset: z.int().optional() });
+export type ResultPage = z.output<typeof resultPageSchema>;

@@ -31,6 +31,7 @@ export const CLEARED_TOOL: Required<ToolEntry> = {
   approval: null,
   allowIf: null,
   sideEffect: null,
+  overlay: null,
 };
 
 /** The settings that are not at their default. */

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { z } from "zod";
+import { contextLimitsSchema } from "./context-limits";
 import { inPlainWords } from "./reading/plain-words";
 
 const url = z.url({ protocol: /^https?$/, error: "must be an http or https URL" });
@@ -11,6 +12,12 @@ const claimPair = z
   .regex(
     /^(userId|tenantId|roles|scopes|plan|region|flags)=./,
     "must be field=claim pairs, with the fields userId, tenantId, roles, scopes, plan, region and flags",
+  );
+
+const limitPairs = list
+  .pipe(z.array(z.string().regex(/^\w+=\d+$/, "must be like result_tokens=1000,schemas=1")))
+  .transform((pairs): unknown =>
+    Object.fromEntries(pairs.map((pair) => pair.split("=")).map(([name, n]) => [name, Number(n)])),
   );
 
 const envSchema = z.object({
@@ -34,6 +41,8 @@ const envSchema = z.object({
   TOOLCRIB_ADMIN_PASSWORD: z.string().optional(),
 
   TOOLCRIB_RUN_TTL_SECONDS: positive.default(3600),
+  // For runs that have no agent.
+  TOOLCRIB_RUN_LIMITS: limitPairs.pipe(contextLimitsSchema).optional(),
   TOOLCRIB_SYNC_INTERVAL_SECONDS: positive.default(300),
   TOOLCRIB_SEALED_RETENTION_DAYS: positive.default(7),
   TOOLCRIB_TRACE_RETENTION_DAYS: positive.default(30),

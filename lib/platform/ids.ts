@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 
-type IdPrefix = "run" | "call" | "req" | "key" | "op" | "apr" | "sync" | "alert" | "eval" | "conn";
+type IdPrefix =
+  "run" | "call" | "req" | "key" | "op" | "apr" | "sync" | "alert" | "eval" | "conn" | "res";
 
 export function newId(prefix: IdPrefix): string {
   return `${prefix}_${crypto.randomUUID().replaceAll("-", "")}`;

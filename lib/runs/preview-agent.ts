@@ -5,7 +5,7 @@ import { estimateTokens } from "@/lib/catalog/agent-tool";
 import { activeVersionOf, currentMirror, type VersionRecord } from "@/lib/catalog/mirror";
 import { matchesGlob } from "@/lib/platform/glob";
 import type { RequestContext } from "@/lib/platform/request";
-import { EXECUTE_TOOL, SEARCH_TOOLS } from "./meta-tools";
+import { metaToolsFor } from "./meta-tools";
 
 const sizeSchema = z.object({ count: z.int(), tokens: z.int() });
 const matchesSchema = z.array(sizeSchema.extend({ toolIds: z.array(z.string()) }));
@@ -19,7 +19,7 @@ export const agentPreviewSchema = z.object({
   }),
   direct: sizeSchema,
   discoverable: sizeSchema,
-  /** The direct tools with `search_tools` and `execute_tool`. */
+  /** The direct tools with the meta-tools. */
   upfrontTokens: z.int(),
 });
 export type AgentPreview = z.output<typeof agentPreviewSchema>;
@@ -75,6 +75,6 @@ export async function previewAgent(ctx: RequestContext, agent: Agent): Promise<A
     },
     direct,
     discoverable: sizeOf(placed("discoverable")),
-    upfrontTokens: direct.tokens + estimateTokens([SEARCH_TOOLS, EXECUTE_TOOL]),
+    upfrontTokens: direct.tokens + estimateTokens(metaToolsFor(agent.limits)),
   };
 }

@@ -5,6 +5,7 @@ import type { RequestContext } from "@/lib/platform/request";
 import { timestampSchema } from "@/lib/platform/schemas";
 import { traceEventSchema, type VersionRef, versionRefSchema } from "@/lib/traces/event";
 import { funnelOf, readEvents } from "@/lib/traces/read-events";
+import { limitsOf } from "./run-limits";
 import { runRequestSchema } from "./run-request";
 import { getRun } from "./run-store";
 import { membershipOf } from "./snapshot";
@@ -37,7 +38,8 @@ export async function readTrace(
   id: string,
   { forOperator }: { forOperator: boolean },
 ): Promise<Trace> {
-  const { subject, snapshot, createdAt, expiresAt, kind, agent } = await getRun(ctx, id);
+  const run = await getRun(ctx, id);
+  const { subject, snapshot, createdAt, expiresAt, kind, agent } = run;
   const { context, input, ...plain } = subject;
   const events = await readEvents(ctx, id, { withQueries: forOperator });
   const { eligibleCount } = await ctx.db.run.findUniqueOrThrow({ where: { id } });
@@ -46,6 +48,7 @@ export async function readTrace(
       id,
       kind,
       agent,
+      limits: limitsOf(run),
       ...plain,
       ...(forOperator ? { context, input } : {}),
       snapshotId: snapshot.id,

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Subject } from "@/lib/access/condition";
 import { standingOf } from "@/lib/identity/directory";
 import type { Principal } from "@/lib/identity/principal";
+import type { ContextLimits } from "@/lib/platform/context-limits";
 import { Failure } from "@/lib/platform/errors";
 import type { Run } from "@/lib/platform/generated/client";
 import type { RequestContext } from "@/lib/platform/request";
@@ -43,8 +44,9 @@ export async function claimedSubject(ctx: RequestContext, row: Run): Promise<Sub
 export async function recallRequest(ctx: RequestContext, id: string): Promise<RecalledRequest> {
   const row = await ctx.db.run.findUnique({ where: { id } });
   if (!row) throw new Failure("not_found", `There is no run ${id}.`);
+  const limits = (row.limits as ContextLimits | null) ?? undefined;
   return {
-    request: { ...(await claimedSubject(ctx, row)), agent: row.agent ?? undefined },
+    request: { ...(await claimedSubject(ctx, row)), agent: row.agent ?? undefined, limits },
     claimsInferred: !row.claimed,
     inputsErased: !row.sealedInputs,
   };

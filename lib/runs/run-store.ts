@@ -1,6 +1,7 @@
 import type { Subject } from "@/lib/access/condition";
 import type { Selection } from "@/lib/access/selection";
 import type { Principal } from "@/lib/identity/principal";
+import type { ContextLimits } from "@/lib/platform/context-limits";
 import { Failure } from "@/lib/platform/errors";
 import type { Prisma, RunKind, Run as RunRow } from "@/lib/platform/generated/client";
 import { sha256 } from "@/lib/platform/json";
@@ -17,6 +18,8 @@ export interface Run {
   /** The request's own principal, before the directory. An earlier release did not keep it. */
   claimed?: Principal;
   agent?: string;
+  /** Its own. `limitsOf` adds its agent's. */
+  limits?: ContextLimits;
   snapshot: Snapshot;
   createdAt: Date;
   expiresAt: Date;
@@ -37,9 +40,9 @@ const INSERT = `
     ON CONFLICT DO NOTHING)
   INSERT INTO runs (snapshot_id, id, kind, token_hash, eligible_count, eligible_tokens,
     upfront_tokens, tenant_id, user_id, principal, environment, workflow, stage, agent,
-    sealed_inputs, created_at, expires_at, claimed)
+    sealed_inputs, created_at, expires_at, claimed, limits)
   VALUES ($1, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20,
-    $21)`;
+    $21, $22)`;
 
 function remember(ctx: Platform, key: string, run: Run): void {
   runsState(ctx).runs.set(key, run, { size: JSON.stringify(run).length });
@@ -63,6 +66,7 @@ export async function storeRun(
       ...[start.eligibleCount, start.eligibleTokens, start.upfrontTokens],
       ...[principal.tenantId, principal.userId, principal, environment, workflow, stage, run.agent],
       ...[ctx.keyring.data.seal({ context, input }), run.createdAt, run.expiresAt, run.claimed],
+      run.limits,
     ],
   });
   remember(ctx, tokenHash, run);
@@ -91,6 +95,7 @@ async function readRun(ctx: Platform, where: Prisma.RunWhereUniqueInput): Promis
     subject: storedSubject(ctx, row),
     claimed: (row.claimed as Principal | null) ?? undefined,
     agent: row.agent ?? undefined,
+    limits: (row.limits as ContextLimits | null) ?? undefined,
     snapshot: { ...snapshot, selection: snapshot.selection as Selection | null },
     createdAt: row.createdAt,
     expiresAt: row.expiresAt,

@@ -7,13 +7,15 @@ import { agentToolOf } from "@/lib/catalog/hydrate";
 import { currentMirror, type Mirror } from "@/lib/catalog/mirror";
 import { activePrincipal } from "@/lib/identity/directory";
 import type { Principal } from "@/lib/identity/principal";
+import type { ContextLimits } from "@/lib/platform/context-limits";
 import type { RunKind } from "@/lib/platform/generated/client";
 import { newId, newSecret } from "@/lib/platform/ids";
 import type { RequestContext } from "@/lib/platform/request";
 import { awaitTurn, charged, setPayer } from "@/lib/platform/turns";
 import type { Detail } from "@/lib/traces/event";
 import { record } from "@/lib/traces/record";
-import { EXECUTE_TOOL, type MetaTool, SEARCH_TOOLS } from "./meta-tools";
+import { type MetaTool, metaToolsFor } from "./meta-tools";
+import { limitsOf, ownLimits } from "./run-limits";
 import type { RunRequest } from "./run-request";
 import { type Run, storeRun } from "./run-store";
 import { freezeSnapshot, membershipOf } from "./snapshot";
@@ -28,6 +30,7 @@ export interface StartedRun {
   expiresAt: Date;
   tools: (MetaTool | AgentTool)[];
   systemPrompt?: string;
+  limits?: ContextLimits;
 }
 
 /** `principal` is the request's, under the directory. */
@@ -58,7 +61,6 @@ export async function startRun(
   const snapshot = charged(ctx, () => freezeSnapshot(ctx, mirror, subject, agent));
   const membership = await membershipOf(ctx, mirror, snapshot);
   const direct = (await hydrateOrAlert(ctx, membership.direct)).map(agentToolOf);
-  const tools = [SEARCH_TOOLS, EXECUTE_TOOL, ...direct];
 
   const createdAt = new Date();
   const seconds = agent?.limits?.run_seconds ?? ctx.config.TOOLCRIB_RUN_TTL_SECONDS;
@@ -70,10 +72,13 @@ export async function startRun(
     subject,
     claimed: request.principal,
     agent: request.agent,
+    limits: ownLimits(ctx.config, request),
     snapshot,
     createdAt,
     expiresAt,
   };
+  const limits = limitsOf(run);
+  const tools = [...metaToolsFor(limits), ...direct];
   const token = newSecret(RUN_TOKEN_PREFIX);
   const { count: eligibleCount, tokens: eligibleTokens } = membership;
   const upfrontTokens = estimateTokens(tools);
@@ -98,5 +103,6 @@ export async function startRun(
     expiresAt,
     tools,
     systemPrompt: agent?.system_prompt,
+    limits,
   };
 }

@@ -16,6 +16,7 @@ export type VersionRef = z.output<typeof versionRefSchema>;
 export const candidateSchema = versionRefSchema.extend({
   score: z.number().optional().describe("Unset for a fallback tool, which was not ranked"),
   signals: z.record(z.string(), z.number()).optional().describe("What the score is the sum of"),
+  brief: z.literal(true).optional().describe("It was given as one line, without its schema"),
 });
 export type Candidate = z.output<typeof candidateSchema>;
 
@@ -40,7 +41,19 @@ const selection = {
   argumentsHash: z.string().describe("Keyed, so it tells only whether two calls were alike"),
   repaired: names.describe("The paths of arguments that were repaired"),
   repairedFields,
+  pinned: names.describe("The paths of arguments that an overlay filled in"),
+  unnamed: names.describe("The paths of arguments that the schema does not name"),
 };
+
+/** What became of a result, at its dispatch, a replay or a later read. */
+const fitting = {
+  resultTokens: z.int().describe("About how many the whole result takes"),
+  sentTokens: z.int().describe("About how many were sent"),
+  shortened: z.boolean().describe("It was over its budget"),
+  projectedBy: z.enum(["call", "overlay"]).describe("Whose `select` was applied"),
+  resultId: z.string().describe("Set if the whole result was kept, or is being read"),
+};
+export type FittingDetail = Partial<z.output<z.ZodObject<typeof fitting>>>;
 
 /** What a failure may say of itself. It joins the detail of the stage that it stopped. */
 const explanation = {
@@ -48,6 +61,9 @@ const explanation = {
   requested: z.string().describe("What a call named, if the run has no such tool"),
   requestedVersion: z.int().nullable(),
   paths: names.describe("Where the arguments were invalid"),
+  schemaSent: z.boolean().describe("The refusal held the schema, which the run had not seen"),
+  suggested: z.string().describe("The near tool id that the refusal offered"),
+  failedPin: z.string().describe("The path of a pin that gave no value that the tool takes"),
   status: versionStatusSchema.describe("Of a version that a call found withdrawn"),
   replacement: z.string().nullable(),
   exclusions: z.array(exclusionSchema),
@@ -86,7 +102,9 @@ export const traceEventSchema = z.discriminatedUnion("stage", [
     tenantId: z.string(),
     userId: z.string(),
     suspended: explanation.suspended,
-    attempted: z.enum(["search", "call"]).describe("What a request that was turned away asked for"),
+    attempted: z
+      .enum(["search", "call", "read"])
+      .describe("What a request that was turned away asked for"),
     requested: explanation.requested,
     requestedVersion: explanation.requestedVersion,
   }),
@@ -126,8 +144,16 @@ export const traceEventSchema = z.discriminatedUnion("stage", [
     requested: explanation.requested,
     requestedVersion: explanation.requestedVersion,
     paths: explanation.paths,
+    schemaSent: explanation.schemaSent,
+    suggested: explanation.suggested,
   }),
-  eventAt("authorize", ["allowed", "approval_required", "replayed"], {
+  // Also the one event of a read of a kept result, which has `attempted`.
+  eventAt("authorize", ["allowed", "approval_required", "replayed", "result_read"], {
+    attempted: z.literal("read"),
+    ...fitting,
+    failedPin: explanation.failedPin,
+    status: explanation.status,
+    replacement: explanation.replacement,
     callId: z.string(),
     approvalId: explanation.approvalId,
     exclusions: explanation.exclusions,
@@ -141,6 +167,7 @@ export const traceEventSchema = z.discriminatedUnion("stage", [
     source: explanation.source,
     connection: usedConnectionSchema,
     connectionGap: explanation.connectionGap,
+    ...fitting,
     dispatched: z.boolean().describe("Whether the call may have reached the backend"),
     reason: explanation.reason,
   }),
@@ -158,5 +185,5 @@ export type AnyDetail = Detail<"identify"> &
   Detail<"search"> &
   Detail<"hydrate"> &
   Detail<"select"> &
-  Detail<"authorize"> &
+  Omit<Detail<"authorize">, "attempted"> &
   Detail<"execute">;

@@ -32,6 +32,7 @@ export function sweepsOf(config: Config, now: Date): Sweep[] {
     },
     { table: "runs", age: "expires_at", before: traced },
     { table: "approvals", age: "expires_at", before: traced },
+    { table: "kept_results", age: "expires_at", before: now },
     { table: "connect_attempts", age: "expires_at", before: now },
     { table: "eval_reports", age: "created_at", before: traced },
     { table: "alerts", age: "resolved_at", before: traced },

@@ -1,8 +1,14 @@
 import { z } from "zod";
 import { agentToolSchema } from "@/lib/catalog/agent-tool";
 import { searchReplySchema, searchRequestSchema } from "@/lib/discovery/search-request";
-import { callOutcomeSchema, callRequestSchema } from "@/lib/execution/call-request";
+import {
+  callOutcomeSchema,
+  callRequestSchema,
+  readRequestSchema,
+  resultPageSchema,
+} from "@/lib/execution/call-request";
 import { principalSchema } from "@/lib/identity/principal";
+import { contextLimitsSchema } from "@/lib/platform/context-limits";
 import { timestampSchema } from "@/lib/platform/schemas";
 import { recalledRequestSchema } from "@/lib/runs/recall-request";
 import { runRequestSchema } from "@/lib/runs/run-request";
@@ -33,6 +39,7 @@ export const startRun = contract({
     expiresAt: timestampSchema,
     tools: z.array(z.union([agentToolSchema, metaToolSchema])),
     systemPrompt: z.string().optional(),
+    limits: contextLimitsSchema.optional().describe("Those that hold in the run, if any"),
   }),
   status: 201,
   failures: ["not_authorized", "not_found"],
@@ -84,4 +91,16 @@ export const callTool = contract({
     "outcome_unknown",
     "backend_unavailable",
   ],
+});
+
+export const readResult = contract({
+  method: "POST",
+  path: "/api/v1/runs/{id}/results/{resultId}",
+  summary: "Read the whole of a result that was shortened or projected; calls no backend",
+  access: ["run"],
+  params: runParamsSchema.extend({ resultId: z.string().max(100) }),
+  body: readRequestSchema,
+  fromModel: true,
+  reply: resultPageSchema,
+  failures: ["not_authorized", "not_found", "tool_version_revoked", "run_expired", "rate_limited"],
 });

@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { callConditionSchema } from "@/lib/access/condition";
+import { callConditionSchema, valueSchema } from "@/lib/access/condition";
 import { accessRuleSchema } from "@/lib/access/rule";
 import { cardSchema } from "@/lib/catalog/card";
 import { SIDE_EFFECTS } from "@/lib/catalog/definition";
+import { overlaySchema, pointerSchema } from "@/lib/catalog/overlay";
 import { toolSummarySchema } from "@/lib/catalog/tool-summary";
 import { pageQuerySchema, pageSchema } from "@/lib/platform/page";
 import { jsonObjectSchema, timestampSchema } from "@/lib/platform/schemas";
@@ -11,6 +12,14 @@ import { contract } from "../contract";
 export const toolIdSchema = z.string().min(1).max(1000);
 export const toolParams = z.object({ id: toolIdSchema });
 
+const { pinned } = overlaySchema.shape;
+const checkedOverlaySchema = overlaySchema.extend({
+  pinned: z
+    .record(pointerSchema, valueSchema)
+    .optional()
+    .describe(pinned.description ?? ""),
+});
+
 export const toolPatchSchema = z.strictObject({
   card: cardSchema.nullish(),
   access: accessRuleSchema.nullish(),
@@ -18,6 +27,7 @@ export const toolPatchSchema = z.strictObject({
   approval: z.union([z.boolean(), callConditionSchema]).nullish(),
   allowIf: callConditionSchema.nullish(),
   sideEffect: z.enum(["read", "write", "destructive"]).nullish(),
+  overlay: checkedOverlaySchema.nullish(),
 });
 
 export const toolSettingsSchema = z.object({
@@ -29,6 +39,7 @@ export const toolSettingsSchema = z.object({
   approval: z.union([z.boolean(), z.string()]),
   allowIf: z.string().nullable(),
   sideEffect: z.enum(SIDE_EFFECTS).nullable().describe("The owner's class, if one is set"),
+  overlay: overlaySchema.nullable(),
 });
 
 export const listTools = contract({
@@ -78,8 +89,40 @@ export const getTool = contract({
     activeVersion: z.int().nullable(),
     pendingVersion: z.int().nullable(),
     latestVersion: z.int(),
+    overlayMisfit: z.string().nullable().describe("Why the overlay keeps the tool out of service"),
   }),
   tagged: true,
+});
+
+const shownSchema = z.object({
+  name: z.string(),
+  description: z.string(),
+  inputSchema: jsonObjectSchema,
+  tokens: z.int(),
+});
+
+export const previewOverlay = contract({
+  method: "POST",
+  path: "/api/v1/tools/{id}/overlay-previews",
+  summary: "See a tool as the model would with this overlay; saves nothing",
+  access: ["viewer"],
+  params: toolParams,
+  body: checkedOverlaySchema,
+  reply: z.object({
+    listed: shownSchema.describe("Without an overlay"),
+    overlaid: shownSchema,
+    arguments: z
+      .array(z.object({ pointer: z.string(), required: z.boolean() }))
+      .describe("What can be pinned or, unless it is required, hidden"),
+    problems: z
+      .array(
+        z.object({ field: z.enum(["pinned", "hidden"]), pointer: z.string(), message: z.string() }),
+      )
+      .describe("Why the overlay does not fit, and could not be saved"),
+    endsVersion: z
+      .boolean()
+      .describe("It restricts more than the active version, which saving would so revoke"),
+  }),
 });
 
 export const listCardRevisions = contract({

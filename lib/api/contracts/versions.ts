@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { CHANGED_PARTS } from "@/lib/catalog/changed-parts";
 import { SIDE_EFFECTS } from "@/lib/catalog/definition";
+import { overlaySchema } from "@/lib/catalog/overlay";
 import { versionStatusSchema } from "@/lib/catalog/tool-summary";
 import { pageQuerySchema, pageSchema } from "@/lib/platform/page";
 import { jsonObjectSchema, timestampSchema } from "@/lib/platform/schemas";
@@ -50,6 +51,12 @@ export const listVersions = contract({
   ),
 });
 
+const describedSchema = z.object({
+  description: z.string(),
+  inputSchema: jsonObjectSchema,
+  outputSchema: jsonObjectSchema.optional(),
+});
+
 export const getVersion = contract({
   method: "GET",
   path: "/api/v1/tools/{id}/versions/{version}",
@@ -58,10 +65,9 @@ export const getVersion = contract({
   tagged: true,
   params: versionParams,
   reply: versionSchema.extend({
-    definition: z.object({
-      description: z.string(),
-      inputSchema: jsonObjectSchema,
-      outputSchema: jsonObjectSchema.optional(),
+    definition: describedSchema.extend({
+      overlay: overlaySchema.optional(),
+      listed: describedSchema.optional().describe("Under an overlay, the source's own"),
       sideEffect: z.enum(SIDE_EFFECTS),
       binding: z.object({
         type: z.enum(["mcp", "openapi", "functions"]),
