@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Reply } from "@/components/api/routes";
-import { connectionsHref, sourceHref, toolHref } from "@/components/shell/navigation";
+import { connectionsHref, overlayHref, sourceHref, toolHref } from "@/components/shell/navigation";
 import { Section } from "@/components/ui/card";
 import { formatNumber } from "@/components/ui/format";
 import { RelativeTime } from "@/components/ui/relative-time";
@@ -12,6 +12,7 @@ const KINDS: Record<AlertKind, { label: string; hrefOf: (subject: string) => str
   listing_held: { label: "Sync held", hrefOf: sourceHref },
   source_down: { label: "Backend down", hrefOf: sourceHref },
   digest_mismatch: { label: "Digest mismatch", hrefOf: toolHref },
+  overlay_misfit: { label: "Overlay does not fit", hrefOf: overlayHref },
   index_mismatch: { label: "Index out of step", hrefOf: () => "/tools" },
 };
 

@@ -73,6 +73,10 @@ export function toolHref(toolId: string): string {
   return `/tools/${encodeURIComponent(toolId)}`;
 }
 
+export function overlayHref(toolId: string): string {
+  return `${toolHref(toolId)}?tab=overlay`;
+}
+
 export function runHref(runId: string): string {
   return `/runs/${encodeURIComponent(runId)}`;
 }

@@ -14,7 +14,13 @@ import { type DetailProps, titleOf } from "./requests";
 import { SearchDetail } from "./search-detail";
 import { StageTrack } from "./stage-track";
 
-const KINDS = { start: "Start", search: "Search", call: "Call", turned_away: "Request" };
+const KINDS = {
+  start: "Start",
+  search: "Search",
+  call: "Call",
+  read: "Read",
+  turned_away: "Request",
+};
 
 export function RequestDetail({ trace, request }: DetailProps): ReactNode {
   const { kind, first, last, detail } = request;

@@ -1,7 +1,7 @@
 "use client";
 
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { Ban, Play, Search, Zap } from "lucide-react";
+import { Ban, BookOpenText, Play, Search, Zap } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useRef } from "react";
 import type { Tone } from "@/components/ui/badge";
 import { cn } from "@/components/ui/class-names";
@@ -9,7 +9,7 @@ import { formatDuration } from "@/components/ui/format";
 import { outcomeOf } from "./outcomes";
 import { type TracedRequest, titleOf } from "./requests";
 
-const ICONS = { start: Play, search: Search, call: Zap, turned_away: Ban };
+const ICONS = { start: Play, search: Search, call: Zap, read: BookOpenText, turned_away: Ban };
 const BARS: Partial<Record<Tone, string>> = { danger: "bg-danger", warn: "bg-warn-solid" };
 const WORDS: Partial<Record<Tone, string>> = {
   danger: "font-medium text-danger",
