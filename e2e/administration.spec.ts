@@ -38,6 +38,8 @@ test("builds an agent, showing what each pattern matches and costs", async ({ pa
   await expect(upfront.getByRole("alert")).toBeVisible();
   await expectAccessible(page);
   await upfront.getByLabel("Condition for").fill("context.paid == true");
+  await expect(page.getByRole("region", { name: "Upfront cost" })).toContainText("read3 tools,");
+  await page.getByLabel("Schemas in a search result").fill("0");
   await page.getByRole("button", { name: "Save agent" }).click();
   await expect(page.getByText(`Saved ${name}`)).toBeVisible();
 
@@ -45,6 +47,7 @@ test("builds an agent, showing what each pattern matches and costs", async ({ pa
     name,
     tools: [{ "billing.invoices_get": "context.paid == true" }],
     discoverable_tools: ["*"],
+    limits: { result_tokens: 1000, schemas: 0 },
   });
   await api("DELETE", `/api/v1/agents/${name}`);
 });

@@ -1,3 +1,4 @@
+import { mergeEdits } from "@/components/drafts/changes";
 import type { Agent, AgentEntry } from "@/lib/access/agent";
 
 export const LISTS = ["tools", "discoverable_tools", "fallback_tools"] as const;
@@ -56,6 +57,16 @@ export function agentOf(draft: AgentDraft): Agent {
 }
 
 /** All that a preview depends on, so that typing a prompt asks for no new one. */
-export function listsOf({ tools, discoverable_tools, fallback_tools }: Agent): Agent {
-  return { tools, discoverable_tools, fallback_tools };
+export function previewedOf({ tools, discoverable_tools, fallback_tools, limits }: Agent): Agent {
+  const { result_tokens, schemas } = limits ?? {};
+  return { tools, discoverable_tools, fallback_tools, limits: { result_tokens, schemas } };
+}
+
+/** No limits count as none set, so that clearing the last one keeps another's new one. */
+export function mergeDrafts(base: AgentDraft, mine: AgentDraft, theirs: AgentDraft): AgentDraft {
+  const whole = (draft: AgentDraft): Agent => {
+    const agent = agentOf(draft);
+    return { ...agent, limits: agent.limits ?? {} };
+  };
+  return draftOf(mergeEdits(whole(base), whole(mine), whole(theirs)));
 }

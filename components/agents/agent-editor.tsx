@@ -4,7 +4,6 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { useApiMutation, useApiQuery } from "@/components/api/hooks";
 import type { Reply } from "@/components/api/routes";
-import { mergeEdits } from "@/components/drafts/changes";
 import { Overtaken } from "@/components/drafts/overtaken";
 import { useEdit, useSaved } from "@/components/drafts/use-edit";
 import { AdminOnly } from "@/components/ui/admin-only";
@@ -17,37 +16,47 @@ import { MenuItem, RowMenu } from "@/components/ui/menu";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { QueryState } from "@/components/ui/states";
 import { useDebounced } from "@/components/ui/use-debounced";
-import type { Agent } from "@/lib/access/agent";
-import { agentOf, draftOf, filledIn, LISTS, listsOf } from "./agent-draft";
+import type { ContextLimits } from "@/lib/platform/context-limits";
+import { agentOf, draftOf, filledIn, LISTS, mergeDrafts, previewedOf } from "./agent-draft";
+import { AgentLimits, LIMIT_LABELS } from "./agent-limits";
 import { AgentCost, AgentProfile } from "./agent-profile";
 import { EntryList } from "./entry-list";
 
-const NEW_AGENT: Agent = { discoverable_tools: ["*"] };
-
-const LABELS = { tools: "Upfront tools" };
+const LABELS = { tools: "Upfront tools", ...LIMIT_LABELS };
 
 type SavedAgent = Reply<"GET /api/v1/agents/{name}">;
 
+interface AgentEditorProps {
+  name: string;
+  /** The limits that a new agent starts with. */
+  suggested: ContextLimits;
+}
+
 /** A name that no agent has opens as a new one. */
-export function AgentEditor({ name }: { name: string }): ReactNode {
+export function AgentEditor({ name, suggested }: AgentEditorProps): ReactNode {
   const agent = useSaved("GET /api/v1/agents/{name}", { params: { name } });
   return (
     <Page>
-      <QueryState query={agent}>{(saved) => <Editor name={name} saved={saved} />}</QueryState>
+      <QueryState query={agent}>
+        {(saved) => <Editor name={name} suggested={suggested} saved={saved} />}
+      </QueryState>
     </Page>
   );
 }
 
-function Editor({ name, saved }: { name: string; saved: SavedAgent | null }): ReactNode {
+function Editor({
+  name,
+  suggested,
+  saved,
+}: AgentEditorProps & { saved: SavedAgent | null }): ReactNode {
   const edit = useEdit({
     route: "PUT /api/v1/agents/{name}",
     input: { params: { name } },
     saved,
-    draftOf: (agent) => draftOf(agent ?? NEW_AGENT),
+    draftOf: (agent) => draftOf(agent ?? { discoverable_tools: ["*"], limits: suggested }),
     contentOf: agentOf,
     bodyOf: agentOf,
-    merge: (base, mine, theirs) =>
-      draftOf(mergeEdits(agentOf(base), agentOf(mine), agentOf(theirs))),
+    merge: mergeDrafts,
     success: `Saved ${name}`,
   });
   const { draft, update, error } = edit;
@@ -56,7 +65,7 @@ function Editor({ name, saved }: { name: string; saved: SavedAgent | null }): Re
   const previewed = useDebounced(draft);
   const preview = useApiQuery(
     "POST /api/v1/agent-previews",
-    { body: listsOf(agentOf(previewed)) },
+    { body: previewedOf(agentOf(previewed)) },
     { keepPrevious: true },
   );
   const answered = preview.isPlaceholderData ? undefined : preview.data?.matches;
@@ -105,10 +114,11 @@ function Editor({ name, saved }: { name: string; saved: SavedAgent | null }): Re
               error={preview.error}
             />
           ))}
+          <AgentProfile draft={draft} update={update} error={error} />
         </div>
         <div className="flex min-w-0 flex-col gap-5">
-          <AgentCost preview={preview.data} />
-          <AgentProfile draft={draft} update={update} error={error} />
+          <AgentCost preview={preview.data} limits={previewed.limits} />
+          <AgentLimits draft={draft} update={update} suggested={suggested} error={preview.error} />
         </div>
       </div>
     </form>

@@ -8,11 +8,17 @@ import { Field } from "@/components/ui/field";
 import { formatCount, formatNumber } from "@/components/ui/format";
 import { Input, Textarea } from "@/components/ui/input";
 import { Skeleton } from "@/components/ui/states";
-import { TextField } from "@/components/ui/text-field";
+import { metaToolsFor } from "@/lib/runs/meta-tools";
 import type { AgentPreview } from "@/lib/runs/preview-agent";
 import type { AgentDraft } from "./agent-draft";
 
-export function AgentCost({ preview }: { preview: AgentPreview | undefined }): ReactNode {
+interface AgentCostProps {
+  preview: AgentPreview | undefined;
+  limits: AgentDraft["limits"];
+}
+
+export function AgentCost({ preview, limits }: AgentCostProps): ReactNode {
+  const { length: count } = metaToolsFor(limits);
   const size = ({ count, tokens }: AgentPreview["direct"]): string =>
     `${formatCount(count, "tool")}, ${formatCount(tokens, "token")}`;
   return (
@@ -27,8 +33,8 @@ export function AgentCost({ preview }: { preview: AgentPreview | undefined }): R
           </p>
           <Facts>
             <Fact label="Upfront">{size(preview.direct)}</Fact>
-            <Fact label="Search and execute">
-              {size({ count: 2, tokens: preview.upfrontTokens - preview.direct.tokens })}
+            <Fact label={count > 2 ? "Search, execute, read" : "Search and execute"}>
+              {size({ count, tokens: preview.upfrontTokens - preview.direct.tokens })}
             </Fact>
             <Fact label="Kept out of context">{size(preview.discoverable)}</Fact>
           </Facts>
@@ -40,13 +46,7 @@ export function AgentCost({ preview }: { preview: AgentPreview | undefined }): R
   );
 }
 
-const LIMITS = [
-  { name: "results", label: "Most tools in a search result", max: 20 },
-  { name: "max_tokens", label: "Most tokens in a search result", max: undefined },
-  { name: "run_seconds", label: "Lifetime of a run, in seconds", max: 86_400 },
-] as const;
-
-interface AgentProfileProps {
+export interface AgentProfileProps {
   draft: AgentDraft;
   update: (fields: Partial<AgentDraft>) => void;
   error: Error | null;
@@ -54,7 +54,7 @@ interface AgentProfileProps {
 
 export function AgentProfile({ draft, update, error }: AgentProfileProps): ReactNode {
   return (
-    <Section title="Prompt and limits">
+    <Section title="Description and prompt">
       <AdminFields className="flex flex-col gap-4">
         <Field label="Description" optional error={problemAt(error, "description")?.message}>
           <Input
@@ -69,20 +69,6 @@ export function AgentProfile({ draft, update, error }: AgentProfileProps): React
             onChange={(event) => update({ system_prompt: event.target.value })}
           />
         </Field>
-        {LIMITS.map(({ name, label, max }) => (
-          <TextField
-            key={name}
-            label={label}
-            optional
-            type="number"
-            min={1}
-            max={max}
-            value={draft.limits?.[name] ?? ""}
-            onChange={(typed) =>
-              update({ limits: { ...draft.limits, [name]: typed ? Number(typed) : undefined } })
-            }
-          />
-        ))}
       </AdminFields>
     </Section>
   );

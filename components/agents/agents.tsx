@@ -17,7 +17,7 @@ import { Page, PageHeader } from "@/components/ui/page-layout";
 import { EmptyState, Skeleton } from "@/components/ui/states";
 import { TextField } from "@/components/ui/text-field";
 import { cutText } from "@/lib/platform/text";
-import { listsOf } from "./agent-draft";
+import { previewedOf } from "./agent-draft";
 
 type NamedAgent = Item<"GET /api/v1/agents">;
 type FigureOf = (preview: Reply<"POST /api/v1/agent-previews">) => number;
@@ -80,7 +80,7 @@ export function Agents(): ReactNode {
 }
 
 function Figure({ agent, pick }: { agent: NamedAgent; pick: FigureOf }): ReactNode {
-  const { data, error } = useApiQuery("POST /api/v1/agent-previews", { body: listsOf(agent) });
+  const { data, error } = useApiQuery("POST /api/v1/agent-previews", { body: previewedOf(agent) });
   if (data) return formatNumber(pick(data));
   return error ? "–" : <Skeleton className="ml-auto w-8" />;
 }
