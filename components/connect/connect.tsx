@@ -12,7 +12,8 @@ import { CodeBlock, Id } from "@/components/ui/code";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { Prose } from "@/components/ui/prose";
 import { type Tab, Tabs } from "@/components/ui/tabs";
-import { RECIPES, type Recipe } from "./recipes";
+import type { ContextLimits } from "@/lib/platform/context-limits";
+import { aboutLimits, RECIPES, type Recipe } from "./recipes";
 
 type KeyKind = Recipe["keyKind"];
 
@@ -37,20 +38,27 @@ function Step(props: { number: number; title: string; children: ReactNode }): Re
 
 interface StepsProps {
   recipe: Recipe;
+  limits: ContextLimits;
   created: NewKey | undefined;
   onCreate: () => void;
 }
 
-function Steps({ recipe, created, onCreate }: StepsProps): ReactNode {
+function Steps({ recipe, limits, created, onCreate }: StepsProps): ReactNode {
   const { keyKind, label, where, code, next } = recipe;
   const isAdmin = useIsAdmin();
   const key = created?.key ?? `YOUR_${keyKind.toUpperCase()}_KEY`;
+  const limitsNote = (
+    <p className="text-muted">
+      <Prose>{aboutLimits(keyKind, limits)}</Prose>
+    </p>
+  );
   return (
     <ol className="flex flex-col gap-7">
       <Step number={1} title={`Get a ${keyKind} key`}>
         <p className="text-muted">
           {ABOUT_KEY[keyKind]} {!isAdmin && "Ask an admin for one."}
         </p>
+        {keyKind === "personal" && limitsNote}
         {created && (
           <Callout tone="ok" title={`The key "${created.name}" is filled in below`}>
             Copy the setup before you press Done above.
@@ -67,7 +75,8 @@ function Steps({ recipe, created, onCreate }: StepsProps): ReactNode {
         <p className="text-muted">
           <Prose>{where}</Prose>
         </p>
-        <CodeBlock label={`Setup for ${label}`} code={code(location.origin, key)} />
+        <CodeBlock label={`Setup for ${label}`} code={code(location.origin, key, limits)} />
+        {keyKind === "service" && limitsNote}
       </Step>
       <Step number={3} title="Use it">
         <p className="text-muted">
@@ -89,7 +98,8 @@ function Steps({ recipe, created, onCreate }: StepsProps): ReactNode {
   );
 }
 
-export function Connect(): ReactNode {
+/** `limits` are those that the setups suggest. */
+export function Connect({ limits }: { limits: ContextLimits }): ReactNode {
   const { keys } = useNewKeys();
   const [creating, setCreating] = useState<KeyKind>();
   const tabOf = (recipe: Recipe): Tab => ({
@@ -98,6 +108,7 @@ export function Connect(): ReactNode {
     content: (
       <Steps
         recipe={recipe}
+        limits={limits}
         created={keys.find(({ kind }) => kind === recipe.keyKind)}
         onCreate={() => setCreating(recipe.keyKind)}
       />

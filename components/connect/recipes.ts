@@ -1,10 +1,12 @@
+import type { ContextLimits } from "@/lib/platform/context-limits";
+
 export interface Recipe {
   value: string;
   label: string;
   keyKind: "personal" | "service";
   /** What to do with the code. Backticks mark what is set in monospace. */
   where: string;
-  code: (url: string, key: string) => string;
+  code: (url: string, key: string, limits: ContextLimits) => string;
   next: string;
 }
 
@@ -14,8 +16,22 @@ function httpServer(url: string, key: string): object {
   return { url: `${url}/api/mcp`, headers: { Authorization: `Bearer ${key}` } };
 }
 
+/** The limits with each pair written by `write`. */
+function listed(limits: ContextLimits, write: (name: string, value: number) => string): string[] {
+  return Object.entries(limits).map(([name, value]) => write(name, value));
+}
+
+/** A personal key sends no run request, so it cannot set the limits itself. */
+export function aboutLimits(keyKind: Recipe["keyKind"], limits: ContextLimits): string {
+  if (keyKind === "service") {
+    return "The `limits` keep replies small. A search gives its best match with a schema and the others as one line each in `more`; search for an id to get its schema. A result comes once, as text in `result.content` and without `structuredContent`, and a long one is shortened.";
+  }
+  const setting = listed(limits, (name, value) => `${name}=${value}`).join(",");
+  return `To keep searches and results small, give the key an agent that has limits, as one made in this console does. For keys without an agent, start the server with \`TOOLCRIB_RUN_LIMITS=${setting}\`.`;
+}
+
 const GETS =
-  "It gets `search_tools`, `execute_tool` and the agent's direct tools, and finds the rest by searching.";
+  "It gets `search_tools`, `execute_tool` and the agent's direct tools, and finds the rest by searching. Under a limit on results it also gets `read_result`, for the rest of one that was shortened.";
 
 export const RECIPES: [Recipe, ...Recipe[]] = [
   {
@@ -67,26 +83,31 @@ export const RECIPES: [Recipe, ...Recipe[]] = [
     label: "TypeScript",
     keyKind: "service",
     where: "In your backend, start a run for the signed-in user. Take the user from your session.",
-    code: (url, key) => `import { createClient } from "toolcrib/client";
+    code: (url, key, limits) => `import { createClient } from "toolcrib/client";
 
 const client = createClient({ url: "${url}", key: "${key}" });
-const run = await client.startRun({ principal: { tenantId: "acme", userId: "support-1" } });
-const { tools } = await run.search("show the last refund");
-console.log(tools.map((tool) => tool.id));`,
-    next: "Call a tool with `run.call(tool, args)`, or hand the run to a model with an adapter: `toolcrib/client/ai-sdk`, `toolcrib/client/anthropic` or `toolcrib/client/openai`.",
+const run = await client.startRun({
+  principal: { tenantId: "acme", userId: "support-1" },
+  limits: { ${listed(limits, (name, value) => `${name}: ${value}`).join(", ")} },
+});
+const found = await run.search("show the last refund");
+const more = found.status === "ok" ? (found.more ?? []) : [];
+console.log([...found.tools, ...more].map((tool) => tool.id));`,
+    next: "Call a tool with `run.call(tool, args, { select })` and read the rest of a shortened result with `run.readResult(shortened.resultId)`. Or hand the run to a model with an adapter: `toolcrib/client/ai-sdk`, `toolcrib/client/anthropic` or `toolcrib/client/openai`.",
   },
   {
     value: "curl",
     label: "curl",
     keyKind: "service",
     where: "The service key starts a run. The run's own token then searches in it. This uses `jq`.",
-    code: (url, key) => `RUN=$(curl -sS ${url}/api/v1/runs \\
+    code: (url, key, limits) => `RUN=$(curl -sS ${url}/api/v1/runs \\
   -H "Authorization: Bearer ${key}" \\
-  --json '{"principal": {"tenantId": "acme", "userId": "support-1"}}')
+  --json '{"principal": {"tenantId": "acme", "userId": "support-1"},
+           "limits": {${listed(limits, (name, value) => `"${name}": ${value}`).join(", ")}}}')
 
 curl -sS "${url}/api/v1/runs/$(jq -r .id <<< "$RUN")/search" \\
   -H "Authorization: Bearer $(jq -r .token <<< "$RUN")" \\
   --json '{"query": "show the last refund"}'`,
-    next: "Call a tool with `POST /api/v1/runs/{id}/calls`, under the same token.",
+    next: "Call a tool with `POST /api/v1/runs/{id}/calls`, under the same token, and read the rest of a shortened result with `POST /api/v1/runs/{id}/results/{resultId}`.",
   },
 ];
