@@ -13,6 +13,8 @@ interface SaveBarProps<Draft> extends Omit<ComponentProps<typeof Overtaken>, "by
   edit: Edit<Draft>;
   /** The error is shown beside its field. */
   errorShown?: boolean;
+  /** What saving will do. */
+  notice?: ReactNode;
   /** More buttons, beside Save. */
   children?: ReactNode;
 }
@@ -22,11 +24,12 @@ interface SaveBarProps<Draft> extends Omit<ComponentProps<typeof Overtaken>, "by
  * entry typed into a list counts only once the click takes the focus from it.
  */
 export function SaveBar<Draft>(props: SaveBarProps<Draft>): ReactNode {
-  const { label, edit, errorShown, children, ...overtaken } = props;
+  const { label, edit, errorShown, notice, children, ...overtaken } = props;
   return (
     <AdminOnly>
       <div className="sticky bottom-0 flex flex-col gap-3 border-t bg-surface px-4 py-3">
         <Overtaken by={edit.overtaking} {...overtaken} />
+        {!edit.overtaking && notice}
         {!errorShown && <FormError error={edit.error} />}
         <div className="flex flex-wrap items-center justify-end gap-2">
           {edit.isDirty && (

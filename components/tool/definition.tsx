@@ -7,12 +7,16 @@ import type { Reply } from "@/components/api/routes";
 import { ClassName, StatusBadge } from "@/components/tools/marks";
 import { Fact, Facts, Section } from "@/components/ui/card";
 import { Id, JsonView } from "@/components/ui/code";
+import { Disclosure } from "@/components/ui/disclosure";
 import { formatNumber } from "@/components/ui/format";
 import { Select } from "@/components/ui/input";
 import { QueryState } from "@/components/ui/states";
+import { OverlayFacts } from "./overlay/overlay-facts";
 import { LOOK_AGAIN_MS, shownVersionOf, type Tool } from "./tool";
 
 type Version = Reply<"GET /api/v1/tools/{id}/versions/{version}">;
+
+const NO_DESCRIPTION = <span className="text-muted">The source gives no description.</span>;
 
 export function Definition({ tool }: { tool: Tool }): ReactNode {
   const [chosen, choose] = useQueryState("version", parseAsInteger);
@@ -40,13 +44,21 @@ export function Definition({ tool }: { tool: Tool }): ReactNode {
     <QueryState query={version}>
       {({ definition, ...loaded }) => (
         <div className="grid items-start gap-5 xl:grid-cols-2">
-          <Section
-            title="What the source states"
-            description="A version never changes. Agents get its description and input schema."
-            actions={picker}
-          >
-            <Statement name={tool.name} version={{ ...loaded, definition }} />
-          </Section>
+          <div className="flex min-w-0 flex-col gap-5">
+            <Section
+              title={definition.overlay ? "What the model sees" : "What the source states"}
+              description="A version never changes. Agents get its description and input schema."
+              actions={picker}
+            >
+              <Statement name={tool.name} version={{ ...loaded, definition }} />
+            </Section>
+            {definition.overlay && (
+              <Section title="This version's overlay">
+                <OverlayFacts overlay={definition.overlay} />
+              </Section>
+            )}
+            {definition.listed && <Listed {...definition.listed} />}
+          </div>
           <div className="flex min-w-0 flex-col gap-5">
             <Section title="Input schema">
               <JsonView label="Input schema" value={definition.inputSchema} />
@@ -63,12 +75,30 @@ export function Definition({ tool }: { tool: Tool }): ReactNode {
   );
 }
 
+function Listed(listed: NonNullable<Version["definition"]["listed"]>): ReactNode {
+  return (
+    <Section title="What the source states" description="Before the overlay.">
+      <div className="flex flex-col gap-2">
+        <p className="wrap-anywhere whitespace-pre-wrap">{listed.description || NO_DESCRIPTION}</p>
+        <Disclosure summary="Its input schema">
+          <JsonView label="The source's input schema" value={listed.inputSchema} />
+        </Disclosure>
+        {listed.outputSchema && (
+          <Disclosure summary="Its output schema">
+            <JsonView label="The source's output schema" value={listed.outputSchema} />
+          </Disclosure>
+        )}
+      </div>
+    </Section>
+  );
+}
+
 function Statement({ name, version }: { name: string; version: Version }): ReactNode {
   const { description, binding, sideEffect } = version.definition;
   return (
     <>
       <p className="wrap-anywhere mb-4 whitespace-pre-wrap border-b pb-4">
-        {description || <span className="text-muted">The source gives no description.</span>}
+        {description || NO_DESCRIPTION}
       </p>
       <Facts>
         <Fact label="Version status">

@@ -5,7 +5,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import { isApiError, urlOf } from "@/components/api/request";
-import { sourceHref } from "@/components/shell/navigation";
+import { overlayHref, sourceHref } from "@/components/shell/navigation";
 import { CATCH_ALL, CatchAllMark, CLASSES, StatusBadge } from "@/components/tools/marks";
 import { AdminOnly } from "@/components/ui/admin-only";
 import { Badge } from "@/components/ui/badge";
@@ -18,6 +18,7 @@ import { Tabs } from "@/components/ui/tabs";
 import { toolStatuses } from "@/lib/catalog/tool-status";
 import { CardTab } from "./card/card-tab";
 import { Definition } from "./definition";
+import { OverlayTab } from "./overlay/overlay-tab";
 import { CallPolicy } from "./policy/call-policy";
 import { EnableButton } from "./policy/enable-button";
 import { ToolRule } from "./policy/tool-rule";
@@ -55,6 +56,7 @@ export function ToolPage({ id }: { id: string }): ReactNode {
 
 function Loaded({ tool }: { tool: Tool }): ReactNode {
   const waiting = tool.pendingVersion !== null && <Badge tone="accent">To review</Badge>;
+  const misfit = tool.overlayMisfit !== null && <Badge tone="danger">Does not fit</Badge>;
   const access = (
     <div className="flex max-w-4xl flex-col gap-5">
       <ToolRule tool={tool} />
@@ -71,6 +73,7 @@ function Loaded({ tool }: { tool: Tool }): ReactNode {
         tabs={[
           { value: "card", label: "Card", content: <CardTab tool={tool} /> },
           { value: "definition", label: "Definition", content: <Definition tool={tool} /> },
+          { value: "overlay", label: <>Overlay {misfit}</>, content: <OverlayTab tool={tool} /> },
           { value: "versions", label: <>Versions {waiting}</>, content: <Timeline tool={tool} /> },
           { value: "access", label: "Access", content: access },
         ]}
@@ -108,6 +111,14 @@ function Header({ tool }: { tool: Tool }): ReactNode {
           </Link>
           {shown && ` · ${CLASSES[shown.sideEffect]}`}
           {shown?.sideEffect === "unknown" && " class, treated as write"}
+          {shown?.definition.overlay && (
+            <>
+              {" · With an "}
+              <Link className="link" href={overlayHref(tool.id)}>
+                overlay
+              </Link>
+            </>
+          )}
         </>
       }
       actions={
@@ -130,12 +141,22 @@ function Warnings({ tool }: { tool: Tool }): ReactNode {
   if (!tool.listed) {
     return (
       <Callout title="Its source no longer lists this tool">
-        Its card, rule and history are kept, and apply again if it returns.
+        Its card, overlay, rule and history are kept, and apply again if it returns.
       </Callout>
     );
   }
   return (
     <>
+      {tool.overlayMisfit !== null && (
+        <Callout tone="danger" title="Out of service: its overlay no longer fits">
+          <p>{tool.overlayMisfit}</p>
+          No run gets this tool until you{" "}
+          <Link className="link" href={overlayHref(tool.id)}>
+            mend or remove the overlay
+          </Link>
+          , or its source fits it again.
+        </Callout>
+      )}
       {tool.sourceAccess === null && (
         <Callout tone="warn" title="Nobody is eligible for this tool">
           Its source has no access rule.{" "}

@@ -9,16 +9,19 @@ import { cn } from "./class-names";
 interface MenuProps {
   trigger: ReactElement;
   align?: "start" | "end";
+  /** To move the focus elsewhere than back to the trigger. */
+  onCloseAutoFocus?: (event: Event) => void;
   children: ReactNode;
 }
 
-export function Menu({ trigger, align = "end", children }: MenuProps): ReactNode {
+export function Menu({ trigger, align = "end", onCloseAutoFocus, children }: MenuProps): ReactNode {
   return (
     <Radix.Root modal={false}>
       <Radix.Trigger asChild>{trigger}</Radix.Trigger>
       <Radix.Portal>
         <Radix.Content
           align={align}
+          onCloseAutoFocus={onCloseAutoFocus}
           sideOffset={4}
           collisionPadding={8}
           className="z-50 max-h-(--radix-dropdown-menu-content-available-height) min-w-44 overflow-y-auto rounded-lg border bg-raised p-1 shadow-overlay outline-none"

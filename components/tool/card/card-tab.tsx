@@ -14,13 +14,16 @@ export function CardTab({ tool }: { tool: Tool }): ReactNode {
   const editor = useCardDraft(tool);
   const params = { id: tool.id, version: shownVersionOf(tool) };
   const version = useApiQuery("GET /api/v1/tools/{id}/versions/{version}", { params });
-  const description = version.data?.definition.description;
+  const { description, overlay } = version.data?.definition ?? {};
   return (
     <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_24rem]">
       <div className="flex min-w-0 flex-col gap-5">
         <CardEditor tool={tool} editor={editor} />
         {description && (
-          <Section title="The source's description" description="Search reads this too.">
+          <Section
+            title={overlay?.description ? "The overlay's description" : "The source's description"}
+            description="Search reads this too."
+          >
             <p className="wrap-anywhere line-clamp-6 whitespace-pre-wrap">{description}</p>
           </Section>
         )}

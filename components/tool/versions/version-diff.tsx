@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import type { Reply } from "@/components/api/routes";
+import { isSame } from "@/components/drafts/changes";
 import { QueryState } from "@/components/ui/states";
 import { stringifyJson } from "@/lib/client/json";
 import { LineDiff, WordDiff } from "../diff";
@@ -14,14 +15,30 @@ function printed(value: unknown): string {
   return stringifyJson(value, 2) ?? "";
 }
 
-/** Everything that a digest covers. */
-const PARTS: { label: string; isCode?: boolean; textOf: (definition: Definition) => string }[] = [
-  { label: "Class", textOf: ({ sideEffect }) => sideEffect },
+interface Part {
+  label: string;
+  isCode?: boolean;
+  textOf: (definition: Definition) => string;
+}
+
+const DESCRIBED: Part[] = [
   { label: "Description", textOf: ({ description }) => description },
   { label: "Input schema", isCode: true, textOf: ({ inputSchema }) => printed(inputSchema) },
   { label: "Output schema", isCode: true, textOf: ({ outputSchema }) => printed(outputSchema) },
+];
+
+/** Everything that a digest covers, but for the source's own words under an overlay. */
+const PARTS: Part[] = [
+  { label: "Class", textOf: ({ sideEffect }) => sideEffect },
+  { label: "Overlay", isCode: true, textOf: ({ overlay }) => (overlay ? printed(overlay) : "") },
+  ...DESCRIBED,
   { label: "Binding", isCode: true, textOf: ({ binding }) => printed(binding) },
 ];
+
+function asListed(definition: Definition): Definition {
+  const { listed, sideEffect, binding } = definition;
+  return listed ? { ...listed, sideEffect, binding } : definition;
+}
 
 interface VersionDiffProps {
   id: string;
@@ -50,16 +67,28 @@ export function VersionDiff({ id, from, to }: VersionDiffProps): ReactNode {
   );
 }
 
+type Change = Omit<Part, "textOf"> & { before: string; after: string };
+
+function changesIn(parts: Part[], older: Definition | undefined, newer: Definition): Change[] {
+  return parts
+    .map(({ textOf, ...part }) => ({
+      ...part,
+      before: older ? textOf(older) : "",
+      after: textOf(newer),
+    }))
+    .filter(({ before, after }) => before !== after);
+}
+
 function Differences({ older, newer }: { older?: Definition; newer: Definition }): ReactNode {
-  return PARTS.map(({ label, isCode, textOf }) => {
-    const sides = { before: older ? textOf(older) : "", after: textOf(newer) };
-    return (
-      sides.before !== sides.after && (
-        <div key={label}>
-          <p className="mb-1 text-muted text-xs">{label}</p>
-          {isCode ? <LineDiff label={label} {...sides} /> : <WordDiff {...sides} />}
-        </div>
-      )
-    );
-  });
+  const shown = changesIn(PARTS, older, newer);
+  // An overlay can mask what the source changed.
+  const masked = changesIn(DESCRIBED, older && asListed(older), asListed(newer))
+    .filter((change) => !shown.some((one) => isSame(one, change)))
+    .map((change) => ({ ...change, label: `The source's own ${change.label.toLowerCase()}` }));
+  return [...shown, ...masked].map(({ label, isCode, ...sides }) => (
+    <div key={label}>
+      <p className="mb-1 text-muted text-xs">{label}</p>
+      {isCode ? <LineDiff label={label} {...sides} /> : <WordDiff {...sides} />}
+    </div>
+  ));
 }

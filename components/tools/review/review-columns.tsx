@@ -9,13 +9,14 @@ import type { Column } from "@/components/ui/data-table";
 export type Waiting = Item<"GET /api/v1/reviews">;
 type Change = Waiting["changes"][number];
 
-const PARTS: Record<Change["part"], string> = {
+const PARTS: Record<Change["part"] | "overlay", string> = {
   class: "Class",
   address: "Address",
   description: "Description",
   operation: "Operation",
   inputSchema: "Input schema",
   outputSchema: "Output schema",
+  overlay: "Overlay",
 };
 
 /** A longer description would bury the other rows. */

@@ -1,0 +1,75 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { SaveBar } from "@/components/drafts/save-bar";
+import { AdminOnly } from "@/components/ui/admin-only";
+import { Callout } from "@/components/ui/callout";
+import { Section } from "@/components/ui/card";
+import { ConfirmDialog } from "@/components/ui/dialog";
+import { useDebounced } from "@/components/ui/use-debounced";
+import { type Tool, useHeldBy } from "../tool";
+import { ModelView } from "./model-view";
+import { LABELS, previewedOf } from "./overlay-draft";
+import { OverlayFields } from "./overlay-fields";
+import { RemoveOverlay } from "./remove-overlay";
+import { useOverlayEdit } from "./use-overlay-edit";
+import { useOverlayPreview } from "./use-overlay-preview";
+
+export function OverlayTab({ tool }: { tool: Tool }): ReactNode {
+  const edit = useOverlayEdit(tool);
+  // The arguments to choose from are needed even while the draft is refused.
+  const bare = useOverlayPreview(tool, {}).data?.preview;
+  const verdict = useOverlayPreview(tool, previewedOf(useDebounced(edit.draft)));
+  const endsVersion = edit.isDirty && verdict.data?.preview?.endsVersion;
+  const pinLabels = edit.overtaking?.changes
+    .filter(({ path }) => path.startsWith("pinned."))
+    .map(({ path }) => [path, path.replace("pinned.", "Pin ")]);
+  return (
+    <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,7fr)_minmax(0,5fr)]">
+      <Section
+        flush
+        title="Overlay"
+        description="Your changes to what the model sees. Each save makes a version, and no sync overwrites them."
+        actions={
+          tool.overlay && (
+            <AdminOnly>
+              <RemoveOverlay tool={tool} onRemoved={edit.discard} />
+            </AdminOnly>
+          )
+        }
+      >
+        <form onSubmit={edit.save}>
+          <OverlayFields edit={edit} bare={bare} verdict={verdict.data ?? {}} />
+          <SaveBar
+            label="Save overlay"
+            what="this overlay"
+            labels={{ ...LABELS, ...Object.fromEntries(pinLabels ?? []) }}
+            edit={edit}
+            notice={
+              endsVersion && (
+                <Callout tone="warn" title="Saving revokes the version that live runs hold">
+                  <Revocation tool={tool} />
+                </Callout>
+              )
+            }
+          />
+        </form>
+      </Section>
+      <ModelView verdict={verdict} isDraft={edit.isDirty} />
+      {edit.question && (
+        <ConfirmDialog
+          title="Save, and revoke the version that live runs hold?"
+          description={<Revocation tool={tool} />}
+          submitLabel="Save and revoke"
+          mutation={edit}
+          onSubmit={edit.question.confirm}
+          onClose={edit.question.close}
+        />
+      )}
+    </div>
+  );
+}
+
+function Revocation({ tool }: { tool: Tool }): ReactNode {
+  return `This overlay restricts more, so a run that has started can no longer call the tool. ${useHeldBy(tool)}`;
+}
