@@ -10,6 +10,7 @@ import { StatTile } from "@/components/ui/stat-tile";
 import { LoadingState, QueryState } from "@/components/ui/states";
 import { Segmented } from "@/components/ui/toggles";
 import { STAGES, type Stage } from "@/lib/platform/errors";
+import { ResultCosts } from "./result-costs";
 import { type Series, TimeChart } from "./time-chart";
 
 type Activity = Reply<"GET /api/v1/activity">;
@@ -58,6 +59,7 @@ export function AgentActivity(): ReactNode {
           <>
             <Totals total={data.total} />
             <Charts activity={data} />
+            <ResultCosts costs={data.costliestResults} />
           </>
         )}
       </QueryState>

@@ -41,10 +41,22 @@ const figuresSchema = z.object({
 });
 export type Figures = z.output<typeof figuresSchema>;
 
+const resultCostSchema = z.object({
+  toolId: z.string(),
+  results: z.int().describe("Calls that were answered, replays included"),
+  shortened: z.int().describe("How many of them were over their budget"),
+  tokensWhole: z.number().describe("What they would have cost, neither shortened nor projected"),
+  tokensSent: z.number().describe("What was sent of them, later reads included"),
+});
+export type ResultCost = z.output<typeof resultCostSchema>;
+
 export const activitySchema = z.object({
   stepSeconds: z.int(),
   total: figuresSchema,
   points: z.array(figuresSchema.extend({ start: timestampSchema })),
+  costliestResults: z
+    .array(resultCostSchema)
+    .describe("The tools whose results sent the most tokens, the costliest first"),
 });
 export type Activity = z.output<typeof activitySchema>;
 
