@@ -3,7 +3,9 @@ import { Failure } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import { getRun } from "@/lib/runs/run-store";
 import type { TraceEvent } from "@/lib/traces/event";
+import { lookedUpBy } from "@/lib/traces/look-up";
 import { readEvents } from "@/lib/traces/read-events";
+import { kindBegunBy } from "@/lib/traces/request-kind";
 
 export interface TracedSearch {
   runId: string;
@@ -17,10 +19,14 @@ export interface TracedSearch {
 /** The `details` of the conflict that asks for the owner's pick. */
 export type Choice = { query: string; called: string[]; candidates: string[] };
 
-/** The events of the calls before the next search, of tools that the run had. */
+/**
+ * The events of the calls before the next search, of tools that the run had. Fetching a schema is
+ * on the way to a call, and a read may be of any earlier one.
+ */
 function callsAfter(later: TraceEvent[]): TraceEvent[] {
-  const next = later.findIndex(({ stage }) => stage === "search");
-  return later.slice(0, next < 0 ? undefined : next).filter(({ version }) => version);
+  const next = later.findIndex((event) => event.stage === "search" && !lookedUpBy(event));
+  const between = later.slice(0, next < 0 ? undefined : next);
+  return between.filter((event) => event.version && kindBegunBy(event) !== "read");
 }
 
 function guessAmong(calls: TraceEvent[]): string | undefined {

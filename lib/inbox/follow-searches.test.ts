@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { followSearches } from "./follow-searches";
 
 const search = (seconds, ...candidates) => ({ at: seconds * 1000, candidates });
+const lookUp = (seconds, toolId) => ({ ...search(seconds, toolId), isLookUp: true });
 const call = (seconds, toolId, succeeded = true) => ({ at: seconds * 1000, toolId, succeeded });
 
 function inWords({ used, calledId, rank }) {
@@ -37,6 +38,13 @@ test.each([
     ["nothing", "a at 1"],
   ],
   ["the miss is long past", [search(0), search(600, "a"), call(601, "a")], ["nothing", "a at 1"]],
+  ["a listed tool is looked up", [search(0, "a", "b"), lookUp(1, "b"), call(2, "b")], ["b at 2"]],
+  [
+    "a tool is looked up and passed over",
+    [search(0, "a", "b"), lookUp(1, "b"), search(2, "c"), call(3, "c")],
+    ["c in other words", "c at 1"],
+  ],
+  ["a miss ends in a look-up", [search(0), lookUp(1, "b"), call(2, "b")], ["b in other words"]],
 ])("when %s", (_, steps, expected) => {
   expect(followSearches(steps).map(inWords)).toEqual(expected);
 });

@@ -1,4 +1,5 @@
-export type Search = { at: number; candidates: string[] };
+/** `isLookUp`: its words were only the id of a tool, to get that tool's schema. */
+export type Search = { at: number; candidates: string[]; isLookUp?: boolean };
 export type Call = { at: number; toolId: string; succeeded: boolean };
 
 /** What came of a search. */
@@ -24,11 +25,24 @@ const REMEMBERED_SEARCHES = 50;
 
 type Followed<S extends Search> = Sequel<S> & { previous?: Followed<S> };
 
-function noteCall<S extends Search>(recent: Followed<S>[], call: Call): void {
-  const offering = recent.filter(
-    ({ search }) =>
-      call.at - search.at <= CALL_WINDOW_MS && search.candidates.includes(call.toolId),
-  );
+function offersOf<S extends Search>(
+  sequels: Followed<S>[],
+  toolId: string,
+  at: number,
+): Followed<S>[] {
+  return sequels
+    .slice(-REMEMBERED_SEARCHES)
+    .filter(({ search }) => at - search.at <= CALL_WINDOW_MS && search.candidates.includes(toolId));
+}
+
+/** Such a step is on the way from the search that listed the tool to its call. */
+function fetchesOffered<S extends Search>(sequels: Followed<S>[], step: S): boolean {
+  const [toolId] = step.candidates;
+  return Boolean(step.isLookUp && toolId && offersOf(sequels, toolId, step.at).length > 0);
+}
+
+function noteCall<S extends Search>(sequels: Followed<S>[], call: Call): void {
+  const offering = offersOf(sequels, call.toolId, call.at);
   for (const sequel of offering) {
     sequel.used = true;
     sequel.usedFirst ||= sequel.search.candidates[0] === call.toolId;
@@ -52,15 +66,19 @@ function creditRewordings<S extends Search>(worked: Followed<S>): void {
   }
 }
 
-/** Pairs each search of one run with the calls that it led to. `steps` are oldest first. */
+/**
+ * Pairs each search of one run with the calls that it led to. `steps` are oldest first. A look-up
+ * has no wording to learn from, so it has no sequel.
+ */
 export function followSearches<S extends Search>(steps: (S | Call)[]): Sequel<S>[] {
   const sequels: Followed<S>[] = [];
   /** The last step, if it was a search. */
   let previous: Followed<S> | undefined;
   for (const step of steps) {
+    if (!("toolId" in step) && fetchesOffered(sequels, step)) continue;
     if (previous) previous.movedOn = true;
     if ("toolId" in step) {
-      noteCall(sequels.slice(-REMEMBERED_SEARCHES), step);
+      noteCall(sequels, step);
       previous = undefined;
     } else {
       previous = { search: step, used: false, usedFirst: false, movedOn: false, previous };
@@ -68,5 +86,7 @@ export function followSearches<S extends Search>(steps: (S | Call)[]): Sequel<S>
     }
   }
   for (const sequel of sequels) if (sequel.rank) creditRewordings(sequel);
-  return sequels.map(({ previous: _, ...sequel }) => sequel);
+  return sequels
+    .filter(({ search }) => !search.isLookUp)
+    .map(({ previous: _, ...sequel }) => sequel);
 }

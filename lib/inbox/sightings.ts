@@ -2,6 +2,7 @@ import { LONGEST_LINE } from "@/lib/catalog/card";
 import type { Mirror } from "@/lib/catalog/mirror";
 import type { Platform } from "@/lib/platform/platform";
 import type { Candidate, Detail } from "@/lib/traces/event";
+import { namesTool } from "@/lib/traces/look-up";
 import { unsealQuery } from "@/lib/traces/read-events";
 import { type Call, followSearches, type Search, type Sequel } from "./follow-searches";
 import type { InboxKind } from "./inbox";
@@ -24,13 +25,15 @@ export interface Sighting {
 
 interface TracedSearch extends Search {
   eventId: string;
-  sealedQuery: string;
+  query: string;
 }
+
+type StoredSearch = Omit<TracedSearch, "query"> & { sealedQuery: string };
 
 interface TracedRun {
   id: string;
   tenantId: string;
-  steps: (TracedSearch | Call)[];
+  steps: (StoredSearch | Call)[];
 }
 
 /** How long a model may take to make its call before its search counts as having led to none. */
@@ -70,13 +73,24 @@ function phrasesIn(mirror: Mirror): IsOnCard {
   };
 }
 
+function opened(
+  ctx: Platform,
+  mirror: Mirror,
+  { sealedQuery, ...search }: StoredSearch,
+): TracedSearch {
+  const query = unsealQuery(ctx, Buffer.from(sealedQuery, "hex"));
+  // An id is no wording even if the run lacked that tool, and the search found another or none.
+  const isLookUp = mirror.tools.has(query) || namesTool(query, search.candidates[0]);
+  return { ...search, query, isLookUp };
+}
+
 function sightingsOf(
   ctx: Platform,
   run: TracedRun,
   { search, used, usedFirst, movedOn, calledId, rank }: Sequel<TracedSearch>,
   isOnCard: IsOnCard,
 ): Sighting[] {
-  const query = unsealQuery(ctx, Buffer.from(search.sealedQuery, "hex"));
+  const { query } = search;
   const wordingHash = wordingHashOf(ctx, query);
   const [firstId] = search.candidates;
   const items: [InboxKind, string][] = [];
@@ -111,9 +125,10 @@ export async function readSightings(
 ): Promise<Sighting[]> {
   const { rows } = await ctx.pool.query<TracedRun>(STEPS, [runIds, since]);
   const isOnCard = phrasesIn(mirror);
-  return rows.flatMap((run) =>
-    followSearches<TracedSearch>(run.steps).flatMap((sequel) =>
+  return rows.flatMap((run) => {
+    const steps = run.steps.map((step) => ("toolId" in step ? step : opened(ctx, mirror, step)));
+    return followSearches<TracedSearch>(steps).flatMap((sequel) =>
       sightingsOf(ctx, run, sequel, isOnCard),
-    ),
-  );
+    );
+  });
 }

@@ -1,0 +1,17 @@
+// The console tells searches apart with this too, so it imports only types.
+import type { TraceEvent } from "./event";
+
+/** Whether the words are that id and nothing else. Search, too, overlooks quotes and case. */
+export function namesTool(query: string | undefined, toolId: string | undefined): boolean {
+  const bare = query?.replace(/^["'`]|["'`]$/g, "").toLowerCase();
+  return bare !== undefined && bare === toolId?.toLowerCase();
+}
+
+/**
+ * The tool whose schema this event fetched, if it is a search for an id. That cannot be told once
+ * the search's words have expired.
+ */
+export function lookedUpBy(event: TraceEvent): string | undefined {
+  const toolId = event.stage === "search" ? event.detail.candidates?.[0]?.id : undefined;
+  return namesTool(event.query, toolId) ? toolId : undefined;
+}
