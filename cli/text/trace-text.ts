@@ -3,6 +3,7 @@ import { shortfallOf, wordExclusion } from "@/lib/access/exclusion-words";
 import { GAP_WORDS, type UsedConnection } from "@/lib/catalog/connection-view";
 import type { Trace } from "@/lib/runs/read-trace";
 import type { AnyDetail, TraceEvent } from "@/lib/traces/event";
+import { lookedUpBy } from "@/lib/traces/look-up";
 import { counted, oneLine, table } from "../output";
 
 const WIDTH = 90;
@@ -22,7 +23,56 @@ function connectionText({ tenantId, userId, credential, baseUrl }: UsedConnectio
   return `as ${owner} (${credential})${baseUrl ? ` at ${baseUrl}` : ""}`;
 }
 
-function subjectOf({ query, toolId, version, failed, detail }: TraceEvent): string {
+function paths(label: string, list: string[] | undefined): string | undefined {
+  return list && `${label}: ${oneLine(list.join(", "), WIDTH)}`;
+}
+
+function argumentNotes({
+  pinned,
+  unnamed,
+  failedPin,
+  schemaSent,
+  suggested,
+}: AnyDetail): unknown[] {
+  return [
+    paths("pinned", pinned),
+    paths("not in the schema", unnamed),
+    failedPin && `the pin of ${oneLine(failedPin)} failed`,
+    schemaSent && "schema sent",
+    suggested && `suggested ${oneLine(suggested)}`,
+  ];
+}
+
+function resultText(detail: AnyDetail): string {
+  const { resultTokens, sentTokens: sent = resultTokens, shortened, projectedBy } = detail;
+  const { attempted, resultId } = detail;
+  const of = sent !== undefined && resultTokens && sent < resultTokens ? ` of ${resultTokens}` : "";
+  return [
+    attempted === "read" && `read of ${oneLine(resultId ?? "a result")}`,
+    sent !== undefined && `${sent}${of} tokens`,
+    projectedBy && `projected by the ${projectedBy}`,
+    shortened && "shortened",
+    attempted !== "read" && resultId && `kept as ${resultId}`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+/** Those that some search gave with a schema, and those that were only ever one line. */
+function candidateRows({ candidates, events }: Trace): string[][] {
+  const given = events.flatMap(
+    ({ stage, detail }) => (stage === "search" && detail.candidates) || [],
+  );
+  const withSchema = new Set(given.filter(({ brief }) => !brief).map(({ id }) => id));
+  const brief = candidates.filter(({ id }) => !withSchema.has(id));
+  return [
+    ["Candidates", versions(candidates.filter(({ id }) => withSchema.has(id)))],
+    ...(brief.length > 0 ? [["Brief candidates", versions(brief)]] : []),
+  ];
+}
+
+function subjectOf(event: TraceEvent): string {
+  const { query, toolId, version, failed, detail } = event;
   const {
     connection,
     connectionGap,
@@ -38,6 +88,9 @@ function subjectOf({ query, toolId, version, failed, detail }: TraceEvent): stri
   const gap = connectionGap && GAP_WORDS[connectionGap];
   return [
     query === undefined ? tool.join(" ") : JSON.stringify(oneLine(query, WIDTH)),
+    lookedUpBy(event) && "schema look-up",
+    ...argumentNotes(detail),
+    resultText(detail),
     unavailable && `unavailable: ${versions(unavailable)}`,
     unevaluated && shortfallOf(unevaluated),
     connection && connectionText(connection),
@@ -53,21 +106,16 @@ function eventRow(event: TraceEvent): string[] {
   return [at.slice(11, 23), stage, failed ? `✗ ${outcome}` : outcome, took, subjectOf(event)];
 }
 
-export function traceText({
-  run,
-  eligible,
-  candidates,
-  selected,
-  executed,
-  notInSnapshot = [],
-  events,
-}: Trace): string {
+export function traceText(trace: Trace): string {
+  const { run, eligible, selected, executed, notInSnapshot = [], events } = trace;
+  const limits = Object.entries(run.limits ?? {}).map(([name, most]) => `${name}=${most}`);
   const summary = table([
     ["Run", `${run.id}, started ${run.createdAt}`],
     ["User", `${run.principal.userId} of ${run.principal.tenantId}`],
     ...(run.agent ? [["Agent", run.agent]] : []),
+    ...(limits.length > 0 ? [["Limits", limits.join(", ")]] : []),
     ["Eligible", counted(eligible.count, "tool")],
-    ["Candidates", versions(candidates)],
+    ...candidateRows(trace),
     ["Selected", versions(selected)],
     ...(notInSnapshot.length > 0 ? [["Not in snapshot", versions(notInSnapshot)]] : []),
     ["Executed", versions(executed)],

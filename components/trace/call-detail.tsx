@@ -5,13 +5,20 @@ import type { ReactNode } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import { ConnectionStatus } from "@/components/connections/status";
 import { CREDENTIALS, nameOf, REMEDIES } from "@/components/connections/wording";
-import { approvalHref, connectionsHref, toolHref } from "@/components/shell/navigation";
+import {
+  approvalHref,
+  connectionsHref,
+  overlayHref,
+  toolHref,
+} from "@/components/shell/navigation";
 import { Fact, Facts } from "@/components/ui/card";
 import { Id } from "@/components/ui/code";
 import { QueryState, Skeleton } from "@/components/ui/states";
 import { Check, Exclusions, Values } from "./conditions";
 import type { DetailProps } from "./requests";
+import { ResultFacts } from "./result-facts";
 
+/** Also of a read, which has a tool and a result and is refused for the same reasons. */
 export function CallDetail({ trace, request }: DetailProps): ReactNode {
   const { first, last, detail } = request;
   const { toolId, version } = first;
@@ -30,6 +37,22 @@ export function CallDetail({ trace, request }: DetailProps): ReactNode {
         {detail.paths && (
           <Fact label="Wrong at">
             <Values values={detail.paths} missing={() => true} />
+          </Fact>
+        )}
+        {detail.schemaSent && (
+          <Fact label="Schema">Sent with the refusal, as the run had not been shown it</Fact>
+        )}
+        {detail.suggested && (
+          <Fact label="Suggested">
+            <Id href={toolHref(detail.suggested)}>{detail.suggested}</Id>
+          </Fact>
+        )}
+        {detail.failedPin !== undefined && toolId && (
+          <Fact label="Failed pin">
+            <Values values={[detail.failedPin]} missing={() => true} />{" "}
+            <Link href={overlayHref(toolId)} className="link whitespace-nowrap">
+              Open the overlay
+            </Link>
           </Fact>
         )}
         {toolId && (
@@ -62,6 +85,18 @@ export function CallDetail({ trace, request }: DetailProps): ReactNode {
             )}
           </Fact>
         )}
+        {detail.pinned && (
+          <Fact label="Pinned">
+            <Values values={detail.pinned} />{" "}
+            <span className="text-muted text-xs">Filled in by the tool’s overlay</span>
+          </Fact>
+        )}
+        {detail.unnamed && (
+          <Fact label="Not in the schema">
+            <Values values={detail.unnamed} />{" "}
+            <span className="text-muted text-xs">Let through with a warning to the agent</span>
+          </Fact>
+        )}
         {detail.repaired && (
           <Fact label="Repaired">
             <Values values={detail.repaired} />{" "}
@@ -73,6 +108,7 @@ export function CallDetail({ trace, request }: DetailProps): ReactNode {
             <Values values={detail.repairedFields.map((pointer) => pointer.slice(1))} />
           </Fact>
         )}
+        <ResultFacts trace={trace} request={request} />
         <ConnectionFacts trace={trace} request={request} />
         {detail.approvalId && (
           <Fact label="Approval">

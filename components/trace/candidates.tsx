@@ -14,6 +14,10 @@ interface CandidatesProps {
   heading: (candidate: Candidate) => ReactNode;
   firstRank?: number;
   activeId?: string;
+  /** The line that a brief one was given as, where that is known. */
+  summaryOf?: (candidate: Candidate) => string | undefined;
+  /** Added to what is said above the first brief one. */
+  briefNote?: string;
 }
 
 /** The signals that any of them has, the weightiest first, so that columns line up down the list. */
@@ -32,40 +36,52 @@ export function Candidates({
   heading,
   firstRank = 1,
   activeId,
+  summaryOf,
+  briefNote,
 }: CandidatesProps): ReactNode {
   const signals = signalsOf(candidates);
   const peak = signals[0]?.[1] ?? 1;
+  const firstBrief = candidates.find(({ brief }) => brief);
   return (
     <div className="flex flex-col gap-2">
       <ol aria-label={label} className="divide-y overflow-clip rounded-md border">
         {candidates.map((candidate, index) => (
-          <li
-            key={candidate.id}
-            className={cn(
-              "relative flex gap-2.5 px-3 py-2.5",
-              candidate.id === activeId && "bg-accent-soft",
+          <li key={candidate.id}>
+            {candidate === firstBrief && (
+              <p className="border-b bg-canvas px-3 py-1.5 text-muted text-xs">
+                From here on, one line each and no schema. {briefNote}
+              </p>
             )}
-          >
-            <span className="w-4 shrink-0 text-muted tabular-nums">{firstRank + index}</span>
-            <div className="min-w-0 flex-1">
-              <div className="flex items-start gap-3">
-                <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2">
-                  {heading(candidate)}
+            <div
+              className={cn(
+                "relative flex gap-2.5 px-3 py-2.5",
+                candidate.id === activeId && "bg-accent-soft",
+              )}
+            >
+              <span className="w-4 shrink-0 text-muted tabular-nums">{firstRank + index}</span>
+              <div className="min-w-0 flex-1">
+                <div className="flex items-start gap-3">
+                  <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2">
+                    {heading(candidate)}
+                  </div>
+                  <span title="Score" className="font-medium tabular-nums">
+                    {candidate.score?.toFixed(2)}
+                  </span>
                 </div>
-                <span title="Score" className="font-medium tabular-nums">
-                  {candidate.score?.toFixed(2)}
-                </span>
+                <p className="wrap-anywhere text-muted text-xs empty:hidden">
+                  {summaryOf?.(candidate)}
+                </p>
+                <dl className="mt-1.5 flex flex-wrap gap-x-3 gap-y-1.5 empty:hidden">
+                  {signals.map(([name]) => (
+                    <Share
+                      key={name}
+                      name={name}
+                      share={candidate.signals?.[name] ?? 0}
+                      peak={peak}
+                    />
+                  ))}
+                </dl>
               </div>
-              <dl className="mt-1.5 flex flex-wrap gap-x-3 gap-y-1.5 empty:hidden">
-                {signals.map(([name]) => (
-                  <Share
-                    key={name}
-                    name={name}
-                    share={candidate.signals?.[name] ?? 0}
-                    peak={peak}
-                  />
-                ))}
-              </dl>
             </div>
           </li>
         ))}

@@ -1,9 +1,22 @@
 import { formatCount } from "@/components/ui/format";
 import type { ErrorCode } from "@/lib/platform/errors";
 import type { Explanation, SearchFate } from "@/lib/runs/explanation";
+import type { TraceEvent } from "@/lib/traces/event";
+
+/** The ids of the searches that gave the tool as one line, without its schema. */
+export function briefOffersOf(events: readonly TraceEvent[], toolId: string): Set<string> {
+  const offers = events.filter(
+    ({ stage, detail }) =>
+      stage === "search" && detail.candidates?.some(({ id, brief }) => brief && id === toolId),
+  );
+  return new Set(offers.map(({ requestId }) => requestId));
+}
 
 /** The short answer to "why was it not offered?". */
-export function answerOf(explanation: Explanation): {
+export function answerOf(
+  explanation: Explanation,
+  briefCount: number,
+): {
   title: string;
   text: string;
   offered: boolean;
@@ -26,10 +39,11 @@ export function answerOf(explanation: Explanation): {
     };
   }
   if (offeredCount > 0) {
+    const isOnlyBrief = briefCount >= offeredCount;
     return {
       offered: true,
-      title: "It was offered",
-      text: `It was returned by ${offeredCount} of the run's ${searches}.`,
+      title: isOnlyBrief ? "It was offered, as one line" : "It was offered",
+      text: `It was returned by ${offeredCount} of the run's ${searches}.${isOnlyBrief ? " No search fetched its schema." : ""}`,
     };
   }
   if (searchCount > refusedCount) {
@@ -73,11 +87,11 @@ function today({ rankToday }: SearchFate): string {
     : ` With today's cards this query ranks it number ${rankToday}.`;
 }
 
-export function describeFate(search: SearchFate): string {
+export function describeFate(search: SearchFate, isBrief: boolean): string {
   const { fate, rank, returned, filtered, refusal } = search;
   const domain = filtered ? ", or was outside the domain that the search asked for" : "";
   const words: Record<typeof fate, string> = {
-    offered: `Offered as number ${rank} of ${returned}.`,
+    offered: `Offered as number ${rank} of ${returned}${isBrief ? ", as one line without its schema" : ""}.`,
     below_cut: `It ranked below the ${formatCount(returned, "tool")} returned${domain}.`,
     over_budget: `It ranked number ${rank}, and was dropped to fit the token budget.`,
     nothing_relevant: `It did not fit the request well enough${rank ? `, and was nearest miss number ${rank}` : ""}.`,

@@ -30,6 +30,7 @@ const VIEWS = {
   all: ["All", () => true],
   searches: ["Searches", ({ kind }) => kind === "search"],
   calls: ["Calls", ({ kind }) => kind === "call"],
+  reads: ["Reads", ({ kind }) => kind === "read"],
   failed: ["Failed", ({ failed }) => failed],
 } satisfies Record<string, [string, (request: TracedRequest) => boolean]>;
 const VIEW_NAMES = Object.keys(VIEWS) as (keyof typeof VIEWS)[];
@@ -135,7 +136,10 @@ function Requests({ trace }: { trace: Trace }): ReactNode {
     key === "latest" ? shown.at(-1) : shown.find((request) => request.key === (key ?? openedOn));
   const selected = named ?? mostTelling(shown);
   const isMissing = key !== null && key !== "latest" && !all.some((one) => one.key === key);
-  const options = VIEW_NAMES.map((value) => ({
+  // Most runs can have none. One that can has the button from the start, so that nothing moves.
+  const hasReads =
+    view === "reads" || trace.run.limits?.result_tokens !== undefined || all.some(VIEWS.reads[1]);
+  const options = VIEW_NAMES.filter((name) => name !== "reads" || hasReads).map((value) => ({
     value,
     label: `${VIEWS[value][0]} ${formatNumber(all.filter(VIEWS[value][1]).length)}`,
   }));
@@ -144,8 +148,7 @@ function Requests({ trace }: { trace: Trace }): ReactNode {
       <div className="flex flex-wrap items-center justify-between gap-2 border-b px-4 py-2">
         <Segmented label="Show" value={view} options={options} onChange={setView} />
         <WhyNot
-          runId={trace.run.id}
-          tenantId={trace.run.principal.tenantId}
+          trace={trace}
           requestId={selected?.kind === "search" ? selected.first.requestId : undefined}
         />
       </div>

@@ -88,6 +88,25 @@ const OUTCOMES: Partial<Record<StageOutcome, [label: string, meaning: string]>> 
   ],
 };
 
+/** Where a read of a kept result differs from a call, which it never makes. */
+const READ_OUTCOMES: typeof OUTCOMES = {
+  not_found: [
+    "Result not found",
+    "The run keeps no result of that id. It was another run's, mistyped, or dropped to keep within the run's quota.",
+  ],
+  not_authorized: [
+    "Not authorized",
+    "The call that gave this result would no longer be allowed, so the result was withheld.",
+  ],
+  tool_version_revoked: [
+    "Version withdrawn",
+    "The version that gave this result was since revoked or is past its sunset, so the result was withheld.",
+  ],
+  invalid_request: ["Invalid request", "Its select or offset could not be applied to this result."],
+  rate_limited: ["Rate limited", "A limit was used up, or too many requests were in flight."],
+  cancelled: ["Cancelled", "The caller stopped waiting."],
+};
+
 export interface Outcome {
   label: string;
   tone: Tone;
@@ -107,11 +126,21 @@ export function outcomeOf({ stage, outcome, failed, detail }: TraceEvent): Outco
   if (stage === "search" && outcome === "no_relevant_tool" && detail.unavailable) {
     return { label: "Backend down", tone: "warn" };
   }
+  if (stage === "authorize" && detail.failedPin !== undefined) {
+    return {
+      label: "Pin failed",
+      tone: "danger",
+      meaning:
+        "The tool's overlay pins an argument, and for this run the pin gave no value that the tool takes. Nothing was sent.",
+    };
+  }
+  const isRead = "attempted" in detail && detail.attempted === "read";
   const plain =
     outcome === "ok"
       ? "OK"
       : outcome.charAt(0).toUpperCase() + outcome.slice(1).replaceAll("_", " ");
-  const [label, meaning] = OUTCOMES[outcome] ?? [plain];
+  const [label, meaning] = (isRead ? READ_OUTCOMES[outcome] : undefined) ??
+    OUTCOMES[outcome] ?? [plain];
   if (failed) return { label, tone: "danger", meaning };
   if (outcome === "replayed") return { label, tone: "neutral", meaning };
   return { label, tone: meaning ? "warn" : "ok", meaning };

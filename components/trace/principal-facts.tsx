@@ -16,6 +16,7 @@ export function PrincipalFacts({
   const [context, input] = [request.context, request.input].map((value) =>
     Object.keys(value ?? {}),
   );
+  const limits = Object.entries(request.limits ?? {}).map(([name, most]) => `${name}=${most}`);
   const facts = {
     agent,
     roles,
@@ -28,6 +29,7 @@ export function PrincipalFacts({
     stage,
     context,
     input,
+    limits,
   };
   const given = Object.entries(facts).filter(([, value]) => value?.length);
   if (given.length === 0)

@@ -7,6 +7,7 @@ import { Fact, Facts } from "@/components/ui/card";
 import { cn } from "@/components/ui/class-names";
 import { Breakable, Id, JsonView } from "@/components/ui/code";
 import { formatCount, formatDateTime, formatDuration } from "@/components/ui/format";
+import { lookedUpBy } from "@/lib/traces/look-up";
 import { CallDetail } from "./call-detail";
 import { Values } from "./conditions";
 import { outcomeOf } from "./outcomes";
@@ -29,7 +30,8 @@ export function RequestDetail({ trace, request }: DetailProps): ReactNode {
     <section aria-label="Selected request" className="flex min-w-0 flex-col gap-4 p-4 sm:px-5">
       <div>
         <p className="text-muted text-xs">
-          {KINDS[kind]} · {formatDateTime(first.at)} · {formatDuration(request.durationMs)}
+          {lookedUpBy(first) ? "Schema look-up" : KINDS[kind]} · {formatDateTime(first.at)} ·{" "}
+          {formatDuration(request.durationMs)}
         </p>
         <div className="mt-0.5 flex items-start justify-between gap-3">
           <h2
@@ -49,7 +51,7 @@ export function RequestDetail({ trace, request }: DetailProps): ReactNode {
       )}
       {kind === "start" && <StartDetail trace={trace} request={request} />}
       {kind === "search" && <SearchDetail trace={trace} request={request} />}
-      {kind === "call" && <CallDetail trace={trace} request={request} />}
+      {(kind === "call" || kind === "read") && <CallDetail trace={trace} request={request} />}
       <details className="border-t pt-3">
         <summary className="w-fit rounded-sm py-1 text-muted text-xs">
           The recorded events of <Id>{first.requestId}</Id>
@@ -77,6 +79,17 @@ function StartDetail({ trace: { run, eligible }, request: { detail } }: DetailPr
         <Fact label="Direct tools">
           <Values values={detail.direct} />
         </Fact>
+        {run.limits?.result_tokens !== undefined && (
+          <Fact label="Results">
+            Shortened to {formatCount(run.limits.result_tokens, "token")}, unless a call says
+          </Fact>
+        )}
+        {run.limits?.schemas !== undefined && (
+          <Fact label="Searches">
+            {formatCount(run.limits.schemas, "schema")} and the rest as one line each, unless a
+            search says
+          </Fact>
+        )}
         <Fact label="Expires">{formatDateTime(run.expiresAt)}</Fact>
       </Facts>
       {(["context", "input"] as const).map(

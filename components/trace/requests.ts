@@ -3,7 +3,7 @@ import type { RunsQuery } from "@/lib/runs/run-listing";
 import type { AnyDetail, TraceEvent } from "@/lib/traces/event";
 import { kindBegunBy, type RequestKind } from "@/lib/traces/request-kind";
 
-/** A run's start, one search or one call. */
+/** A run's start, one search, one call or one read of a kept result. */
 export interface TracedRequest {
   /** Its name in the URL: the request's id, unless that request did several things. */
   key: string;
@@ -74,5 +74,6 @@ export function mostTelling(requests: readonly TracedRequest[]): TracedRequest |
 export function titleOf({ kind, first, detail }: TracedRequest): string {
   if (kind === "search") return first.query ?? "A search whose words have expired";
   if (kind === "call") return first.toolId ?? detail.requested ?? "A call";
+  if (kind === "read") return first.toolId ? `Read a result of ${first.toolId}` : "Read a result";
   return kind === "start" ? "Run started" : "Request turned away";
 }

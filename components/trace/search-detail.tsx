@@ -8,6 +8,7 @@ import { Fact, Facts } from "@/components/ui/card";
 import { Id } from "@/components/ui/code";
 import { formatCount } from "@/components/ui/format";
 import type { Candidate, Detail } from "@/lib/traces/event";
+import { lookedUpBy } from "@/lib/traces/look-up";
 import { Candidates } from "./candidates";
 import { Values } from "./conditions";
 import type { DetailProps } from "./requests";
@@ -27,8 +28,10 @@ export function searchSummary({
   filtered,
   tokens,
 }: Detail<"search">): string {
+  const brief = candidates.filter((one) => one.brief).length;
   return [
     `${candidates.length} of ${formatCount(searched, "tool")}${RANKERS[ranker] ? `, ranked ${RANKERS[ranker]}` : ""}`,
+    brief > 0 && `${candidates.length - brief} with a schema`,
     modelBusy && "the model was busy",
     filtered && "one domain only",
     tokens && `about ${formatCount(tokens, "token")}`,
@@ -55,6 +58,7 @@ export function SearchDetail({ trace, request }: DetailProps): ReactNode {
       {has(mismatched ?? [], id) && <Badge tone="danger">Withheld</Badge>}
     </>
   );
+  const lookedUp = lookedUpBy(request.first);
   const lists = [
     { label: "Candidates", candidates },
     {
@@ -68,9 +72,13 @@ export function SearchDetail({ trace, request }: DetailProps): ReactNode {
     <>
       <div className="flex flex-wrap items-center justify-between gap-2">
         <p className="text-muted">
-          {request.detail.ranker ? searchSummary(request.detail) : "No tool was ranked"}
+          {lookedUp
+            ? `A search for an id, which fetches its schema · about ${formatCount(request.detail.tokens ?? 0, "token")}`
+            : request.detail.ranker
+              ? searchSummary(request.detail)
+              : "No tool was ranked"}
         </p>
-        {request.first.query && request.first.stage === "search" && (
+        {request.first.query && request.first.stage === "search" && !lookedUp && (
           <AddCaseButton
             key={request.key}
             runId={trace.run.id}

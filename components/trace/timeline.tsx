@@ -1,11 +1,13 @@
 "use client";
 
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { Ban, BookOpenText, Play, Search, Zap } from "lucide-react";
+import { Ban, BookOpenText, Braces, Play, Search, Zap } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useRef } from "react";
 import type { Tone } from "@/components/ui/badge";
 import { cn } from "@/components/ui/class-names";
 import { formatDuration } from "@/components/ui/format";
+import type { AnyDetail } from "@/lib/traces/event";
+import { lookedUpBy } from "@/lib/traces/look-up";
 import { outcomeOf } from "./outcomes";
 import { type TracedRequest, titleOf } from "./requests";
 
@@ -104,6 +106,12 @@ function formatOffset(ms: number): string {
   return `+${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
 }
 
+function fittingOf({ shortened, projectedBy, attempted }: AnyDetail): string {
+  if (attempted === "read") return "";
+  if (shortened) return ", shortened";
+  return projectedBy ? ", projected" : "";
+}
+
 function RequestRow({
   request,
   startedAt,
@@ -112,13 +120,19 @@ function RequestRow({
   startedAt: string;
 }): ReactNode {
   const { kind, events, first, failed, durationMs } = request;
-  const Icon = ICONS[kind];
+  const isLookUp = lookedUpBy(first) !== undefined;
+  const Icon = isLookUp ? Braces : ICONS[kind];
   const shareOf = (ms: number): string => `${(ms / (durationMs || 1)) * 100}%`;
   return (
     <>
       <div className="flex h-6 items-center gap-2">
         <Icon className={cn("size-3.5 shrink-0", failed ? "text-danger" : "text-muted")} />
-        <span className={cn("flex-1 truncate font-medium", kind === "call" && "font-mono text-xs")}>
+        <span
+          className={cn(
+            "flex-1 truncate font-medium",
+            (kind === "call" || isLookUp) && "font-mono text-xs",
+          )}
+        >
           {titleOf(request)}
         </span>
         <span className="text-muted text-xs tabular-nums">
@@ -135,7 +149,10 @@ function RequestRow({
             className="ml-1.5 flex items-center gap-2 border-line-strong border-l pl-4 text-muted text-xs"
           >
             <span className="w-14 shrink-0">{event.stage}</span>
-            <span className={cn("min-w-32 shrink-0 whitespace-nowrap", WORDS[tone])}>{label}</span>
+            <span className={cn("min-w-32 shrink-0 whitespace-nowrap", WORDS[tone])}>
+              {label}
+              {fittingOf(event.detail)}
+            </span>
             <span className="flex flex-1">
               <span style={{ width: shareOf(before) }} />
               <span

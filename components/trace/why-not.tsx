@@ -13,13 +13,13 @@ import { Id } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
 import { QueryState } from "@/components/ui/states";
 import type { Explanation } from "@/lib/runs/explanation";
+import type { Trace } from "@/lib/runs/read-trace";
 import { Exclusions } from "./conditions";
-import { answerOf, describeFate } from "./fates";
+import { answerOf, briefOffersOf, describeFate } from "./fates";
 import { ToolIdInput } from "./tool-id-input";
 
 interface WhyNotProps {
-  runId: string;
-  tenantId: string;
+  trace: Trace;
   /** The search that is selected, which is explained however long ago it was. */
   requestId: string | undefined;
 }
@@ -64,9 +64,9 @@ export function WhyNot(props: WhyNotProps): ReactNode {
   );
 }
 
-function Answer({ runId, tenantId, requestId, tool }: WhyNotProps & { tool: string }): ReactNode {
+function Answer({ trace, requestId, tool }: WhyNotProps & { tool: string }): ReactNode {
   const route = "GET /api/v1/runs/{id}/explain";
-  const params = { id: runId };
+  const params = { id: trace.run.id };
   const latest = useApiQuery(route, { params, query: { tool } });
   const shown = latest.data?.searches ?? [];
   const enabled =
@@ -78,25 +78,18 @@ function Answer({ runId, tenantId, requestId, tool }: WhyNotProps & { tool: stri
   return (
     <QueryState query={latest}>
       {(explanation) => (
-        <Reasons
-          tenantId={tenantId}
-          explanation={{ ...explanation, searches: [...earlier, ...shown] }}
-        />
+        <Reasons trace={trace} explanation={{ ...explanation, searches: [...earlier, ...shown] }} />
       )}
     </QueryState>
   );
 }
 
-function Reasons({
-  explanation,
-  tenantId,
-}: {
-  explanation: Explanation;
-  tenantId: string;
-}): ReactNode {
+function Reasons({ explanation, trace }: { explanation: Explanation; trace: Trace }): ReactNode {
   const { id, eligible, connection, exclusions, searches, searchCount } = explanation;
   const [source = ""] = id.split(".");
-  const { title, text, offered } = answerOf(explanation);
+  const { tenantId } = trace.run.principal;
+  const briefIn = briefOffersOf(trace.events, id);
+  const { title, text, offered } = answerOf(explanation, briefIn.size);
   return (
     <>
       <Callout tone={offered ? "ok" : "warn"} title={title}>
@@ -112,7 +105,7 @@ function Reasons({
                 {search.query ?? "A search whose words have expired"}
               </p>
               <p className={search.fate === "offered" ? "text-ok" : "text-muted"}>
-                {describeFate(search)}
+                {describeFate(search, briefIn.has(search.requestId))}
               </p>
               <Exclusions exclusions={search.exclusions} />
             </li>
