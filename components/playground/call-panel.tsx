@@ -2,6 +2,7 @@
 
 import { Zap } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useDraft } from "@/components/drafts/use-draft";
 import { nameOf } from "@/components/preview/use-side";
 import { ClassName } from "@/components/tools/marks";
 import { Button } from "@/components/ui/button";
@@ -15,30 +16,36 @@ import type { JsonObject } from "@/lib/platform/json";
 import { ArgumentForm } from "./argument-form";
 import { type Doubt, doubtAbout } from "./attempt";
 import { CallStatus } from "./call-status";
+import { type Fitting, FittingFields } from "./fitting-fields";
+import { ResultReader } from "./result-reader";
 import { useArguments } from "./use-arguments";
-import { type CallTarget, scopeOf, useCall } from "./use-call";
+import { type Attempt, type CallTarget, scopeOf, useCall } from "./use-call";
 
 const MODES = [
   { value: "form", label: "Form" },
   { value: "json", label: "JSON" },
 ] as const;
 
+const UNFITTED: Fitting = {};
+
 export function CallPanel(target: CallTarget): ReactNode {
   const { request, tool } = target;
   const editor = useArguments(`playground arguments ${scopeOf(target)}`, tool.inputSchema);
   const [unconfirmed, setUnconfirmed] = useState<JsonObject>();
   const call = useCall(target);
+  const fitting = useDraft(`playground fitting ${scopeOf(target)}`, UNFITTED);
+  const send = (args: JsonObject): void => call.send(args, fitting.draft);
   const { last } = call;
   const doubt = last && doubtAbout(call.doubts, last.arguments);
 
   function submit(): void {
     const args = editor.read();
-    if (args) (tool.sideEffect === "read" ? call.send : setUnconfirmed)(args);
+    if (args) (tool.sideEffect === "read" ? send : setUnconfirmed)(args);
   }
 
   function repeat(args: JsonObject): void {
     // The page may have been left open for longer than a key lasts.
-    (doubt && doubt.safeUntil <= Date.now() ? setUnconfirmed : call.send)(args);
+    (doubt && doubt.safeUntil <= Date.now() ? setUnconfirmed : send)(args);
   }
 
   return (
@@ -80,6 +87,13 @@ export function CallPanel(target: CallTarget): ReactNode {
             <JsonView label="Input schema" value={tool.inputSchema} className="max-h-48" />
           </>
         )}
+        <fieldset aria-label="What to get of the result" className="min-w-0 border-t pt-4">
+          <FittingFields
+            value={fitting.draft}
+            onChange={fitting.update}
+            runTokens={target.run.limits?.result_tokens}
+          />
+        </fieldset>
         <div className="flex justify-between gap-2">
           <Segmented
             label="Edit arguments as"
@@ -110,6 +124,7 @@ export function CallPanel(target: CallTarget): ReactNode {
           )
         )}
       </div>
+      {last && <KeptResult attempt={last} />}
       {unconfirmed && (
         <FormDialog
           danger={tool.sideEffect === "destructive"}
@@ -123,7 +138,7 @@ export function CallPanel(target: CallTarget): ReactNode {
           mutation={{ isPending: false, error: null }}
           onClose={() => setUnconfirmed(undefined)}
           onSubmit={() => {
-            call.send(unconfirmed);
+            send(unconfirmed);
             setUnconfirmed(undefined);
           }}
         >
@@ -132,6 +147,17 @@ export function CallPanel(target: CallTarget): ReactNode {
         </FormDialog>
       )}
     </section>
+  );
+}
+
+function KeptResult({ attempt: { run, outcome, fitting = {} } }: { attempt: Attempt }): ReactNode {
+  if (!outcome || outcome.status === "approval_required") return null;
+  const { shortened, projected } = outcome;
+  const resultId = (shortened ?? projected)?.resultId;
+  // If all that was selected has come, what is left to read lies outside the selection.
+  const initial = shortened ? fitting : { maxTokens: fitting.maxTokens };
+  return (
+    resultId && <ResultReader key={resultId} run={run} resultId={resultId} initial={initial} />
   );
 }
 

@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { Callout } from "@/components/ui/callout";
 import { CodeBlock, JsonView } from "@/components/ui/code";
+import { formatCount } from "@/components/ui/format";
 import { parseJson, stringifyJson } from "@/lib/client/json";
 import type { Answer } from "@/lib/execution/call-request";
 import type { JsonObject } from "@/lib/platform/json";
@@ -10,24 +11,51 @@ import type { JsonObject } from "@/lib/platform/json";
 const PICTURES = ["image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml"];
 
 export function CallResult({ answer }: { answer: Answer }): ReactNode {
-  const { content, structuredContent } = answer.result;
+  const { status, result, replayed, shortened, projected, warning } = answer;
+  return (
+    <>
+      <Callout
+        tone={status === "ok" ? "ok" : "danger"}
+        title={`The backend answered${status === "ok" ? "" : " with an error"}`}
+      >
+        {replayed && "This is its answer to the earlier try. Nothing was sent again. "}
+        {shortened
+          ? `It is shortened, from about ${formatCount(shortened.totalTokens, "token")}.`
+          : projected && "A projection left some of it out."}
+      </Callout>
+      {warning && (
+        <Callout tone="warn" title="The agent is warned">
+          {warning}
+        </Callout>
+      )}
+      <ResultBlocks result={result} endsInNote={Boolean(shortened ?? projected)} />
+    </>
+  );
+}
+
+interface ResultBlocksProps {
+  result: Answer["result"];
+  /** The last block is Toolcrib's word on what was left out, and no part of the data. */
+  endsInNote: boolean;
+}
+
+export function ResultBlocks({ result, endsInNote }: ResultBlocksProps): ReactNode {
+  const { content, structuredContent } = result;
+  const note = endsInNote ? content.findLast(({ type }) => type === "text") : undefined;
   // Backends commonly send the same JSON both ways.
   const repeated = content.some(
     ({ text }) => stringifyJson(parsed(text)) === stringifyJson(structuredContent),
   );
   return (
     <>
-      <Callout
-        tone={answer.status === "ok" ? "ok" : "danger"}
-        title={`The backend answered${answer.status === "ok" ? "" : " with an error"}`}
-      >
-        {answer.replayed && "This is its answer to the earlier try. Nothing was sent again."}
-      </Callout>
-      {content.map((block, index) => (
-        <Block key={index} block={block} />
-      ))}
+      {content.map((block, index) => block !== note && <Block key={index} block={block} />)}
       {structuredContent !== undefined && !repeated && (
         <JsonView wrap label="Structured result" value={structuredContent} />
+      )}
+      {note && (
+        <p className="wrap-anywhere border-l-2 pl-3 text-muted text-xs">
+          <span className="font-medium text-fg">The agent is told:</span> {String(note.text)}
+        </p>
       )}
     </>
   );

@@ -8,6 +8,7 @@ import { approvalHref, runHref } from "@/components/shell/navigation";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { RelativeTime } from "@/components/ui/relative-time";
+import { kindBegunBy } from "@/lib/traces/request-kind";
 import { type Doubt, isUnanswered } from "./attempt";
 import { CallResult } from "./call-result";
 import { ConnectionRequired } from "./connection-required";
@@ -112,7 +113,9 @@ function TraceLink({ toolId, attempt: { run } }: CallStatusProps): ReactNode {
     { params: { id: run.id } },
     { staleTime: 0, gcTime: 0 },
   );
-  const request = trace.data?.events.findLast((event) => event.toolId === toolId)?.requestId;
+  const request = trace.data?.events.findLast(
+    (event) => event.toolId === toolId && kindBegunBy(event) === "call",
+  )?.requestId;
   return (
     <Link href={`${runHref(run.id)}?show=calls&request=${request ?? "latest"}`} className="link">
       See this call in the trace

@@ -6,6 +6,7 @@ import { isSameJson } from "@/lib/client/json-values";
 import type { JsonObject } from "@/lib/platform/json";
 import type { RunRequest } from "@/lib/runs/run-request";
 import { type Doubt, doubtAbout, doubtAfter, type Heard, newDoubt } from "./attempt";
+import type { Fitting } from "./fitting-fields";
 import { isLive, keptName, type Run } from "./use-run";
 
 export interface CallTarget {
@@ -20,6 +21,7 @@ export interface CallTarget {
 export interface Attempt extends Heard {
   run: Run;
   arguments: JsonObject;
+  fitting?: Fitting;
   at: string;
 }
 
@@ -29,7 +31,7 @@ export interface Call {
   isSending: boolean;
   /** Why no run could be started for it. */
   error: Error | null;
-  send: (args: JsonObject) => void;
+  send: (args: JsonObject, fitting: Fitting) => void;
 }
 
 /** An idempotency key's scope, which is the same in every run. */
@@ -46,11 +48,18 @@ async function post(
   { tool }: CallTarget,
   run: Run,
   { arguments: args, key }: Doubt,
+  fitting: Fitting,
 ): Promise<Heard> {
   try {
     const outcome = await apiRequest("POST /api/v1/runs/{id}/calls", {
       params: { id: run.id },
-      body: { tool: tool.id, version: tool.version, arguments: args, idempotencyKey: key },
+      body: {
+        tool: tool.id,
+        version: tool.version,
+        arguments: args,
+        idempotencyKey: key,
+        ...fitting,
+      },
     });
     return { outcome };
   } catch (error) {
@@ -72,7 +81,7 @@ export function useCall(target: CallTarget): Call {
     });
   }
 
-  async function attempt(args: JsonObject): Promise<void> {
+  async function attempt([args, fitting]: [JsonObject, Fitting]): Promise<void> {
     const before = doubtAbout(doubts, args);
     const safe = before && before.safeUntil > Date.now();
     const sent = safe ? before : newDoubt(args, newKey(), Date.now());
@@ -85,10 +94,10 @@ export function useCall(target: CallTarget): Call {
     const run = isLive(preferred) ? preferred : await target.currentRun();
 
     // Kept before it is sent, since the page may be gone when the reply comes.
-    const made = { run, arguments: args, at: new Date().toISOString() };
+    const made = { run, arguments: args, fitting, at: new Date().toISOString() };
     setDoubt(args, sent);
     setLast(made);
-    const heard = await post(target, run, sent);
+    const heard = await post(target, run, sent, fitting);
     setDoubt(args, doubtAfter(heard, sent, before));
     setLast({ ...made, ...heard });
   }
@@ -101,9 +110,9 @@ export function useCall(target: CallTarget): Call {
     doubts,
     isSending: useIsMutating({ mutationKey }) > 0,
     error,
-    send(args) {
+    send(args, fitting) {
       // A double click can be quicker than the render that takes the button away.
-      if (queryClient.isMutating({ mutationKey }) === 0) mutate(args);
+      if (queryClient.isMutating({ mutationKey }) === 0) mutate([args, fitting]);
     },
   };
 }

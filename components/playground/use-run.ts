@@ -8,7 +8,10 @@ import type { Preview } from "@/lib/runs/preview-snapshot";
 import type { RunRequest } from "@/lib/runs/run-request";
 
 /** Without its token: the operator's session opens it. */
-export type Run = Pick<Reply<"POST /api/v1/runs">, "id" | "snapshotId" | "expiresAt" | "tools"> &
+export type Run = Pick<
+  Reply<"POST /api/v1/runs">,
+  "id" | "snapshotId" | "expiresAt" | "tools" | "limits"
+> &
   Pick<Preview, "principal">;
 
 function isAsPreviewed(run: Run, preview: Preview): boolean {
@@ -24,19 +27,27 @@ export function keptName(request: RunRequest, what: string): string {
   return `playground ${what} ${stringifyJson(request)}`;
 }
 
+interface HeldRun {
+  /** The one that the next request will go to, if that has started. */
+  run: Run | undefined;
+  currentRun: () => Promise<Run>;
+}
+
 /** Starts a run when first needed, and another once it has expired or differs from the preview. */
-export function useRun(request: RunRequest, preview: Preview): () => Promise<Run> {
+export function useRun(request: RunRequest, preview: Preview): HeldRun {
   const [held, setHeld] = useKept<Run>(keptName(request, "run"));
   const queryClient = useQueryClient();
-  return async () => {
-    if (held && isLive(held) && isAsPreviewed(held, preview)) return held;
-    const { id, snapshotId, expiresAt, tools } = await apiRequest("POST /api/v1/runs", {
+  const usable = (): Run | undefined =>
+    held && isLive(held) && isAsPreviewed(held, preview) ? held : undefined;
+  async function start(): Promise<Run> {
+    const { id, snapshotId, expiresAt, tools, limits } = await apiRequest("POST /api/v1/runs", {
       body: request,
     });
-    const run = { id, snapshotId, expiresAt, tools, principal: preview.principal };
+    const run = { id, snapshotId, expiresAt, tools, limits, principal: preview.principal };
     setHeld(run);
     // The run is the newer of the two, so it is the preview that is out of date.
     if (snapshotId !== preview.snapshotId) await queryClient.invalidateQueries();
     return run;
-  };
+  }
+  return { run: usable(), currentRun: async () => usable() ?? start() };
 }

@@ -109,7 +109,8 @@ function Views({ first, second, mine }: { first: Side; second: Side; mine: Previ
     name: name === mine.name ? `${name} (second)` : name,
     preview: second.preview.data,
   };
-  const [{ request }, { preview }] = theirs && as === "second" ? [second, theirs] : [first, mine];
+  const [{ request, choose }, { preview }] =
+    theirs && as === "second" ? [second, theirs] : [first, mine];
   const playground = (
     <div className="flex flex-col gap-3">
       {theirs && (
@@ -123,7 +124,12 @@ function Views({ first, second, mine }: { first: Side; second: Side; mine: Previ
           ]}
         />
       )}
-      <Playground key={JSON.stringify(request)} request={request} preview={preview} />
+      <Playground
+        key={JSON.stringify(request)}
+        request={request}
+        preview={preview}
+        onLimits={(limits) => choose({ ...request, limits })}
+      />
     </div>
   );
   return (

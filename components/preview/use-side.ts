@@ -1,5 +1,5 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import { parseAsArrayOf, parseAsString, useQueryStates } from "nuqs";
+import { parseAsArrayOf, parseAsInteger, parseAsString, useQueryStates } from "nuqs";
 import { useMemo } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import type { ApiError } from "@/components/api/request";
@@ -23,6 +23,8 @@ const PARAMS = {
   workflow: parseAsString,
   stage: parseAsString,
   inputs: parseAsString,
+  result_tokens: parseAsInteger,
+  schemas: parseAsInteger,
 };
 const NAMES = Object.keys(PARAMS);
 const UNSET = Object.fromEntries(NAMES.map((name) => [name, null]));
@@ -30,6 +32,11 @@ const URL_KEYS = {
   first: {},
   second: Object.fromEntries(NAMES.map((name) => [name, `b.${name}`])),
 };
+
+/** No schemas at all is a limit too. */
+function isGiven([, value]: [string, unknown]): boolean {
+  return Boolean(value) || value === 0;
+}
 
 /** One of the two users that the page can show. */
 export interface Side {
@@ -67,7 +74,7 @@ export function useSide(which: keyof typeof URL_KEYS): Side {
   const request = useMemo((): RunRequest => {
     if (recalled.data) return recalled.data.request;
     const given: { [Name in keyof typeof params]?: NonNullable<(typeof params)[Name]> } =
-      Object.fromEntries(Object.entries(params).filter(([, value]) => value));
+      Object.fromEntries(Object.entries(params).filter(isGiven));
     const {
       run: _,
       inputs: _key,
@@ -77,9 +84,12 @@ export function useSide(which: keyof typeof URL_KEYS): Side {
       environment,
       workflow,
       stage,
+      result_tokens,
+      schemas,
       ...facts
     } = given;
     const principal = { tenantId: tenant, userId: user, ...facts };
+    const limits = Object.entries({ result_tokens, schemas }).filter(isGiven);
     return {
       principal,
       agent,
@@ -87,13 +97,15 @@ export function useSide(which: keyof typeof URL_KEYS): Side {
       workflow,
       stage,
       ...kept,
+      limits: limits.length > 0 ? Object.fromEntries(limits) : undefined,
     };
   }, [params, recalled.data, kept]);
 
   const complete = Boolean(request.principal.tenantId && request.principal.userId);
   const preview = useApiQuery(
     "POST /api/v1/snapshots/preview",
-    { body: request },
+    // Limits change no snapshot, so the page stays as it is when they change.
+    { body: { ...request, limits: undefined } },
     { enabled: complete },
   );
 
@@ -102,11 +114,9 @@ export function useSide(which: keyof typeof URL_KEYS): Side {
       void setParams({ ...UNSET, run: who });
       return;
     }
-    const { principal, context, input, ...labels } = who;
+    const { principal, context, input, limits, ...labels } = who;
     const { tenantId: tenant, userId: user, ...facts } = principal;
-    const given = Object.entries({ tenant, user, ...facts, ...labels }).filter(
-      ([, value]) => value,
-    );
+    const given = Object.entries({ tenant, user, ...facts, ...labels, ...limits }).filter(isGiven);
     const key = context || input ? Date.now().toString(36) : null;
     if (key) setInputs([{ key, values: { context, input } }, ...inputs].slice(0, MOST_INPUTS));
     void setParams({ ...UNSET, ...Object.fromEntries(given), inputs: key });
