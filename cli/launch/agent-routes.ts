@@ -2,6 +2,7 @@ import { getRequestListener } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { POST as mcp } from "@/app/api/mcp/route";
 import { POST as call } from "@/app/api/v1/runs/[id]/calls/route";
+import { POST as read } from "@/app/api/v1/runs/[id]/results/[resultId]/route";
 import { POST as search } from "@/app/api/v1/runs/[id]/search/route";
 import { POST as startRun } from "@/app/api/v1/runs/route";
 import type { RouteHandler } from "@/lib/api/outgoing";
@@ -11,6 +12,7 @@ const ROUTES: [RegExp, RouteHandler][] = [
   [/^\/api\/mcp$/, mcp],
   [/^\/api\/v1\/runs\/(?<id>\w+)\/calls$/, call],
   [/^\/api\/v1\/runs\/(?<id>\w+)\/search$/, search],
+  [/^\/api\/v1\/runs\/(?<id>\w+)\/results\/(?<resultId>\w+)$/, read],
   [/^\/api\/v1\/runs$/, startRun],
 ];
 

@@ -1,14 +1,18 @@
 // CEL reads a JSON number as a double. One that a double would change is an `int` of any size here,
 // or else a `decimal`, and both compare exactly with every other number.
+
 import type { Environment } from "@marcbachmann/cel-js";
 import type Big from "big.js";
 import {
   decimalOf,
   type ExactNumber,
   isWhole,
+  type Json,
   type JsonObject,
   mapExact,
+  readNumber,
 } from "@/lib/platform/json";
+import { spend } from "@/lib/platform/steps";
 
 class Decimal {
   constructor(readonly value: Big) {}
@@ -29,6 +33,21 @@ const converted = new WeakMap<JsonObject, unknown>();
 export function withCelNumbers(variable: JsonObject): unknown {
   if (!converted.has(variable)) converted.set(variable, mapExact(variable, celNumberOf));
   return converted.get(variable);
+}
+
+/** A value of CEL's as JSON, with every digit. Throws for bytes, times and the like. */
+export function jsonOfCel(value: unknown): Json {
+  if (value instanceof Decimal) return readNumber(value.value.toString());
+  if (typeof value === "bigint") return readNumber(String(value));
+  if (value === null || ["string", "boolean"].includes(typeof value) || Number.isFinite(value)) {
+    return value as Json;
+  }
+  spend(1);
+  if (Array.isArray(value)) return value.map(jsonOfCel);
+  const isMap =
+    typeof value === "object" && [Object.prototype, null].includes(Object.getPrototypeOf(value));
+  if (!isMap) throw new Error("The result is not JSON");
+  return Object.fromEntries(Object.entries(value).map(([key, one]) => [key, jsonOfCel(one)]));
 }
 
 function exactly(number: CelNumber): Big {

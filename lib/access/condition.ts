@@ -4,10 +4,10 @@ import { z } from "zod";
 import type { Principal } from "@/lib/identity/principal";
 import { boundedCache } from "@/lib/platform/cache";
 import { Failure } from "@/lib/platform/errors";
-import type { JsonObject } from "@/lib/platform/json";
+import type { Json, JsonObject } from "@/lib/platform/json";
 import { BACKTRACKING_BUDGET_MS, TIMED_OUT } from "@/lib/platform/patterns";
 import { limitOf, OVERRUN, spend, stepsLeft, withinSteps } from "@/lib/platform/steps";
-import { withCelNumbers } from "./cel-numbers";
+import { jsonOfCel, withCelNumbers } from "./cel-numbers";
 import {
   compileProgram,
   findBadPattern,
@@ -58,21 +58,25 @@ const MAX_CONDITION_STEPS = 6_000_000;
 const MAX_RUN_STEPS = 5 * MAX_CONDITION_STEPS;
 const WORTH_KEEPING = 1000;
 
-function evaluate(
+function run(
   expression: string,
   { principal, context, input }: Subject,
   args: JsonObject,
-): ConditionResult {
+): unknown {
+  const program = programs.get(expression) ?? compileProgram(expression);
+  programs.set(expression, program);
+  const stated = Object.entries(principal).filter(([, value]) => value !== undefined);
+  return program({
+    principal: { roles: [], scopes: [], flags: [], ...Object.fromEntries(stated) },
+    context: withCelNumbers(context),
+    input: withCelNumbers(input),
+    arguments: withCelNumbers(args),
+  });
+}
+
+function evaluate(expression: string, subject: Subject, args: JsonObject): ConditionResult {
   try {
-    const program = programs.get(expression) ?? compileProgram(expression);
-    programs.set(expression, program);
-    const stated = Object.entries(principal).filter(([, value]) => value !== undefined);
-    const result = program({
-      principal: { roles: [], scopes: [], flags: [], ...Object.fromEntries(stated) },
-      context: withCelNumbers(context),
-      input: withCelNumbers(input),
-      arguments: withCelNumbers(args),
-    });
+    const result = run(expression, subject, args);
     if (result !== TIMED_OUT) {
       return typeof result === "boolean" ? result : { error: "The result is not true or false" };
     }
@@ -128,6 +132,17 @@ export function evaluateCondition(
     );
   }
   return result;
+}
+
+/** Undefined if the expression throws, goes over a limit, or gives what JSON cannot say. */
+export function evaluateValue(expression: string, subject: Subject): Json | undefined {
+  try {
+    const work = (): Json => jsonOfCel(run(expression, subject, NO_ARGUMENTS));
+    const value = withinSteps(MAX_CONDITION_STEPS, work);
+    return value === OVERRUN ? undefined : value;
+  } catch {
+    return undefined;
+  }
 }
 
 /**

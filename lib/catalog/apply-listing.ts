@@ -1,21 +1,21 @@
 import type { CatalogChange } from "@/lib/platform/change";
-import { Prisma, type Tool } from "@/lib/platform/generated/client";
+import { Prisma } from "@/lib/platform/generated/client";
 import { lookUp } from "@/lib/platform/look-up";
-import type { Platform } from "@/lib/platform/platform";
-import { inBatches, inSlices } from "@/lib/platform/slices";
+import { inBatches } from "@/lib/platform/slices";
 import { isCatchAll } from "./catch-all";
-import { digestOf } from "./digest";
-import { type DigestedTool, isAsListed, type Skipped } from "./digest-listing";
-import { parseDefinition } from "./hydrate";
+import type { Skipped } from "./digest-listing";
+import { reportFit } from "./owners-content";
 import {
-  holdReason,
-  type KnownVersion,
-  planVersion,
-  type Review,
-  type VersionPlan,
-} from "./plan-version";
+  activeAfter,
+  type Difference,
+  differencesOf,
+  listedDigests,
+  planSteps,
+  type Step,
+} from "./plan-listing";
+import type { Review } from "./plan-version";
 import { lockTools, settleTools } from "./staged-tools";
-import { insertVersions, type VersionInsert, versionRow } from "./version-row";
+import { insertVersions } from "./version-row";
 
 /** Tool ids. `pending` are those of `added` and `changed` that wait for review. */
 export interface ListingOutcome {
@@ -26,23 +26,10 @@ export interface ListingOutcome {
   skipped: Skipped[];
 }
 
-/** A tool that a listing has otherwise than the catalog. `listed` is absent for one that left. */
-export type Difference = { id: string; listed?: DigestedTool };
-
 interface Listing {
   source: string;
   review: Review;
   differences: Difference[];
-}
-
-type KnownTool = Pick<Tool, "id" | "listedDigest" | "sideEffect" | "activeVersion">;
-
-interface Step extends Difference {
-  /** Absent for a tool that we have never seen. */
-  known?: KnownTool;
-  versions: KnownVersion[];
-  plan: VersionPlan;
-  version?: VersionInsert;
 }
 
 /** What is remembered of a tool whose rows are written. */
@@ -51,94 +38,11 @@ interface Written {
   pending: boolean;
   /** The number of the version that was inserted. */
   inserted?: number;
+  misfit?: string;
 }
 
 const PAGE = 500;
 const BATCH = 50;
-
-/** Each tool of a source, with its digest in the last listing, or null if it was not in that. */
-export async function listedDigests(
-  ctx: Platform,
-  source: string,
-): Promise<Map<string, string | null>> {
-  const digests = new Map<string, string | null>();
-  for (let after: string | undefined = ""; after !== undefined; ) {
-    const rows: { id: string; digest: string | null }[] = await ctx.db.$queryRaw`
-      SELECT id, CASE WHEN s.tool_id IS NULL THEN t.listed_digest ELSE s.listed_digest END AS digest
-      FROM (SELECT id, listed_digest FROM tools WHERE source_name = ${source} AND id > ${after}
-        ORDER BY id LIMIT ${PAGE}) t
-      LEFT JOIN staged_tools s ON s.tool_id = id ORDER BY id`;
-    for (const { id, digest } of rows) digests.set(id, digest);
-    after = rows[PAGE - 1]?.id;
-  }
-  return digests;
-}
-
-/** What a listing would change, and why it should be held instead, if it should. */
-export async function differencesOf(
-  known: Map<string, string | null>,
-  tools: DigestedTool[],
-): Promise<{ differences: Difference[]; held?: string }> {
-  const differences: Difference[] = [];
-  const dropped = new Set<string>();
-  await inSlices(known, ([id, digest]) => digest && dropped.add(id));
-  const listedBefore = dropped.size;
-  await inSlices(tools, (listed) => {
-    dropped.delete(listed.id);
-    if (!isAsListed(listed, known.get(listed.id))) differences.push({ id: listed.id, listed });
-  });
-  for (const id of dropped) differences.push({ id });
-  // Once an empty listing has been forced through, the next one is no news.
-  if (known.size > 0 && listedBefore === 0) return { differences };
-  return { differences, held: holdReason(tools.length, listedBefore, dropped.size) };
-}
-
-function withOwnersClass(listed?: DigestedTool, known?: KnownTool): DigestedTool | undefined {
-  if (!listed || !known?.sideEffect) return listed;
-  const definition = { ...listed.definition, sideEffect: known.sideEffect };
-  return { id: listed.id, definition, digest: digestOf(listed.id, definition) };
-}
-
-/** What follows from these differences. It only reads, so nothing of these tools may be staged. */
-export async function planSteps(
-  ctx: Platform,
-  review: Review,
-  batch: Difference[],
-): Promise<Step[]> {
-  const ids = batch.map(({ id }) => id);
-  const tools = await ctx.db.$queryRaw<KnownTool[]>`
-    SELECT id, listed_digest AS "listedDigest", side_effect AS "sideEffect",
-      active_version AS "activeVersion"
-    FROM tools WHERE id = ANY(${ids})`;
-  const rows = await ctx.db.$queryRaw<(KnownVersion & { id: string; text: string | null })[]>`
-    SELECT tool_id AS id, number, digest, status, side_effect AS "sideEffect",
-      was_active AS "wasActive", revoked_by_owner AS "revokedByOwner",
-      deprecated_by_owner AS "deprecatedByOwner",
-      CASE WHEN status <> 'revoked' THEN definition END AS text
-    FROM tool_versions WHERE tool_id = ANY(${ids}) ORDER BY number`;
-  const steps: Step[] = [];
-  await inSlices(batch, ({ id, listed }) => {
-    const known = tools.find((tool) => tool.id === id);
-    const versions = rows
-      .filter((row) => row.id === id)
-      .map((row) => ({ ...row, definition: row.text ? parseDefinition(row.text) : undefined }));
-    const next = withOwnersClass(listed, known);
-    const plan = planVersion(versions, next, review);
-    const version =
-      next &&
-      plan.create &&
-      versionRow({ toolId: id, digest: next.digest, definition: next.definition, ...plan.create });
-    steps.push({ id, listed, known, versions, plan, version });
-  });
-  return steps;
-}
-
-/** The number of the version that is active after this step. */
-export function activeAfter({ known, plan: { create, retire } }: Step): number | null {
-  if (create?.status === "active") return create.number;
-  const before = known?.activeVersion ?? null;
-  return retire.some(({ number }) => number === before) ? null : before;
-}
 
 function toolRow(step: Step): object {
   const { id, listed, plan } = step;
@@ -200,7 +104,8 @@ async function write(
     );
     for (const step of steps) {
       const pending = step.version?.status === "pending";
-      written.set(step.id, { fate: fateOf(step), pending, inserted: inserted.get(step.id) });
+      const { id, misfit } = step;
+      written.set(id, { fate: fateOf(step), pending, inserted: inserted.get(id), misfit });
     }
   }
 }
@@ -243,12 +148,24 @@ async function follow(
   return now?.epoch ?? epoch;
 }
 
+async function reportFits(tx: CatalogChange, written: Map<string, Written>): Promise<void> {
+  if (written.size === 0) return;
+  const misfits = await tx.db.alert.findMany({
+    where: { kind: "overlay_misfit", resolvedAt: null },
+  });
+  const open = new Set(misfits.map(({ subject }) => subject));
+  for (const [id, { misfit }] of written)
+    if (misfit || open.has(id)) await reportFit(tx, id, misfit);
+}
+
 function outcomeOf(source: string, written: Map<string, Written>): ListingOutcome {
   const outcome: ListingOutcome = { added: [], changed: [], removed: [], pending: [], skipped: [] };
-  for (const [id, { fate, pending }] of written) {
+  for (const [id, { fate, pending, misfit }] of written) {
+    const name = id.slice(source.length + 1);
+    if (misfit) outcome.skipped.push({ name, reason: `Its overlay does not fit. ${misfit}` });
     if (fate === "blocked") {
       const reason = "An owner revoked this exact definition. Activate that version to restore it.";
-      outcome.skipped.push({ name: id.slice(source.length + 1), reason });
+      outcome.skipped.push({ name, reason });
     } else if (fate) outcome[fate].push(id);
     if (pending) outcome.pending.push(id);
   }
@@ -270,12 +187,15 @@ export async function applyListing(tx: CatalogChange, listing: Listing): Promise
     await tx.lockCatalog();
     await follow(tx, listing, written, reached);
   } else await writeInPlace(tx, listing, written);
+  await reportFits(tx, written);
   return outcomeOf(listing.source, written);
 }
 
 /** Takes away all of a source's tools, and returns how many it had. The caller locks the source. */
 export async function removeTools(tx: CatalogChange, source: string): Promise<number> {
   const { differences } = await differencesOf(await listedDigests(tx, source), []);
-  await writeInPlace(tx, { source, review: "none", differences }, new Map());
+  const written = new Map<string, Written>();
+  await writeInPlace(tx, { source, review: "none", differences }, written);
+  await reportFits(tx, written);
   return differences.length;
 }

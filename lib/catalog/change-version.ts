@@ -3,9 +3,12 @@ import { type ActorContext, audit, type CatalogChange, changeCatalog } from "@/l
 import { type Expected, requireExpected, type Tagged } from "@/lib/platform/edits";
 import { Failure } from "@/lib/platform/errors";
 import type { Tool, ToolVersion } from "@/lib/platform/generated/client";
+import { isSameJson } from "@/lib/platform/json";
+import { essenceOf } from "./apply-overlay";
 import type { ToolDefinition } from "./definition";
-import { digestOf } from "./digest";
 import { parseDefinition } from "./hydrate";
+import type { Overlay } from "./overlay";
+import { type Content, contentOf, isListed } from "./owners-content";
 import { versionTag } from "./read-tool";
 import { reviseTools } from "./revisions";
 import { settleTools } from "./staged-tools";
@@ -112,32 +115,32 @@ export async function deprecateVersion(
   return { ...state, etag: versionTag(state) };
 }
 
-/** Whether the source lists this very definition, in the class that the tool has now. */
-export function isListed(tool: Tool, definition: ToolDefinition): boolean {
-  const asListed = digestOf(tool.id, { ...definition, sideEffect: tool.listedSideEffect });
-  const classNow = tool.sideEffect ?? tool.listedSideEffect;
-  return asListed === tool.listedDigest && definition.sideEffect === classNow;
+/** What activating a revoked version would make, which is always under today's overlay. */
+export function restorable(tool: Tool, definition: ToolDefinition): Content | undefined {
+  const overlay = tool.overlay as Overlay | null;
+  const isInClass = definition.sideEffect === (tool.sideEffect ?? tool.listedSideEffect);
+  if (!isInClass || !isListed(tool, definition)) return undefined;
+  // Or it would look like a way back to an earlier overlay.
+  if (tool.activeVersion && !isSameJson(definition.overlay, essenceOf(overlay))) return undefined;
+  const content = contentOf(tool.id, definition, { sideEffect: null, overlay });
+  return content.misfit ? undefined : content;
 }
 
 /** A revocation is final for the runs that hold the version, so its content gets a new number. */
-async function restore(
-  tx: CatalogChange,
-  { tool, digest, ...target }: Target,
-): Promise<ToolVersion> {
+async function restore(tx: CatalogChange, { tool, ...target }: Target): Promise<ToolVersion> {
   const definition = parseDefinition(target.definition);
-  if (!isListed(tool, definition)) {
-    throw new Failure("conflict", "The source no longer lists this definition, so it cannot run.");
+  const content = restorable(tool, definition);
+  if (!content) {
+    const message =
+      isListed(tool, definition) && (tool.overlay || definition.overlay)
+        ? "This version does not go with the tool's class or overlay. Change those instead."
+        : "The source no longer lists this definition, so it cannot run.";
+    throw new Failure("conflict", message);
   }
   const number = (await tx.db.toolVersion.count({ where: { toolId: tool.id } })) + 1;
+  const made = { toolId: tool.id, number, digest: content.digest, definition: content.definition };
   return tx.db.toolVersion.create({
-    data: versionRow({
-      toolId: tool.id,
-      number,
-      digest,
-      definition,
-      status: "active",
-      reason: null,
-    }),
+    data: versionRow({ ...made, status: "active", reason: null }),
   });
 }
 

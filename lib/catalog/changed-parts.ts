@@ -1,4 +1,5 @@
 import { canonicalJson } from "@/lib/platform/json";
+import { withoutOverlay } from "./apply-overlay";
 import type { ToolDefinition } from "./definition";
 
 export const CHANGED_PARTS = [
@@ -8,6 +9,7 @@ export const CHANGED_PARTS = [
   "operation",
   "inputSchema",
   "outputSchema",
+  "overlay",
 ] as const;
 
 export interface ChangedPart {
@@ -18,7 +20,8 @@ export interface ChangedPart {
 
 /** Everything that a digest covers. What is plain text is quoted in a change. */
 function partsOf(definition: ToolDefinition): Record<ChangedPart["part"], string | object> {
-  const { sideEffect, description, inputSchema, outputSchema, binding } = definition;
+  const { sideEffect, description, inputSchema, outputSchema, binding } =
+    withoutOverlay(definition);
   const { url: address, ...operation } = binding;
   return {
     class: sideEffect,
@@ -27,6 +30,7 @@ function partsOf(definition: ToolDefinition): Record<ChangedPart["part"], string
     operation,
     inputSchema,
     outputSchema: [outputSchema ?? null],
+    overlay: [definition.overlay ?? null],
   };
 }
 

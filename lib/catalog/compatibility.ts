@@ -1,4 +1,5 @@
 import { canonicalJson, isJsonObject, type Json, type JsonObject } from "@/lib/platform/json";
+import { withoutOverlay } from "./apply-overlay";
 import type { Binding, ToolDefinition } from "./definition";
 
 const WORDING = new Set(["description", "title", "examples", "example", "$comment", "deprecated"]);
@@ -73,8 +74,9 @@ function bindingFits(before: Binding, after: Binding): boolean {
   );
 }
 
-/** Whether `after` only rewords `before` or adds optional arguments, so `before` still runs. */
-export function stillRuns(before: ToolDefinition, after: ToolDefinition): boolean {
+/** Whether the source has only reworded `older` or added optional arguments, so that it still runs. */
+export function stillRuns(older: ToolDefinition, newer: ToolDefinition): boolean {
+  const [before, after] = [withoutOverlay(older), withoutOverlay(newer)];
   return (
     before.sideEffect === after.sideEffect &&
     bindingFits(before.binding, after.binding) &&

@@ -2,9 +2,10 @@ import { canonicalJson, mapExact, sha256 } from "@/lib/platform/json";
 import { OR_ANY_TYPE, type ToolDefinition } from "./definition";
 
 export function digestOf(toolId: string, definition: ToolDefinition): string {
-  const { description, inputSchema, outputSchema, sideEffect, binding } = definition;
+  const { description, inputSchema, outputSchema, sideEffect, binding, overlay, listed } =
+    definition;
   const content = { id: toolId, description, inputSchema, outputSchema, sideEffect, binding };
-  return sha256(canonicalJson(content));
+  return sha256(canonicalJson({ ...content, overlay, listed }));
 }
 
 /**

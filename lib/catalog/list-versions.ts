@@ -1,7 +1,7 @@
 import type { Tool } from "@/lib/platform/generated/client";
 import { type Page, type PageQuery, pageOf } from "@/lib/platform/page";
 import type { Platform } from "@/lib/platform/platform";
-import { isListed } from "./change-version";
+import { restorable } from "./change-version";
 import { comparedWith, explainVersion, type VersionFacts } from "./explain-version";
 import { hasEnded } from "./mirror";
 import { below, readVersion, toolRow, type VersionView } from "./read-tool";
@@ -24,9 +24,11 @@ async function canActivate(
   const hasTwin = all.some(
     (one) => one.digest === digest && (one.number > number || one.status === "active"),
   );
-  // With the source's own class, the digests tell it without the definition.
-  if (hasTwin || (!tool.sideEffect && digest !== tool.listedDigest)) return false;
-  return isListed(tool, (await readVersion(ctx, { id: tool.id, version: number })).definition);
+  // With nothing of an owner's in it, the digests tell it without the definition.
+  const isPlain = !tool.sideEffect && !tool.overlay && tool.activeVersion !== null;
+  if (hasTwin || (isPlain && digest !== tool.listedDigest)) return false;
+  const { definition } = await readVersion(ctx, { id: tool.id, version: number });
+  return restorable(tool, definition) !== undefined;
 }
 
 export async function listVersions(

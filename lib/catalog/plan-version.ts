@@ -1,6 +1,9 @@
 import type { VersionStatus } from "@/lib/platform/generated/client";
+import { canonicalJson } from "@/lib/platform/json";
+import { withoutOverlay } from "./apply-overlay";
 import { stillRuns } from "./compatibility";
 import type { SideEffect, ToolDefinition } from "./definition";
+import type { Content } from "./owners-content";
 
 export type Review = "none" | "changes" | "all";
 
@@ -12,7 +15,8 @@ export interface KnownVersion {
   wasActive: boolean;
   revokedByOwner: boolean;
   deprecatedByOwner: boolean;
-  /** Needed of versions that are not revoked. */
+  reason?: string | null;
+  /** Needed of versions that are not revoked, and of all once an owner has revoked one. */
   definition?: ToolDefinition;
 }
 
@@ -21,9 +25,15 @@ export type RetirementReason = "superseded" | "source_changed" | "source_reverte
 
 type Retirement = { number: number; status: "deprecated" | "revoked"; reason: RetirementReason };
 
+/** A version that never runs. It keeps what the source lists, for the day the overlay is mended. */
+export const MISFIT = { status: "revoked", reason: "overlay_misfit" } as const;
+
 export interface VersionPlan {
   retire: Retirement[];
-  create?: { number: number; status: "active" | "pending"; reason: ReviewReason | null };
+  create?: { number: number } & (
+    | { status: "active" | "pending"; reason: ReviewReason | null }
+    | typeof MISFIT
+  );
   /** The content is back that an owner revoked, so no version is made of it. */
   blocked?: true;
 }
@@ -73,24 +83,39 @@ function retirements(
   });
 }
 
+/** Whether a version that could have run had this content of the source's, under any overlay. */
+function hasContent({ digest, definition, reason }: KnownVersion, next: Content): boolean {
+  if (reason === MISFIT.reason) return false;
+  if (digest === next.digest || !definition) return digest === next.digest;
+  const [was, now] = [definition, next.definition].map(withoutOverlay);
+  return canonicalJson(was) === canonicalJson(now);
+}
+
 /** What follows when a source lists other content for a tool, or no longer lists it. */
 export function planVersion(
   known: KnownVersion[],
-  next: { definition: ToolDefinition; digest: string } | undefined,
+  next: Content | undefined,
   review: Review,
 ): VersionPlan {
   const retire = (reason: RetirementReason, activeStays: boolean): Retirement[] =>
     retirements(known, next?.definition, { reason, activeStays });
   if (!next) return { retire: retire("source_changed", false) };
+  if (next.misfit) {
+    return {
+      ...planVersion(known, undefined, review),
+      create: { number: known.length + 1, ...MISFIT },
+    };
+  }
 
   const active = known.find((version) => version.status === "active");
   const twin = known.findLast((version) => version.digest === next.digest);
   if (twin?.status === "pending") return { retire: [] };
   if (active?.digest === next.digest) return { retire: retire("source_reverted", true) };
   // An owner who activates revoked content makes a later version of it, which lifts the bar.
-  if (twin?.revokedByOwner) {
+  const last = known.findLast((version) => hasContent(version, next));
+  if (last?.revokedByOwner) {
     // Whoever turned down a change chose to go on with the version before it.
-    const wasTurnedDown = active !== undefined && active.number < twin.number;
+    const wasTurnedDown = active !== undefined && active.number < last.number;
     return { retire: retire("source_reverted", wasTurnedDown), blocked: true };
   }
   const reason = reviewReason(known, next.definition, review);

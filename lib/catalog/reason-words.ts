@@ -1,7 +1,13 @@
 import type { ToolVersion } from "@/lib/platform/generated/client";
 import type { RetirementReason, ReviewReason } from "./plan-version";
 
-type Reason = ReviewReason | RetirementReason | "class_changed" | "rolled_back";
+type Reason =
+  | ReviewReason
+  | RetirementReason
+  | "class_changed"
+  | "overlay_changed"
+  | "overlay_misfit"
+  | "rolled_back";
 
 export const WORDS: Record<Reason, string> = {
   review: "Its source is set to have changes reviewed.",
@@ -12,6 +18,8 @@ export const WORDS: Record<Reason, string> = {
   source_changed: "Its source changed it in a way that old calls may not fit, or removed it.",
   source_reverted: "Its source went back to an earlier definition.",
   class_changed: "An owner changed its class.",
+  overlay_changed: "An owner changed its overlay.",
+  overlay_misfit: "The tool's overlay did not fit it.",
   rolled_back: "An owner went back to an earlier version.",
 };
 

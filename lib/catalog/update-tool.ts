@@ -14,7 +14,8 @@ import { inBatches, inSlices } from "@/lib/platform/slices";
 import type { Card } from "./card";
 import type { SideEffect } from "./definition";
 import type { Overlay } from "./overlay";
-import { reclassify } from "./reclassify";
+import { refuseMisfit } from "./preview-overlay";
+import { remakeVersions } from "./remake-versions";
 import { reviseTools, storeRule } from "./revisions";
 import { lockTools } from "./staged-tools";
 
@@ -63,7 +64,7 @@ const DEFAULTS: ToolSettings = {
   overlay: null,
 };
 const FIELDS = Object.keys(DEFAULTS) as Field[];
-const ELIGIBILITY_FIELDS: Field[] = ["access", "enabled", "sideEffect"];
+const ELIGIBILITY_FIELDS: Field[] = ["access", "enabled", "sideEffect", "overlay"];
 const BATCH = 100;
 
 /** `access` is the definition of the tool's own rule. */
@@ -149,8 +150,10 @@ async function store(tx: CatalogChange, edits: Edit[]): Promise<void> {
     INSERT INTO card_revisions (tool_id, revision, card, author)
     SELECT id, card_revision, card, ${tx.actor} FROM edited WHERE saved = 1`;
   for (const { tool, after, changed } of edits) {
-    if (!changed.includes("sideEffect")) continue;
-    await reclassify(tx, tool.id, after.sideEffect ?? tool.listedSideEffect);
+    const isNewClass = changed.includes("sideEffect");
+    if (!isNewClass && !changed.includes("overlay")) continue;
+    const sideEffect = isNewClass ? (after.sideEffect ?? tool.listedSideEffect) : null;
+    await remakeVersions(tx, tool, { sideEffect, overlay: after.overlay });
   }
   const revised = edits.filter(({ changed }) =>
     changed.some((f) => ELIGIBILITY_FIELDS.includes(f)),
@@ -181,8 +184,8 @@ export async function editTools(
   return all;
 }
 
-function mayTakeAuthority({ enabled, access, approval, allowIf }: ToolPatch): boolean {
-  return enabled === false || Boolean(access || approval || allowIf);
+function mayTakeAuthority({ enabled, access, approval, allowIf, overlay }: ToolPatch): boolean {
+  return enabled === false || Boolean(access || approval || allowIf || overlay);
 }
 
 export function updateTool(
@@ -192,6 +195,10 @@ export function updateTool(
   expected: Expected = {},
 ): Promise<Tagged<UpdatedTool>> {
   return changeCatalog(ctx, mayTakeAuthority(patch) ? "urgent" : "brief", async (tx) => {
+    if (patch.overlay) {
+      await lockTools(tx, [id]);
+      await refuseMisfit(tx, id, patch.overlay);
+    }
     const [{ tool, after, changed }] = (await editTools(tx, [id], (_, before) => {
       requireExpected(expected, `The tool ${id}`, etagOf(before));
       return patch;

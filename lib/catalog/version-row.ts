@@ -9,7 +9,7 @@ export interface NewVersion {
   number: number;
   digest: string;
   definition: ToolDefinition;
-  status: "active" | "pending";
+  status: "active" | "pending" | "revoked";
   reason: string | null;
 }
 
@@ -20,13 +20,17 @@ export interface VersionInsert extends Omit<NewVersion, "definition"> {
   wasActive: boolean;
 }
 
+/** What a definition costs in a model's context. */
+export function tokensOf(toolId: string, { description, inputSchema }: ToolDefinition): number {
+  return estimateTokens({ name: modelName(toolId), description, inputSchema });
+}
+
 export function versionRow({ definition, ...version }: NewVersion): VersionInsert {
-  const { description, inputSchema, sideEffect } = definition;
   return {
     ...version,
     definition: stringifyJson(definition),
-    sideEffect,
-    tokens: estimateTokens({ name: modelName(version.toolId), description, inputSchema }),
+    sideEffect: definition.sideEffect,
+    tokens: tokensOf(version.toolId, definition),
     wasActive: version.status === "active",
   };
 }

@@ -8,43 +8,27 @@ import { cutText } from "@/lib/platform/text";
 import { searchableNow } from "@/lib/runs/allowed-now";
 import { limitSearches } from "@/lib/runs/limit-rate";
 import type { RunContext } from "@/lib/runs/run-context";
-import type { Snapshot } from "@/lib/runs/snapshot";
 import type { Candidate, VersionRef } from "@/lib/traces/event";
 import { type EventDraft, inStage } from "@/lib/traces/record";
+import {
+  askedFor,
+  type BoundedSearch,
+  type Portion,
+  portionOf,
+  summaryOf,
+  withRunLimits,
+} from "./portion";
 import { type RankRequest, rankTools } from "./rank-tools";
 import { LONGEST_REQUEST } from "./ranking/query";
 import type { SearchReply, SearchRequest } from "./search-request";
 
 type Found =
-  | { status: "ok" | "fallback"; versions: VersionRecord[] }
-  | { status: "no_relevant_tool"; terms: string[] };
+  ({ status: "ok" | "fallback" } & Portion) | { status: "no_relevant_tool"; terms: string[] };
 
 const DOWN = "Its backend is down. Try again later, or tell the user.";
 
 function refOf(version: VersionRecord): VersionRef {
   return { id: version.tool.id, version: version.number };
-}
-
-function tokensOf(versions: VersionRecord[]): number {
-  return versions.reduce((sum, version) => sum + version.tokens, 0);
-}
-
-export function withinBudget(
-  versions: VersionRecord[],
-  maxTokens: number | undefined,
-): VersionRecord[] {
-  const kept = [...versions];
-  while (maxTokens !== undefined && kept.length > 1 && tokensOf(kept) > maxTokens) kept.pop();
-  return kept;
-}
-
-export function withAgentLimits(
-  snapshot: Snapshot,
-  { limit = 5, ...request }: SearchRequest,
-): SearchRequest & { limit: number } {
-  const { results = limit, max_tokens: cap } = snapshot.selection?.limits ?? {};
-  const maxTokens = cap ? Math.min(cap, request.maxTokens ?? cap) : request.maxTokens;
-  return { ...request, limit: Math.min(results, limit), maxTokens };
 }
 
 function unavailable(cause?: unknown): Failure {
@@ -68,13 +52,13 @@ async function missedForOutage(
 
 async function find(
   ctx: RunContext,
-  request: SearchRequest,
+  request: BoundedSearch,
   event: EventDraft<"search">,
   isTrial: boolean,
 ): Promise<Found> {
   const down = await downFor(ctx, ctx.mirror, ctx.subject.principal);
   const { slots, withDown, count, fallback, narrowing } = searchableNow(ctx, down);
-  const { query, limit, maxTokens, domain, state } = withAgentLimits(ctx.run.snapshot, request);
+  const { query, limit, domain, state } = request;
   event.query = cutText(query, LONGEST_REQUEST);
   event.detail = { searched: count, limit, filtered: Boolean(domain), narrowing, candidates: [] };
   if (ctx.repairedFields?.length) event.detail.repairedFields = ctx.repairedFields;
@@ -103,23 +87,29 @@ async function find(
       return { status: "no_relevant_tool", terms };
     }
     const ranked = ranking.candidates.map(({ version }) => version);
-    const versions = withinBudget(ranked, maxTokens);
-    event.detail.candidates = candidates.slice(0, versions.length);
-    if (versions.length < ranked.length)
+    const named = askedFor(ranked, request);
+    const portion = named ? portionOf([named], { query }) : portionOf(ranked, request);
+    const { versions, whole } = portion;
+    event.detail.candidates = versions.map((version, at) => ({
+      ...(candidates[ranked.indexOf(version)] as Candidate),
+      ...(at >= whole && { brief: true }),
+    }));
+    if (!named && versions.length < ranked.length)
       event.detail.overBudget = candidates.slice(versions.length);
-    event.detail.tokens = tokensOf(versions);
-    return { status: "ok", versions };
+    event.detail.tokens = portion.tokens;
+    return { status: "ok", ...portion };
   } catch (error) {
     if (isFailure(error, "cancelled")) throw error;
     ctx.log.error(loggable(error), "no ranker could answer a search");
     event.detail.ranker = "none";
     if (fallback.length === 0) throw unavailable(error);
-    const versions = withinBudget(fallback, maxTokens);
+    // All with their schemas, since no search could fetch one later.
+    const portion = portionOf(fallback, { ...request, schemas: undefined });
     event.outcome = "fallback";
     event.failed = true;
-    event.detail.candidates = versions.map(refOf);
-    event.detail.tokens = tokensOf(versions);
-    return { status: "fallback", versions };
+    event.detail.candidates = portion.versions.map(refOf);
+    event.detail.tokens = portion.tokens;
+    return { status: "fallback", ...portion };
   }
 }
 
@@ -151,8 +141,9 @@ export async function searchSnapshot(
   request: SearchRequest,
   { isTrial = false } = {},
 ): Promise<SearchReply> {
+  const bounded = withRunLimits(ctx.run, request);
   const { found, missed } = await inStage(ctx, "search", async (event) => ({
-    found: await find(ctx, request, event, isTrial),
+    found: await find(ctx, bounded, event, isTrial),
     missed: event.detail.unavailable,
   }));
   const outage = missed && { unavailable: missed.map(({ id }) => ({ id, reason: DOWN })) };
@@ -160,5 +151,17 @@ export async function searchSnapshot(
     const filters = { domain: request.domain, state: request.state };
     return { ...found, tools: [], filters, snapshotId: ctx.run.snapshot.id, ...outage };
   }
-  return { status: found.status, tools: await hydrateFound(ctx, found.versions), ...outage };
+  const tools = await hydrateFound(ctx, found.versions);
+  if (found.status === "fallback" || bounded.schemas === undefined) {
+    return { status: found.status, tools, ...outage };
+  }
+  const brief = new Set(found.versions.slice(found.whole).map(({ tool }) => tool.id));
+  const more = tools
+    .filter(({ id }) => brief.has(id))
+    .map(({ id, description, sideEffect }) => ({
+      id,
+      summary: summaryOf(description),
+      sideEffect,
+    }));
+  return { status: "ok", tools: tools.filter(({ id }) => !brief.has(id)), more, ...outage };
 }

@@ -31,7 +31,7 @@ function decisionIn(text: string): unknown {
 export async function askProduct(
   ctx: RunContext,
   endpoint: string,
-  { version, arguments: args }: SelectedCall,
+  { version, arguments: args }: Pick<SelectedCall, "version" | "arguments">,
 ): Promise<ProductAnswer> {
   const { principal, environment, workflow, stage, context } = ctx.subject;
   const { userId, ...properties } = principal;

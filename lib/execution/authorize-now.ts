@@ -14,13 +14,24 @@ function refusal(message: string, exclusions: Exclusion[], reason?: string): Fai
 }
 
 /** Throws `not_authorized` unless today's rules, `allowIf` and the product all allow this call. */
-export async function authorizeNow(ctx: RunContext, call: SelectedCall): Promise<void> {
+export async function authorizeNow(
+  ctx: RunContext,
+  call: Pick<SelectedCall, "version" | "arguments" | "failedPin">,
+): Promise<void> {
   const { tool } = call.version;
   const exclusions = ruleExclusions(stateNow(tool), judgeOf(ctx.mirror.rules, ctx.subject));
   if (exclusions.length > 0) {
     throw refusal(
       "This user may no longer use this tool. Do not retry; tell the user.",
       exclusions,
+    );
+  }
+
+  if (call.failedPin) {
+    throw new Failure(
+      "not_authorized",
+      "An argument that is filled in for this user has no usable value, so the call was refused. Do not retry; tell the user.",
+      { stage: "authorize", explanation: { failedPin: call.failedPin } },
     );
   }
 

@@ -8,6 +8,8 @@ import { type Admitted, admit } from "./admit";
 import { authorizeNow } from "./authorize-now";
 import type { Answer, CallOutcome, CallRequest } from "./call-request";
 import { dispatchOnce } from "./dispatch-once";
+import { fitAnswer } from "./results/fit-answer";
+import { refuseIfBacklogged } from "./results/fit-thread";
 import { type SelectedCall, selectCall } from "./select-call";
 
 /** A call that was only decided: nothing was sent, and no approval was raised. */
@@ -51,7 +53,7 @@ export async function callThrough<Unsent extends CallOutcome | Withheld>(
     const next = await admission(call);
     Object.assign(event, traceOf(next));
     if (event.outcome === "approval_required") event.detail.unevaluated = unevaluatedIn(ctx, call);
-    return next;
+    return "result" in next ? fitAnswer(ctx, call, next, event.detail) : next;
   });
   return "status" in admitted ? admitted : dispatchOnce(ctx, call, admitted);
 }
@@ -59,6 +61,7 @@ export async function callThrough<Unsent extends CallOutcome | Withheld>(
 export function callTool(ctx: RunContext, request: CallRequest): Promise<CallOutcome> {
   return callThrough(ctx, request, async (call) => {
     await limitCalls(ctx, call.version.tool.id);
+    if (call.fitting) refuseIfBacklogged(ctx);
     return admit(ctx, call);
   });
 }

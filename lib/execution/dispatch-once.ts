@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { withoutOverlay } from "@/lib/catalog/apply-overlay";
 import { Failure, isFailure, loggable } from "@/lib/platform/errors";
 import { isJsonObject } from "@/lib/platform/json";
 import { chargeBytes, charged } from "@/lib/platform/turns";
@@ -15,6 +16,7 @@ import { signContext } from "./context-token";
 import { takePlace } from "./in-flight";
 import { type Claim, outcomeUnknown, release, settle } from "./ledger";
 import { addressOf, connectionRequired, lackAfter } from "./require-connection";
+import { fitAnswer } from "./results/fit-answer";
 import type { SelectedCall } from "./select-call";
 import { withinDepth } from "./within-depth";
 
@@ -62,7 +64,9 @@ async function send(
     const context = await signContext(ctx, call.version, claim.callId);
     handedOver = true;
     return await backend.call({
-      definition: call.definition,
+      definition: withoutOverlay(call.definition),
+      // An answer that is stored for a key may be replayed in a run without limits.
+      textOnly: call.fitting !== undefined && !call.keyHash,
       arguments: call.arguments,
       principal: ctx.subject.principal,
       runId: ctx.run.id,
@@ -164,7 +168,7 @@ export function dispatchOnce(
       );
       event.outcome = status;
       event.failed = outcome.isError;
-      return answer;
+      return fitAnswer(ctx, call, answer, event.detail);
     }
     const { kind, reason } = outcome;
     if (kind === "no_answer" && sideEffect !== "read") {

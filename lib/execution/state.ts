@@ -3,6 +3,7 @@ import { boundedCache, type Cache } from "@/lib/platform/cache";
 import type { Validator } from "@/lib/platform/json-schema";
 import { roomState } from "@/lib/platform/rooms";
 import type { InFlight } from "./in-flight";
+import type { FitThread } from "./results/fit-thread";
 
 interface ExecutionState {
   /** By digest. */
@@ -11,6 +12,7 @@ interface ExecutionState {
   publicKey?: Promise<JWK>;
   /** By source name, for as long as it has a call in flight. */
   inFlight: Map<string, InFlight>;
+  fitting: FitThread;
 }
 
 declare module "@/lib/platform/rooms" {
@@ -22,4 +24,5 @@ declare module "@/lib/platform/rooms" {
 export const executionState = roomState("execution", () => ({
   validators: boundedCache("validators", { max: 1000 }),
   inFlight: new Map(),
+  fitting: { last: Promise.resolve(), tenants: new Map() },
 }));

@@ -1,15 +1,32 @@
+import type { Subject } from "@/lib/access/condition";
+import { withheldBy, withoutOverlay } from "@/lib/catalog/apply-overlay";
 import type { ToolDefinition } from "@/lib/catalog/definition";
 import type { HydratedVersion } from "@/lib/catalog/hydrate";
 import { Failure, messageOf } from "@/lib/platform/errors";
 import { isJsonObject, type JsonObject, pointerTo } from "@/lib/platform/json";
-import { compileSchema, type Validator } from "@/lib/platform/json-schema";
+import {
+  compileSchema,
+  NOT_IN_SCHEMA,
+  type SchemaProblem,
+  type Validator,
+} from "@/lib/platform/json-schema";
 import type { Platform } from "@/lib/platform/platform";
 import { type Repaired, repairStrings, TOO_MUCH_TO_REPAIR } from "@/lib/platform/repair-strings";
 import { mostTelling } from "@/lib/platform/schema-bounds";
+import { namedProperties } from "@/lib/platform/schema-places";
 import { cutText } from "@/lib/platform/text";
+import { sentThoughWithheld, withPins } from "./pins";
 import { executionState } from "./state";
+import { hintFor, unnamedKeys } from "./unnamed-keys";
 
-type ReadArguments = Repaired<JsonObject> & { problems: ReturnType<Validator> };
+type Checked = Repaired<JsonObject> & { problems: SchemaProblem[] };
+
+export interface ReadArguments extends Checked {
+  /** Keys that the schema does not name, whether or not it allows them. */
+  unnamed: SchemaProblem[];
+  /** A pin that gave no value, or none that the tool takes. The call must be refused. */
+  failedPin?: string;
+}
 
 const REPORTED = 20;
 
@@ -18,7 +35,7 @@ function validatorOf(ctx: Platform, { version, definition }: HydratedVersion): V
   let validator = cache.get(version.digest);
   if (!validator) {
     try {
-      validator = compileSchema(definition.inputSchema);
+      validator = compileSchema(withoutOverlay(definition).inputSchema);
     } catch (error) {
       const reason = `cannot be checked, as the tool's own schema is broken (${messageOf(error)})`;
       validator = () => [{ path: "/", reason }];
@@ -48,18 +65,11 @@ function withoutNullParameters(
   };
 }
 
-/** The arguments that a call goes on with. Nothing is filled in, and no value changes its meaning. */
-export function readArguments(
-  ctx: Platform,
-  tool: HydratedVersion,
-  sent: JsonObject,
-): ReadArguments {
-  const validate = validatorOf(ctx, tool);
-  const given = withoutNullParameters(tool.definition, sent);
+function check(validate: Validator, schema: JsonObject, given: Repaired<JsonObject>): Checked {
   const problems = validate(given.value);
   // A string in valid arguments stands where the schema admits one.
   if (problems.length === 0) return { ...given, problems };
-  const repaired = repairStrings(tool.definition.inputSchema, given.value);
+  const repaired = repairStrings(schema, given.value);
   if (!repaired)
     return { ...given, problems: [{ path: "/", reason: TOO_MUCH_TO_REPAIR }, ...problems] };
   const { value, paths } = repaired;
@@ -70,17 +80,88 @@ export function readArguments(
   };
 }
 
-export function refuseIfInvalid({ problems: found }: ReadArguments): void {
-  if (found.length === 0) return;
-  const distinct = new Map(found.map((one) => [`${one.path} ${one.reason}`, one]));
+/** Undefined if there is too much to look through. */
+function describeUnnamed(
+  definition: ToolDefinition,
+  args: JsonObject,
+): SchemaProblem[] | undefined {
+  const { overlay = {}, inputSchema } = definition;
+  const keys = unnamedKeys(withoutOverlay(definition).inputSchema, args, overlay.strict ?? false);
+  const named = keys?.length ? namedProperties(inputSchema) : [];
+  return keys?.map((one) => {
+    const hint = one.key.length < 200 && hintFor(one, named, withheldBy(overlay));
+    const reason = hint ? `is not in the schema; ${hint}` : NOT_IN_SCHEMA;
+    return { path: pointerTo(one.path, one.key), reason };
+  });
+}
+
+/** The arguments that a call goes on with. Only pins are filled in, and no value changes its meaning. */
+export function readArguments(
+  ctx: Platform & { subject: Subject },
+  tool: HydratedVersion,
+  sent: JsonObject,
+): ReadArguments {
+  const { overlay = {} } = tool.definition;
+  const listed = withoutOverlay(tool.definition);
+  const [validate, schema] = [validatorOf(ctx, tool), listed.inputSchema];
+  // Repaired first, since an object that came as text may hold a pinned key or need one.
+  const own = check(validate, schema, withoutNullParameters(listed, sent));
+  const refused = sentThoughWithheld(schema, overlay, own.value);
+  const pins = Object.keys(overlay.pinned ?? {});
+  const filled = withPins(overlay, ctx.subject, own.value);
+  const whole = pins.length > 0 ? check(validate, schema, { ...own, value: filled.value }) : own;
+  const pinAt = ({ path }: SchemaProblem): string | undefined =>
+    pins.find((pin) => `${path}/`.startsWith(`${pin}/`));
+
+  const described = describeUnnamed(tool.definition, whole.value);
+  const unnamed = (described ?? []).filter(
+    (one) => !pinAt(one) && !refused.some(({ path }) => path === one.path),
+  );
+  const hinted = (one: SchemaProblem): SchemaProblem =>
+    (one.reason === NOT_IN_SCHEMA && unnamed.find(({ path }) => path === one.path)) || one;
+  const tooMuch = {
+    path: "/",
+    reason: "is too much to check for unknown keys; send less in one call",
+  };
+  const problems = [
+    ...refused,
+    ...filled.problems,
+    ...whole.problems.filter((one) => !pinAt(one)).map(hinted),
+    ...(overlay.strict ? (described ? unnamed : [tooMuch]) : []),
+  ];
+  const failedPin = filled.failedPin ?? whole.problems.map(pinAt).find(Boolean);
+  return { ...whole, problems, unnamed, failedPin };
+}
+
+function inWords(problems: SchemaProblem[]): string {
+  const listed = problems.map(({ path, reason }) => `${cutText(path, 200)} ${reason}`).join("; ");
+  return listed.replace(/(?<!\?)$/, ".");
+}
+
+/** For a call that goes on with keys that its schema does not name. */
+export function warningOf({ unnamed }: ReadArguments): string | undefined {
+  if (unnamed.length === 0) return undefined;
+  const said = unnamed.map((one) => ({ ...one, reason: one.reason.replace("; leave it out", "") }));
+  return `The call was made, but the backend may have ignored part of it: ${inWords(said)} Check its effect.`;
+}
+
+/** `unseenSchema` is for a run that was never shown it. */
+export function refuseIfInvalid(read: ReadArguments, unseenSchema?: JsonObject): void {
+  if (read.problems.length === 0) return;
+  // A key in the wrong place is often why a required one is missing.
+  const all = [...read.problems, ...read.unnamed];
+  const distinct = new Map(all.map((one) => [`${one.path} ${one.reason}`, one]));
   const problems = mostTelling([...distinct.values()], REPORTED, (one) => one.path);
-  const listed = problems.map(({ path, reason }) => `${path} ${reason}`).join("; ");
+  const next = unseenSchema ? "Correct them by details.inputSchema" : "Correct them";
   throw new Failure(
     "invalid_arguments",
-    `The arguments do not fit the tool's input schema: ${listed}. Correct them and call again.`,
+    `The arguments do not fit the tool's input schema: ${inWords(problems)} ${next} and call again.`,
     {
-      details: { problems },
-      explanation: { paths: problems.map((one) => cutText(one.path, 200)) },
+      details: { problems, ...(unseenSchema && { inputSchema: unseenSchema }) },
+      explanation: {
+        paths: problems.map((one) => cutText(one.path, 200)),
+        ...(unseenSchema && { schemaSent: true }),
+      },
     },
   );
 }

@@ -4,10 +4,10 @@ import type { ToolResult } from "@/lib/sources/backend";
 /** Far deeper than real answers, and shallow enough for the JSON readers of callers' languages. */
 const MAX_ANSWER_DEPTH = 256;
 
-function fits(value: Json | undefined, depth: number = MAX_ANSWER_DEPTH): boolean {
+export function isWithinDepth(value: Json | undefined, depth: number = MAX_ANSWER_DEPTH): boolean {
   if (!isContainer(value)) return true;
   const members = Array.isArray(value) ? value : Object.values(value);
-  return depth > 0 && members.every((member) => fits(member, depth - 1));
+  return depth > 0 && members.every((member) => isWithinDepth(member, depth - 1));
 }
 
 function notice(what: string): JsonObject {
@@ -17,8 +17,10 @@ function notice(what: string): JsonObject {
 
 /** A result that can be stored and sent. Text is never cut, however deep the JSON that it spells. */
 export function withinDepth({ content, structuredContent }: ToolResult): ToolResult {
-  const blocks = content.map((block) => (fits(block) ? block : notice("A part of the answer")));
-  return fits(structuredContent)
+  const blocks = content.map((block) =>
+    isWithinDepth(block) ? block : notice("A part of the answer"),
+  );
+  return isWithinDepth(structuredContent)
     ? { content: blocks, ...(structuredContent !== undefined && { structuredContent }) }
     : { content: [...blocks, notice("The answer's structured content")] };
 }

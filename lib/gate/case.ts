@@ -49,7 +49,7 @@ const caseFieldsSchema = z.strictObject({
   name: z.string().trim().min(1).max(200).optional(),
   query: search.query,
   ...runRequestSchema.shape,
-  limit: search.limit.unwrap().optional(),
+  limit: search.limit,
   domain: search.domain,
   state: search.state,
   /** A search should return at least one of these. */
@@ -109,8 +109,8 @@ export const caseSchema = caseFieldsSchema.superRefine((one, check) => {
 });
 
 export function runRequestOf(one: EvalCase): RunRequest {
-  const { principal, environment, workflow, stage, agent, context, input } = one;
-  return { principal, environment, workflow, stage, agent, context, input };
+  const { principal, environment, workflow, stage, agent, context, input, limits } = one;
+  return { principal, environment, workflow, stage, agent, context, input, limits };
 }
 
 export function searchRequestOf({ query, limit, domain, state }: EvalCase): SearchRequest {

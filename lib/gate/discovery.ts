@@ -1,5 +1,6 @@
 import { estimateTokens } from "@/lib/catalog/agent-tool";
 import { downFor } from "@/lib/catalog/source-health";
+import { withRunLimits } from "@/lib/discovery/portion";
 import { searchSnapshot } from "@/lib/discovery/search-snapshot";
 import { isFailure } from "@/lib/platform/errors";
 import type { RunContext } from "@/lib/runs/run-context";
@@ -77,11 +78,11 @@ export async function searchCase(run: RunContext, one: EvalCase): Promise<Search
     const answer = reply ? "the agent's fallback tools" : "discovery_unavailable";
     return { verdict: verdictOf([`Search is not working: it answered with ${answer}.`]) };
   }
-  const { tools } = reply;
+  const tools = [...reply.tools, ...((reply.status === "ok" && reply.more) || [])];
   const found = tools.map(({ id }) => id);
   const direct = run.membership.direct.map(({ tool }) => tool.id);
   const ranked = offered(one, found, direct);
-  const score = scoreCase(one, ranked, request.limit);
+  const score = scoreCase(one, ranked, withRunLimits(run.run, request).limit);
   const verdict = await judge(run, one, ranked, score);
   if (verdict.status === "skipped") return { verdict };
   const tokens = tools.length > 0 ? estimateTokens(tools) : 0;

@@ -2,11 +2,18 @@ import { hydrate } from "@/lib/catalog/hydrate";
 import { unendedVersions } from "@/lib/catalog/old-versions";
 import { hasSlot } from "@/lib/catalog/slot-set";
 import { openKeyOf } from "@/lib/execution/approval-gate";
-import type { CallOutcome, CallRequest } from "@/lib/execution/call-request";
+import type {
+  CallOutcome,
+  CallRequest,
+  ReadRequest,
+  ResultPage,
+} from "@/lib/execution/call-request";
 import { callTool } from "@/lib/execution/call-tool";
+import { readResult } from "@/lib/execution/results/read-result";
 import { readArguments } from "@/lib/execution/validate-arguments";
 import { Failure, isFailure } from "@/lib/platform/errors";
 import { formerImplicitRunIds, type RunHolder, retireImplicitRun } from "@/lib/runs/implicit-run";
+import { findNamed } from "@/lib/runs/named-tool";
 import { enterRun, type RunContext } from "@/lib/runs/run-context";
 import { getRun } from "@/lib/runs/run-store";
 
@@ -49,4 +56,21 @@ export async function callAsHolder(
     const message = `${error.message} Your next request starts that run by itself.`;
     throw new Failure(error.code, message, { stage: error.stage, details: error.details });
   }
+}
+
+/** Likewise a result is read in the run that made it, provided the current run has its tool too. */
+export async function readAsHolder(
+  ctx: RunContext,
+  holder: RunHolder,
+  request: ReadRequest,
+): Promise<ResultPage> {
+  const select = { runId: true, toolId: true };
+  const kept = await ctx.db.keptResult.findUnique({ where: { id: request.resultId }, select });
+  const isOfFormerRun =
+    kept &&
+    kept.runId !== ctx.run.id &&
+    findNamed(ctx, { tool: kept.toolId }).version &&
+    (await formerImplicitRunIds(ctx, holder)).includes(kept.runId);
+  const run = isOfFormerRun ? await enterRun(ctx, await getRun(ctx, kept.runId), request) : ctx;
+  return readResult(run, request);
 }

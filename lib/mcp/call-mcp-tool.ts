@@ -1,23 +1,27 @@
 import type { CallToolRequestParams, CallToolResult } from "@modelcontextprotocol/server";
-import type { z } from "zod";
+import { z } from "zod";
 import { asFailure, envelopeOf } from "@/lib/api/error-reply";
 import { parseRepaired } from "@/lib/api/parse";
 import { hydrate } from "@/lib/catalog/hydrate";
 import { searchRequestSchema } from "@/lib/discovery/search-request";
 import { searchSnapshot } from "@/lib/discovery/search-snapshot";
-import { callRequestSchema } from "@/lib/execution/call-request";
+import { callRequestSchema, readRequestSchema } from "@/lib/execution/call-request";
 import { callTool } from "@/lib/execution/call-tool";
+import { readResult } from "@/lib/execution/results/read-result";
 import { checkValue } from "@/lib/platform/reading/check-value";
 import type { Repaired } from "@/lib/platform/repair-strings";
 import type { RequestContext } from "@/lib/platform/request";
 import { charged } from "@/lib/platform/turns";
-import { EXECUTE_TOOL, SEARCH_TOOLS } from "@/lib/runs/meta-tools";
+import { isMetaTool, READ_RESULT, SEARCH_TOOLS } from "@/lib/runs/meta-tools";
 import { isOutdated } from "@/lib/runs/outdated-run";
 import type { RunContext } from "@/lib/runs/run-context";
-import { callAsHolder } from "./call-as-holder";
+import { hasBudget } from "@/lib/runs/run-limits";
+import { callAsHolder, readAsHolder } from "./call-as-holder";
 import { enterCallersRun, type McpCaller } from "./mcp-caller";
 import { withRealNames } from "./portable-arguments";
-import { jsonText, refusalResult, toMcpResult } from "./to-mcp-result";
+import { jsonText, refusalResult, toMcpPage, toMcpResult } from "./to-mcp-result";
+
+const readResultSchema = readRequestSchema.extend({ resultId: z.string().min(1).max(100) });
 
 function read<Schema extends z.ZodType>(
   ctx: RequestContext,
@@ -43,6 +47,20 @@ async function search(
   return { content: [jsonText(await searchSnapshot(ctx, asked))] };
 }
 
+/** A run that does not list `read_result` reaches it through `execute_tool`. */
+async function readOn(
+  request: RequestContext,
+  caller: McpCaller,
+  sent: unknown,
+  revision: string,
+): Promise<CallToolResult> {
+  const asked = read(request, readResultSchema, sent).value;
+  const ctx = await enterCallersRun(request, caller, { attempt: asked });
+  const page =
+    "holder" in caller ? readAsHolder(ctx, caller.holder, asked) : readResult(ctx, asked);
+  return toMcpPage(await page, revision);
+}
+
 /** A name that is no direct tool of the run may be one that the client listed in an earlier run. */
 async function mayHaveOutputSchema(ctx: RunContext, name: string): Promise<boolean> {
   const direct = ctx.membership.direct.filter(({ tool }) => tool.name === name);
@@ -57,15 +75,24 @@ export async function callMcpTool(
   { name, arguments: args = {}, _meta }: CallToolRequestParams,
   revision: string,
 ): Promise<CallToolResult> {
-  const isMeta = name === SEARCH_TOOLS.name || name === EXECUTE_TOOL.name;
-  let hasOutputSchema = !isMeta;
+  const isMeta = isMetaTool(name);
+  let isTextOnly = !isMeta;
   try {
     if (name === SEARCH_TOOLS.name) return await search(request, caller, args);
+    if (name === READ_RESULT.name) return await readOn(request, caller, args, revision);
+    if (isMeta && args.tool === READ_RESULT.name) {
+      return await readOn(
+        request,
+        caller,
+        read(request, callRequestSchema, args).value.arguments,
+        revision,
+      );
+    }
 
     const tool = isMeta ? args.tool : name;
     const attempt = { tool: typeof tool === "string" ? tool : name };
     const ctx = await enterCallersRun(request, caller, { attempt });
-    hasOutputSchema &&= await mayHaveOutputSchema(ctx, name);
+    isTextOnly = hasBudget(ctx.run) || (!isMeta && (await mayHaveOutputSchema(ctx, name)));
     const idempotencyKey = _meta?.["toolcrib/idempotency-key"];
     const sent = isMeta
       ? { ...args, idempotencyKey: args.idempotencyKey ?? idempotencyKey }
@@ -76,8 +103,8 @@ export async function callMcpTool(
     const outcome = await ("holder" in caller
       ? callAsHolder(ctx, caller.holder, call)
       : callTool(ctx, call));
-    return toMcpResult(outcome, hasOutputSchema, revision);
+    return toMcpResult(outcome, isTextOnly, revision);
   } catch (error) {
-    return refusalResult(envelopeOf(asFailure(error, request.log)), hasOutputSchema);
+    return refusalResult(envelopeOf(asFailure(error, request.log)), isTextOnly);
   }
 }

@@ -2,16 +2,14 @@ import type { Tool } from "@modelcontextprotocol/server";
 import { hydrateOrAlert } from "@/lib/catalog/digest-alerts";
 import type { HydratedVersion } from "@/lib/catalog/hydrate";
 import type { RequestContext } from "@/lib/platform/request";
-import { directNow } from "@/lib/runs/allowed-now";
-import { EXECUTE_TOOL, SEARCH_TOOLS } from "@/lib/runs/meta-tools";
-import { hasOutdatedDirectTools } from "@/lib/runs/outdated-run";
+import { allowedNow } from "@/lib/runs/allowed-now";
+import { EXECUTE_TOOL, metaToolsFor } from "@/lib/runs/meta-tools";
+import { hasOutdatedUpfrontTools } from "@/lib/runs/outdated-run";
+import { hasBudget, limitsOf } from "@/lib/runs/run-limits";
 import { enterCallersRun, type McpCaller } from "./mcp-caller";
 import { toMcpTool } from "./to-mcp-tool";
 
-const META_TOOLS = [
-  { ...SEARCH_TOOLS, annotations: { readOnlyHint: true, openWorldHint: false } },
-  EXECUTE_TOOL,
-] as Tool[];
+const READ_ONLY = { annotations: { readOnlyHint: true, openWorldHint: false } };
 
 /** The ids of those whose class an owner has set to `write`. */
 async function classedAsWrites(
@@ -26,14 +24,20 @@ async function classedAsWrites(
   return new Set((await ctx.db.tool.findMany({ where, select: { id: true } })).map(({ id }) => id));
 }
 
-/** The two meta-tools and the agent's direct tools. */
+/** The meta-tools and the agent's direct tools. */
 export async function listTools(request: RequestContext, caller: McpCaller): Promise<Tool[]> {
   // Were the run replaced only at a search, searching would change this list, which MCP forbids.
-  const ctx = await enterCallersRun(request, caller, { isOutdated: hasOutdatedDirectTools });
-  const verified = await hydrateOrAlert(ctx, directNow(ctx));
+  const ctx = await enterCallersRun(request, caller, { isOutdated: hasOutdatedUpfrontTools });
+  const verified = await hydrateOrAlert(ctx, allowedNow(ctx, ctx.membership.direct));
   const ownersWrites = await classedAsWrites(ctx, verified);
-  const direct = verified.map(({ version, definition }) =>
-    toMcpTool(version.tool.name, definition, ownersWrites.has(version.tool.id)),
+  // Clients refuse an answer that breaks an output schema, and those that show a model only the
+  // structured content would drop the note on what was left out. So under a budget none is promised.
+  const direct = verified.map(({ version: { tool }, definition }) => {
+    const { outputSchema, ...listed } = toMcpTool(tool.name, definition, ownersWrites.has(tool.id));
+    return outputSchema && !hasBudget(ctx.run) ? { ...listed, outputSchema } : listed;
+  });
+  const meta = metaToolsFor(limitsOf(ctx.run)).map((tool) =>
+    tool.name === EXECUTE_TOOL.name ? tool : { ...tool, ...READ_ONLY },
   );
-  return [...META_TOOLS, ...direct];
+  return [...(meta as Tool[]), ...direct];
 }

@@ -8,7 +8,7 @@ import { unmaskValue } from "@/lib/platform/json";
 import type { RequestContext, RequestNotes } from "@/lib/platform/request";
 import { readTraceparent, startSpan, traceIdOf } from "@/lib/platform/telemetry/spans";
 import { cutText } from "@/lib/platform/text";
-import { EXECUTE_TOOL, SEARCH_TOOLS } from "@/lib/runs/meta-tools";
+import { isMetaTool } from "@/lib/runs/meta-tools";
 
 export interface Operation {
   request: Pick<ServerContext["mcpReq"], "method" | "id" | "_meta">;
@@ -45,7 +45,7 @@ export async function observeOperation<Answer extends Result>(
   } finally {
     Object.assign(ctx.notes ?? {}, notes);
     // Until it is found in the snapshot, a tool's name is only what the caller typed.
-    const isKnown = tool === SEARCH_TOOLS.name || tool === EXECUTE_TOOL.name || notes.tool;
+    const isKnown = isMetaTool(tool) || notes.tool;
     const name = isKnown ? tool : undefined;
     span?.end(
       {

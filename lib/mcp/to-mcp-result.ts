@@ -1,6 +1,6 @@
 import { type CallToolResult, type ContentBlock, isSpecType } from "@modelcontextprotocol/server";
 import { httpNote, unsaidStructure } from "@/lib/client/result-notes";
-import type { CallOutcome } from "@/lib/execution/call-request";
+import type { CallOutcome, ResultPage } from "@/lib/execution/call-request";
 import {
   holdsExact,
   isJsonObject,
@@ -18,13 +18,13 @@ export function jsonText(value: unknown): ContentBlock {
 
 /**
  * An error or a wait for approval. Clients check `structuredContent` against a tool's output schema
- * even then, so a tool that has one gets text alone.
+ * even then, so a tool that has one gets text alone. So does a run with a budget for its results.
  */
-export function refusalResult(body: object, hasOutputSchema: boolean): CallToolResult {
+export function refusalResult(body: object, isTextOnly: boolean): CallToolResult {
   return {
     isError: true,
     content: [jsonText(body)],
-    ...(!hasOutputSchema && { structuredContent: { ...body } }),
+    ...(!isTextOnly && { structuredContent: { ...body } }),
   };
 }
 
@@ -58,21 +58,37 @@ function structureText(
 
 export function toMcpResult(
   outcome: CallOutcome,
-  hasOutputSchema: boolean,
+  isTextOnly: boolean,
   revision: string,
 ): CallToolResult {
-  if (outcome.status === "approval_required") return refusalResult(outcome, hasOutputSchema);
-  const { status, callId, replayed, result, http } = outcome;
+  if (outcome.status === "approval_required") return refusalResult(outcome, isTextOnly);
+  const { status, callId, replayed, result, http, warning, shortened, projected } = outcome;
+  const resultId = (shortened ?? projected)?.resultId;
   const isError = status === "tool_error";
   const content = result.content.map((block) => blockFor(revision, block));
   const { structuredContent } = result;
-  for (const text of [structureText(revision, content, structuredContent), httpNote(http)]) {
+  for (const text of [
+    structureText(revision, content, structuredContent),
+    httpNote(http),
+    warning,
+  ]) {
     if (text) content.push({ type: "text", text });
   }
   return {
     content,
-    ...(structuredContent !== undefined && !(isError && hasOutputSchema) && { structuredContent }),
+    ...(structuredContent !== undefined && !(isError && isTextOnly) && { structuredContent }),
     isError,
-    _meta: { "toolcrib/call": callId, ...(replayed && { "toolcrib/replayed": true }) },
+    _meta: {
+      "toolcrib/call": callId,
+      ...(replayed && { "toolcrib/replayed": true }),
+      ...(resultId && { "toolcrib/result": resultId }),
+    },
+  };
+}
+
+export function toMcpPage({ result, nextOffset }: ResultPage, revision: string): CallToolResult {
+  return {
+    content: result.content.map((block) => blockFor(revision, block)),
+    ...(nextOffset !== undefined && { _meta: { "toolcrib/nextOffset": nextOffset } }),
   };
 }

@@ -47,7 +47,7 @@ const envSchema = z.object({
   TOOLCRIB_SEALED_RETENTION_DAYS: positive.default(7),
   TOOLCRIB_TRACE_RETENTION_DAYS: positive.default(30),
 
-  // Calls a minute. A tenant and a user get as many searches besides.
+  // Calls a minute. A tenant and a user get as many searches and reads of results besides.
   TOOLCRIB_RATE_LIMIT_TENANT: positive.optional(),
   TOOLCRIB_RATE_LIMIT_USER: positive.optional(),
   TOOLCRIB_RATE_LIMIT_TOOL: positive.optional(),

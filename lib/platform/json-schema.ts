@@ -1,6 +1,6 @@
 import { Ajv, type Options, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import type { Json, JsonObject } from "./json";
+import { type Json, type JsonObject, pointerTo } from "./json";
 import { readablePattern } from "./pattern-dialect";
 import {
   BACKTRACKING_BUDGET_MS,
@@ -15,8 +15,10 @@ import { EXACT_KEYWORDS, standIn, withPlainCounts } from "./schema-keywords";
 import { limitOf, OVERRUN, withinSteps } from "./steps";
 
 /** `path` is a JSON Pointer into the value. Neither part quotes the value. */
-type SchemaProblem = { path: string; reason: string };
+export type SchemaProblem = { path: string; reason: string };
 export type Validator = (value: Json) => SchemaProblem[];
+
+export const NOT_IN_SCHEMA = "is not in the schema; leave it out";
 
 /** For one check of one value: some tenths of a second. */
 export const MAX_SCHEMA_STEPS = 20_000_000;
@@ -42,11 +44,11 @@ function build(Dialect: typeof Ajv, schema: JsonObject, options: Options): Valid
 function problemsOf(validate: ValidateFunction): SchemaProblem[] {
   return (validate.errors ?? []).map(({ instancePath, params, message = "is not valid" }) => {
     if (params.missingProperty !== undefined) {
-      return { path: `${instancePath}/${params.missingProperty}`, reason: "is required" };
+      return { path: pointerTo(instancePath, params.missingProperty), reason: "is required" };
     }
     const extra = params.additionalProperty ?? params.unevaluatedProperty;
     if (extra !== undefined) {
-      return { path: `${instancePath}/${extra}`, reason: "is not in the schema; leave it out" };
+      return { path: pointerTo(instancePath, extra), reason: NOT_IN_SCHEMA };
     }
     return { path: instancePath || "/", reason: message };
   });

@@ -10,7 +10,13 @@ import {
 } from "@/lib/client/json";
 
 export * from "@/lib/client/json";
-export { pointerTo } from "@/lib/client/json-values";
+export { isSameJson, pointerTo, spelledBy } from "@/lib/client/json-values";
+
+/** The keys that a JSON Pointer names. */
+export function keysOf(pointer: string): string[] {
+  const steps = pointer.split("/").slice(1);
+  return steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+}
 
 export function isJsonNumber(value: unknown): value is number | ExactNumber {
   return typeof value === "number" || isExactNumber(value);

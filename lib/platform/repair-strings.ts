@@ -8,8 +8,8 @@ import {
   parseJson,
   pointerTo,
 } from "./json";
-import { linearMatcher } from "./patterns";
 import { checkValue, MAX_DEPTH } from "./reading/check-value";
+import { listOf, schemasOfItem, schemasOfProperty } from "./schema-places";
 import { limitOf, OVERRUN, spend, withinSteps } from "./steps";
 
 /** `paths` are JSON Pointers to what was changed. */
@@ -98,12 +98,6 @@ function typeOf(value: Json): string {
   return Array.isArray(value) ? "array" : typeof value;
 }
 
-const NONE: Json[] = [];
-
-function listOf(value: Json | undefined): Json[] {
-  return value === undefined ? NONE : Array.isArray(value) ? value : [value];
-}
-
 /** By `type`, `enum` and `const` alone. */
 function findOwn(schema: JsonObject, value: Json, depth: number): Finding {
   const { type, const: only } = schema;
@@ -124,26 +118,6 @@ function findOwn(schema: JsonObject, value: Json, depth: number): Finding {
   if (!admitted) return WRONG_TYPE;
   const lacking = isJsonObject(value) && required.some((key) => !Object.hasOwn(value, `${key}`));
   return lacking ? WRONG_MEMBER : NOTHING;
-}
-
-function schemasOfItem({ prefixItems, items, additionalItems }: JsonObject, at: number): Json[] {
-  if (Array.isArray(items)) return listOf(items[at] ?? additionalItems);
-  return listOf(listOf(prefixItems)[at] ?? items);
-}
-
-function schemasOfProperty(schema: JsonObject, key: string): Json[] {
-  const { properties, patternProperties } = schema;
-  const named =
-    isJsonObject(properties) && Object.hasOwn(properties, key) ? [...listOf(properties[key])] : [];
-  if (isJsonObject(patternProperties)) {
-    for (const [pattern, inner] of Object.entries(patternProperties)) {
-      const matcher = linearMatcher(pattern, "javascript");
-      spend(STEPS.place);
-      // Of a pattern that may be slow to try, assume that it admits anything.
-      if (!matcher || matcher.test(key)) named.push(matcher ? inner : true);
-    }
-  }
-  return named.length > 0 ? named : listOf(schema.additionalProperties);
 }
 
 function placesToRepair(root: JsonObject, whole: Json): Places {

@@ -2,6 +2,7 @@ import { readAllDatasets } from "@/lib/datasets/datasets";
 import { type EvalCase, runRequestOf, searchRequestOf } from "@/lib/gate/case";
 import { offered, scoreCase } from "@/lib/gate/score-case";
 import type { RequestContext } from "@/lib/platform/request";
+import { ownLimits } from "@/lib/runs/run-limits";
 import { subjectOf } from "@/lib/runs/start-run";
 import { type CaseChange, REPLAY_LIMITS, type Replay } from "./replay";
 import { answersIn, type Side, type View, type ViewOf } from "./views";
@@ -29,7 +30,8 @@ async function changeOf(
   view: View,
   one: EvalCase,
 ): Promise<Omit<CaseChange, "dataset"> | undefined> {
-  const answers = await answersIn(ctx, view, searchRequestOf(one));
+  const { schemas } = ownLimits(ctx.config, one) ?? {};
+  const answers = await answersIn(ctx, view, { ...searchRequestOf(one), schemas });
   const today = faultOf(one, view.before, answers.before);
   const drafted = faultOf(one, view.after, answers.after);
   const reason = today ?? drafted;

@@ -7,9 +7,9 @@ import { stateNow, type ToolState } from "@/lib/catalog/revisions";
 import { hasSlot, type SlotSet, slotSetOf } from "@/lib/catalog/slot-set";
 import { downFor } from "@/lib/catalog/source-health";
 import type { DraftCards } from "@/lib/discovery/live/drafts";
+import { portionOf, withRunLimits } from "@/lib/discovery/portion";
 import { rankTools } from "@/lib/discovery/rank-tools";
 import type { SearchRequest } from "@/lib/discovery/search-request";
-import { withAgentLimits, withinBudget } from "@/lib/discovery/search-snapshot";
 import { standingOf } from "@/lib/identity/directory";
 import { byId } from "@/lib/platform/page";
 import type { RequestContext } from "@/lib/platform/request";
@@ -126,11 +126,11 @@ export async function answersIn(
   view: View,
   request: SearchRequest,
 ): Promise<Answers> {
-  const { maxTokens, ...asked } = withAgentLimits(view.snapshot, request);
+  const asked = withRunLimits(view, request);
   async function answer({ slots, cards }: Side): Promise<string[]> {
     const { isRelevant, candidates } = await rankTools(ctx, { ...asked, slots, drafts: cards });
     const versions = isRelevant ? candidates.map(({ version }) => version) : [];
-    return withinBudget(versions, maxTokens).map(({ tool }) => tool.id);
+    return portionOf(versions, asked).versions.map(({ tool }) => tool.id);
   }
   return { before: await answer(view.before), after: await answer(view.after) };
 }

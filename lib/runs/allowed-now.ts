@@ -91,11 +91,7 @@ export function searchableNow(ctx: Scope, down: string[]): Searchable {
   return withPrincipal(ctx, searchable);
 }
 
-/** The run's direct tools that its user may still call. */
-export function directNow({ mirror, membership, subject }: Scope): VersionRecord[] {
-  const judge = judgeOf(mirror.rules, subject);
-  return membership.direct.filter(
-    (version) =>
-      !hasEnded(version, Date.now()) && ruleExclusions(stateNow(version.tool), judge).length === 0,
-  );
+/** Those of these versions that the run's user may still call. */
+export function allowedNow({ mirror, subject }: Scope, versions: VersionRecord[]): VersionRecord[] {
+  return versions.filter(allowedTest(judgeOf(mirror.rules, subject), Date.now()));
 }

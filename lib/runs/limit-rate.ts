@@ -23,3 +23,7 @@ export function limitCalls(ctx: RunContext, toolId: string): Promise<void> {
 export function limitSearches(ctx: RunContext): Promise<void> {
   return limitRate(ctx, "searches");
 }
+
+export function limitReads(ctx: RunContext): Promise<void> {
+  return limitRate(ctx, "reads of results");
+}

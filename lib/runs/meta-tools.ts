@@ -91,3 +91,7 @@ export function metaToolsFor({ result_tokens, schemas }: ContextLimits = {}): Me
   if (result_tokens !== undefined) return [search, FITTING_EXECUTE_TOOL, READ_RESULT];
   return [search, schemas === undefined ? EXECUTE_TOOL : FITTING_EXECUTE_TOOL];
 }
+
+export function isMetaTool(name: string | undefined): boolean {
+  return [SEARCH_TOOLS, EXECUTE_TOOL, READ_RESULT].some((tool) => tool.name === name);
+}

@@ -2,12 +2,14 @@ import { sameSlots } from "@/lib/catalog/slot-set";
 import { activePrincipal } from "@/lib/identity/directory";
 import { canonicalJson } from "@/lib/platform/json";
 import type { RunContext } from "./run-context";
+import { limitsOf, ownLimits } from "./run-limits";
 import type { RunRequest } from "./run-request";
 import { freezeSnapshot, type Membership, membershipOf, type Snapshot } from "./snapshot";
 import { agentOf, subjectOf } from "./start-run";
 
 interface Fresh {
   samePrincipal: boolean;
+  sameLimits: boolean;
   snapshot: Snapshot;
   membership: Membership;
 }
@@ -18,7 +20,13 @@ async function freshStart(ctx: RunContext, request: RunRequest): Promise<Fresh> 
   const subject = subjectOf(request, principal);
   const snapshot = freezeSnapshot(ctx, ctx.mirror, subject, agentOf(ctx.mirror, request));
   const membership = await membershipOf(ctx, ctx.mirror, snapshot);
-  return { samePrincipal: same(principal, ctx.run.subject.principal), snapshot, membership };
+  const limits = limitsOf({ snapshot, limits: ownLimits(ctx.config, request) });
+  return {
+    samePrincipal: same(principal, ctx.run.subject.principal),
+    sameLimits: same(limits, limitsOf(ctx.run)),
+    snapshot,
+    membership,
+  };
 }
 
 function same(a: unknown, b: unknown): boolean {
@@ -30,8 +38,8 @@ function same(a: unknown, b: unknown): boolean {
  * not count, or the new run would tell them of it.
  */
 export async function isOutdated(ctx: RunContext, request: RunRequest): Promise<boolean> {
-  const { samePrincipal, snapshot, membership } = await freshStart(ctx, request);
-  if (!samePrincipal) return true;
+  const { samePrincipal, sameLimits, snapshot, membership } = await freshStart(ctx, request);
+  if (!samePrincipal || !sameLimits) return true;
   if (snapshot.id === ctx.run.snapshot.id) return false;
   return !(
     same(snapshot.selection, ctx.run.snapshot.selection) &&
@@ -40,10 +48,11 @@ export async function isOutdated(ctx: RunContext, request: RunRequest): Promise<
 }
 
 /** Whether a new run would be given other tools upfront. */
-export async function hasOutdatedDirectTools(
+export async function hasOutdatedUpfrontTools(
   ctx: RunContext,
   request: RunRequest,
 ): Promise<boolean> {
   const slotsOf = ({ direct }: Membership): number[] => direct.map(({ slot }) => slot);
-  return !same(slotsOf((await freshStart(ctx, request)).membership), slotsOf(ctx.membership));
+  const { sameLimits, membership } = await freshStart(ctx, request);
+  return !sameLimits || !same(slotsOf(membership), slotsOf(ctx.membership));
 }

@@ -21,7 +21,7 @@ export interface RunContext extends RequestContext {
 }
 
 /** What a request has come to do. If it is turned away, only this can tell the trace. */
-export type Attempt = { query: string } | Named;
+export type Attempt = { query: string } | { resultId: string } | Named;
 
 /** As much as the trace of an answered search keeps. */
 const LONGEST_QUERY = 2000;
@@ -66,6 +66,7 @@ async function describe(
   if ("query" in attempt) {
     return { query: cutText(attempt.query, LONGEST_QUERY), detail: { attempted: "search" } };
   }
+  if ("resultId" in attempt) return { detail: { attempted: "read" } };
   // The caller is owed its refusal even if the catalog cannot be read.
   const holdings = await holdingsOf(ctx, run).catch(() => undefined);
   if (!holdings) return { detail: { attempted: "call" } };

@@ -17,3 +17,8 @@ export function limitsOf({
   const { result_tokens, schemas } = { ...snapshot.selection?.limits, ...limits };
   return (result_tokens ?? schemas) === undefined ? undefined : { result_tokens, schemas };
 }
+
+/** Such a run has `read_result`, and gets each result once, as text. */
+export function hasBudget(run: Run): boolean {
+  return limitsOf(run)?.result_tokens !== undefined;
+}

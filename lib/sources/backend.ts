@@ -39,6 +39,8 @@ export interface Dispatch {
   callId: string;
   idempotencyKey?: string;
   traceparent?: string;
+  /** Structured content that would only repeat the text need not be made. */
+  textOnly?: boolean;
   /** Ends the wait and tells the backend: `not_sent` if nothing was written yet, else `no_answer`. */
   signal?: AbortSignal;
   /** Called while a connection is being read, so it must not throw. */

@@ -1,5 +1,5 @@
-import { differencesOf, listedDigests } from "@/lib/catalog/apply-listing";
 import { digestListing } from "@/lib/catalog/digest-listing";
+import { differencesOf, listedDigests } from "@/lib/catalog/plan-listing";
 import type { Platform } from "@/lib/platform/platform";
 import { askForTools } from "./ask-for-tools";
 import { getSourceRow } from "./stored-config";

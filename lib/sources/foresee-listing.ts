@@ -1,3 +1,4 @@
+import { withoutOverlay } from "@/lib/catalog/apply-overlay";
 import type { ListedTool } from "@/lib/catalog/definition";
 import { parseDefinition } from "@/lib/catalog/hydrate";
 import { isFailure } from "@/lib/platform/errors";
@@ -30,7 +31,7 @@ async function movedTo(ctx: Platform, source: string, url: string): Promise<List
     FROM tools WHERE source_name = ${source} AND listed_digest IS NOT NULL ORDER BY id`;
   const tools: ListedTool[] = [];
   await inSlices(rows, ({ id, class: sideEffect, text }) => {
-    const { binding, ...definition } = parseDefinition(text);
+    const { binding, ...definition } = withoutOverlay(parseDefinition(text));
     const name = id.slice(source.length + 1);
     tools.push({ ...definition, name, sideEffect, binding: { ...binding, url } });
   });

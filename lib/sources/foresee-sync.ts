@@ -1,5 +1,5 @@
-import { activeAfter, differencesOf, listedDigests, planSteps } from "@/lib/catalog/apply-listing";
 import { digestListing } from "@/lib/catalog/digest-listing";
+import { activeAfter, differencesOf, listedDigests, planSteps } from "@/lib/catalog/plan-listing";
 import { settleStaged } from "@/lib/catalog/staged-tools";
 import type { ActorContext } from "@/lib/platform/change";
 import { canonicalJson } from "@/lib/platform/json";

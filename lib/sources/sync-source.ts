@@ -1,11 +1,7 @@
 import { raiseAlert, resolveAlerts } from "@/lib/catalog/alerts";
-import {
-  applyListing,
-  differencesOf,
-  type ListingOutcome,
-  listedDigests,
-} from "@/lib/catalog/apply-listing";
+import { applyListing, type ListingOutcome } from "@/lib/catalog/apply-listing";
 import { type DigestedTool, digestListing, type Skipped } from "@/lib/catalog/digest-listing";
+import { differencesOf, listedDigests } from "@/lib/catalog/plan-listing";
 import type { Review } from "@/lib/catalog/plan-version";
 import { markUp } from "@/lib/catalog/source-health";
 import { settleStaged } from "@/lib/catalog/staged-tools";

@@ -60,7 +60,8 @@ export const getOverview = contract({
 export const getActivity = contract({
   method: "GET",
   path: "/api/v1/activity",
-  summary: "Get searches, calls, denials, latency and tokens of agents' runs, and the costliest results",
+  summary:
+    "Get searches, calls, denials, latency and tokens of agents' runs, and the costliest results",
   access: ["viewer"],
   query: z.object({ range: rangeSchema.default("24h") }),
   reply: activitySchema,

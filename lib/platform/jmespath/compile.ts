@@ -16,6 +16,8 @@ const FUNCTIONS = new Set([
   ...["items", "lower", "split", "upper"],
 ]);
 
+const TAKE_REFERENCES = ["sort_by", "min_by", "max_by", "map"];
+
 function faultOf(node: Expression): string | undefined {
   switch (node.type) {
     case "Arithmetic":
@@ -40,12 +42,16 @@ function faultOf(node: Expression): string | undefined {
   }
 }
 
-function check(node: unknown): void {
-  if (Array.isArray(node)) node.forEach(check);
+/** `within` is the function of which `node` is an argument. */
+function check(node: unknown, within?: unknown): void {
+  if (Array.isArray(node)) for (const one of node) check(one, within);
   if (!isJsonObject(node) || node.type === "Literal") return;
+  if (node.type === "ExpressionReference" && !TAKE_REFERENCES.includes(String(within))) {
+    throw new Error(`& belongs in ${TAKE_REFERENCES.join(", ")}`);
+  }
   const fault = faultOf(node as unknown as Expression);
   if (fault) throw new Error(fault);
-  Object.values(node).forEach(check);
+  for (const part of Object.values(node)) check(part, node.type === "Function" && node.name);
 }
 
 /** Throws if it is not JMESPath. A long number in a literal keeps its digits. */

@@ -70,7 +70,7 @@ export function openOpenApiBackend(config: OpenApiSource, hooks: BackendHooks): 
       connection,
       signal: dispatch.signal,
     });
-    const outcome = readAnswer(reply, request, sideEffect);
+    const outcome = readAnswer(reply, request, sideEffect, dispatch.textOnly);
     const stale = !url && reply.kind === "reply" && suggestsChangedSpec(reply.status);
     return stale && outcome.kind === "answered" ? { ...outcome, stale } : outcome;
   }

@@ -19,6 +19,7 @@ export function readAnswer(
   answer: Answer | Unanswered,
   request: HttpRequest,
   sideEffect: SideEffect,
+  textOnly = false,
 ): DispatchOutcome {
   if (!("status" in answer)) return answer;
   const { status, shown: headers, redirects } = answer;
@@ -29,7 +30,7 @@ export function readAnswer(
   const turnedAway =
     sideEffect === "read" ? wasTooBusy(answer) : redirects === 0 && wasTurnedAway(answer);
   const { isError, result } =
-    answer.kind === "reply" ? verdictOn(answer, request) : tooLarge(status);
+    answer.kind === "reply" ? verdictOn(answer, request, textOnly) : tooLarge(status);
   return {
     kind: "answered",
     isError,
@@ -45,11 +46,11 @@ function tooLarge(status: number): Verdict {
   return { isError: true, result: { content: [{ type: "text", text }] } };
 }
 
-function verdictOn(answer: Answer & Reply, request: HttpRequest): Verdict {
+function verdictOn(answer: Answer & Reply, request: HttpRequest, textOnly: boolean): Verdict {
   const { status } = answer;
   const uri = request.url.origin + request.url.pathname;
   if (status < 300 && answer.body.length > 0) {
-    return { isError: false, result: readBody(answer, uri) };
+    return { isError: false, result: readBody(answer, uri, textOnly) };
   }
   if (redirectsAfterWrite(answer, request)) {
     return { isError: false, result: statusReport(answer, uri, NOT_FOLLOWED) };

@@ -16,11 +16,11 @@ import {
 const IMAGE_TYPES = new Set(["image/png", "image/jpeg", "image/gif", "image/webp"]);
 
 /** `uri` names a binary answer, and must hold no credential. */
-export function readBody(reply: Reply, uri: string): ToolResult {
+export function readBody(reply: Reply, uri: string, textOnly: boolean): ToolResult {
   const text = textOf(reply);
   if (text === undefined) return { content: [bytesBlock(reply, uri)] };
   const isJson = isJsonType(headerOf(reply, "content-type"));
-  const structuredContent = isJson ? parseObject(text) : undefined;
+  const structuredContent = isJson && !textOnly ? parseObject(text) : undefined;
   return { content: [{ type: "text", text }], ...(structuredContent && { structuredContent }) };
 }
 
