@@ -19,6 +19,7 @@ const VIEWERS_MAY_SEND = [
   "POST /api/v1/snapshots/preview",
   "POST /api/v1/replays",
   "POST /api/v1/tools/{id}/rank-previews",
+  "POST /api/v1/tools/{id}/overlay-previews",
 ];
 /** Each speaks another protocol, and has tests of its own. */
 const WITHOUT_CONTRACT = [

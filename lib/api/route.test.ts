@@ -46,7 +46,7 @@ describe("keys", () => {
     expect(await reached((await newKey({ kind: "personal", principal: PRINCIPAL })).key)).toEqual(
       [],
     );
-    expect(await reached(run.token)).toEqual(["callTool", "searchTools"]);
+    expect(await reached(run.token)).toEqual(["callTool", "readResult", "searchTools"]);
     expect(await reached((await newKey({ kind: "service" })).key)).toEqual([
       "confirmConnection",
       "createConnectLink",

@@ -7,19 +7,23 @@ import type { RunContext } from "@/lib/runs/run-context";
 const MOST_EDITS = 2;
 const CHARACTERS_PER_EDIT = 6;
 
+/** Another number is another thing, and no slip. */
+function isSlipOf(written: string, meant: string): boolean {
+  const edits = Math.min(Math.floor(written.length / CHARACTERS_PER_EDIT), MOST_EDITS);
+  if (nearestOf(written, [meant], edits) === undefined) return false;
+  return written.replace(/\D/g, "") === meant.replace(/\D/g, "");
+}
+
 /**
- * The id that a call probably meant: misspelt, or without its source. It follows from the words of
- * the call and the snapshot alone.
+ * The id that a call probably meant: misspelt, or without its source. A tool of the same name at
+ * another source is never offered. It follows from the words of the call and the snapshot alone.
  */
 export function nearTool(ctx: RunContext, written: string): string | undefined {
-  const asId = written.replace("__", ".");
-  const name = asId.slice(asId.indexOf(".") + 1);
-  const edits = Math.min(Math.floor(name.length / CHARACTERS_PER_EDIT), MOST_EDITS);
-  const isNear = (a: string, b: string): boolean => nearestOf(a, [b], edits) !== undefined;
-  const nameOf = (id: string): string => id.slice(id.indexOf(".") + 1);
-  const near = versionsIn(ctx.mirror, ctx.membership.eligible).filter(({ tool }) =>
-    isNear(name, nameOf(tool.id)),
-  );
+  const [, source = "", name = ""] = /^(.*?)(?:\.|__)(.*)$/s.exec(written) ?? [];
+  const near = versionsIn(ctx.mirror, ctx.membership.eligible).filter(({ tool }) => {
+    const own = tool.id.slice(tool.source.name.length + 1);
+    return isSlipOf(written, own) || (isSlipOf(source, tool.source.name) && isSlipOf(name, own));
+  });
   const ids = allowedNow(ctx, near).map(({ tool }) => tool.id);
-  return nearestOf(asId, ids.sort(), Number.POSITIVE_INFINITY);
+  return nearestOf(written, ids.sort(), Number.POSITIVE_INFINITY);
 }

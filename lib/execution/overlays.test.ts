@@ -246,11 +246,11 @@ test("a near id is suggested from the snapshot alone", async () => {
     "edit_issue",
     id.replace("issue", "isue"),
     id.replace("edit_issue", "editIssue"),
-    hidden.id,
   ]) {
     expect(await suggestion(near)).toBe(id);
   }
-  expect(await suggestion(id.replace("edit", "drop"))).toBeUndefined();
+  for (const far of [id.replace("edit", "drop"), `${id}2`, hidden.id])
+    expect(await suggestion(far)).toBeUndefined();
   await node.admin.patchTool(id, { enabled: false });
   expect(await suggestion("edit_issue")).toBeUndefined();
 });

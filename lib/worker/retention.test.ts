@@ -99,7 +99,7 @@ test("a snapshot goes once no run has it and none can be starting with it", asyn
   expect(await query("SELECT id FROM snapshots")).toEqual([{ id: snapshotId }]);
 });
 
-test("every sealed column expires, but for keys, sources, connections, datasets and reports that go whole", async () => {
+test("every sealed column expires, but for keys, sources, connections, datasets, and reports and results that go whole", async () => {
   const columns = await query(
     `SELECT table_name || '.' || column_name AS name FROM information_schema.columns
      WHERE table_schema = 'public' AND column_name LIKE 'sealed%' ORDER BY 1`,
@@ -114,6 +114,8 @@ test("every sealed column expires, but for keys, sources, connections, datasets 
     "eval_datasets.sealed_cases",
     "eval_reports.sealed_plan",
     "eval_reports.sealed_result",
+    "kept_results.sealed_arguments",
+    "kept_results.sealed_result",
     "registered_clients.sealed_client",
     "sources.sealed_config",
     "wrapped_keys.sealed_key",

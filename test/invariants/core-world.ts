@@ -18,7 +18,7 @@ import { quantize } from "@/lib/discovery/ranking/vector";
 import { authorizeNow } from "@/lib/execution/authorize-now";
 import { refuseIfEnded, resolveInSnapshot } from "@/lib/execution/select-call";
 import { canonicalJson, sha256 } from "@/lib/platform/json";
-import { directNow, searchableNow } from "@/lib/runs/allowed-now";
+import { allowedNow, searchableNow } from "@/lib/runs/allowed-now";
 import { freezeSnapshot, membershipOf } from "@/lib/runs/snapshot";
 import { at, type CoreScenario, SOURCES, vectorOf } from "./arbitraries";
 import { allows, placeOf, subjectNow } from "./oracle";
@@ -220,7 +220,7 @@ export async function openCoreWorld(scenario: CoreScenario, absent = new Set<str
     offered(run) {
       const { slots, fallback } = searchable(run);
       return {
-        direct: directNow(inRun(run)).map(refOf),
+        direct: allowedNow(inRun(run), run.membership.direct).map(refOf),
         searchable: versionsIn(mirror, slots).map(refOf).sort(),
         fallback: fallback.map(refOf),
       };

@@ -87,11 +87,16 @@ async function transcriptOf(generated, { hybrid, withHidden }) {
     for (const text of [...generated.queries, ...names]) hear(await run.search(text));
     for (const text of generated.queries.slice(0, 5)) {
       hear(await run.search(text, { domain: "money", state: "overdue", limit: 20 }));
+      hear(await run.search(text, { schemas: 1 }));
     }
     const revocation = { reason: "replaced", replacement: replacement?.id };
     await node.admin.ok("POST", `tools/${entries.shown[0].id}/versions/1/revoke`, revocation);
     for (const name of names) hear(await run.call(name, { id: 7 }));
-    for (const { id } of everyTool) hear(await run.call(id, {}, { version: 1 }));
+    for (const { id } of everyTool) {
+      hear(await run.call(id, {}, { version: 1 }));
+      hear(await run.call(`${id}s`));
+      hear(await run.search(id, { schemas: 0 }));
+    }
 
     const { ranker } = await node.admin.ok("GET", "/api/health");
     expect(ranker).toBe(hybrid ? "hybrid" : "lexical");
@@ -110,6 +115,8 @@ test.each([
     const alone = await transcriptOf(generated, { hybrid, withHidden: false });
     expect(await transcriptOf(generated, { hybrid, withHidden: true })).toEqual(alone);
     expect(alone.filter((reply) => reply.body?.tools?.length > 0).length).toBeGreaterThan(5);
+    expect(alone.some((reply) => reply.body?.more?.length > 0)).toBe(true);
+    expect(alone.some((reply) => reply.body?.error?.details?.suggestion)).toBe(true);
   });
   await fc.assert(property, { seed, numRuns: 2, endOnFailure: true });
 });
