@@ -6,7 +6,7 @@ import { createToolbox, type ToolboxOptions } from "./toolbox.js";
 
 export type AiSdkTools = Record<string, SdkTool<unknown, Answer>>;
 
-/** The two meta-tools and the agent's direct tools, for `generateText`, `streamText` or an agent. */
+/** The meta-tools and the agent's direct tools, for `generateText`, `streamText` or an agent. */
 export function aiSdkTools(run: Run, options?: ToolboxOptions): AiSdkTools {
   const toolbox = createToolbox(run, options);
   const tools: AiSdkTools = {};

@@ -1,10 +1,12 @@
 import { type Answer, errorAnswer, outcomeAnswer } from "./answer.js";
 import type { CallOutcome } from "./call.js";
-import { type Conversation, renew, shownAs } from "./conversation.js";
+import { type Conversation, listedAs, renew, shownAs } from "./conversation.js";
 import { isToolcribError, type ToolcribError } from "./errors.js";
 import { isJsonObject } from "./json.js";
 import { type CallOptions, withExactBounds } from "./run.js";
-import type { Arguments, Tool } from "./wire.js";
+import type { Arguments, BriefTool, Tool } from "./wire.js";
+
+type Callable = Tool | BriefTool | string;
 
 /** The call is pinned to the version that the model was shown, so its arguments meet no other. */
 export async function answerCall(
@@ -14,15 +16,25 @@ export async function answerCall(
   options: CallOptions,
 ): Promise<Answer> {
   const asked = conversation.run;
-  const tool = shownAs(conversation, idOrName);
+  const shown = shownAs(conversation, idOrName);
+  const listed = listedAs(conversation, shown?.id ?? idOrName);
+  const tool = shown ?? listed;
   // With no version to pin, the arguments may have been written for one that an old run had.
   if (!tool && conversation.renewals.size > 0) {
     const message = "Search for this tool, and call it with the schema that the search returns.";
     return errorAnswer({ code: "tool_not_found", message, retryable: false });
   }
   try {
-    return outcomeAnswer(await callAtMostOnce(conversation, tool ?? idOrName, args, options));
+    const outcome = await callAtMostOnce(conversation, tool ?? idOrName, args, options);
+    const kept = outcome.status !== "approval_required" && (outcome.shortened ?? outcome.projected);
+    if (kept) conversation.keepers.set(kept.resultId, asked);
+    return outcomeAnswer(outcome);
   } catch (error) {
+    // The same words would only list it in `more` again.
+    if (isToolcribError(error, "tool_not_found") && shown && listed) {
+      const message = `This tool has changed since you saw its schema. Search for its id, ${listed.id}, and write the arguments anew.`;
+      return errorAnswer({ ...error.toJSON(), message });
+    }
     if (!isToolcribError(error, "tool_version_revoked", "run_expired")) throw error;
     if (!(await renew(conversation, asked))) throw error;
     return planAgain(conversation, error, idOrName);
@@ -31,19 +43,23 @@ export async function answerCall(
 
 async function callAtMostOnce(
   { run, unsettledKeys, options }: Conversation,
-  tool: Tool | string,
+  tool: Callable,
   args: Arguments,
-  { idempotencyKey, signal }: CallOptions,
+  { idempotencyKey, ...asked }: CallOptions,
 ): Promise<CallOutcome> {
   const signature = signatureOf(tool, args);
   try {
     const key = unsettledKeys.get(signature) ?? idempotencyKey;
     const { onConnectionRequired } = options;
-    let outcome = await run.call(tool, args, { idempotencyKey: key, signal, onConnectionRequired });
+    let outcome = await run.call(tool, args, {
+      ...asked,
+      idempotencyKey: key,
+      onConnectionRequired,
+    });
     if (outcome.status === "approval_required") {
       await options.onApprovalRequired?.(outcome);
       const timeoutMs = options.approvalTimeoutMs;
-      if (timeoutMs) outcome = await outcome.wait({ timeoutMs, signal });
+      if (timeoutMs) outcome = await outcome.wait({ timeoutMs, signal: asked.signal });
     }
     if (outcome.status !== "approval_required") unsettledKeys.delete(signature);
     return outcome;
@@ -69,7 +85,7 @@ function planAgain(conversation: Conversation, error: ToolcribError, idOrName: s
 }
 
 /** The same for the same call, in whatever order a model writes the keys, and quoted or not. */
-function signatureOf(tool: Tool | string, args: Arguments): string {
+function signatureOf(tool: Callable, args: Arguments): string {
   return JSON.stringify([typeof tool === "string" ? tool : tool.id, args], (_key, value) => {
     if (["number", "bigint", "boolean"].includes(typeof value)) return String(value);
     if (!isJsonObject(value)) return value;

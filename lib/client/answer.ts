@@ -18,7 +18,7 @@ export interface Answer {
   /** Never blank. */
   text: string;
   images: Image[];
-  /** Says that there are more pages, or a `Location` to follow. `text` ends with it. */
+  /** Tells of unknown arguments, more pages, or a `Location` to follow. `text` ends with it. */
   note?: string;
   /** What a search found. `text` holds the same, for a model that reads it there. */
   found?: Tool[];
@@ -34,6 +34,10 @@ export function errorAnswer(error: ErrorBody<ErrorCode>): Answer {
   return jsonAnswer({ error }, true);
 }
 
+export function malformed(message: string): Answer {
+  return errorAnswer({ code: "invalid_request", message, stage: "select", retryable: false });
+}
+
 export function outcomeAnswer(outcome: CallOutcome): Answer {
   if (outcome.status === "approval_required") {
     const { status, approvalId } = outcome;
@@ -42,8 +46,12 @@ export function outcomeAnswer(outcome: CallOutcome): Answer {
       "Tell the user, and make the same call again once it is approved.";
     return jsonAnswer({ status, approvalId, message }, true);
   }
+  return resultAnswer(outcome);
+}
+
+export function resultAnswer(outcome: Omit<Answered, "callId">): Answer {
   const body = escapeHalves(bodyOf(outcome));
-  const note = httpNote(outcome.http);
+  const note = escapeHalves([httpNote(outcome.http), outcome.warning].filter(Boolean).join("\n"));
   return {
     isError: outcome.status === "tool_error",
     text: note ? `${body}\n${note}` : body,
@@ -52,7 +60,7 @@ export function outcomeAnswer(outcome: CallOutcome): Answer {
   };
 }
 
-function bodyOf({ status, result }: Answered): string {
+function bodyOf({ status, result }: Pick<Answered, "status" | "result">): string {
   const texts = result.content.filter((block) => !imageOf(block)).map(textOf);
   const structure = unsaidStructure(texts, result.structuredContent ?? undefined);
   const said = texts.join("\n");

@@ -2,7 +2,7 @@ import type Anthropic from "@anthropic-ai/sdk";
 import { type Answer, imageNotice } from "./answer.js";
 import { toProviderSchema } from "./provider-schema.js";
 import type { Run } from "./run.js";
-import { createToolbox, forNativeSearch, type Toolbox, type ToolboxOptions } from "./toolbox.js";
+import { adapterToolbox, type Toolbox, type ToolboxOptions } from "./toolbox.js";
 import type { Definition } from "./wire.js";
 
 export interface AnthropicOptions extends ToolboxOptions {
@@ -22,7 +22,7 @@ export interface AnthropicTools extends Pick<Toolbox, "run" | "found"> {
 
 /** For the Messages API. */
 export function anthropicTools(run: Run, options: AnthropicOptions = {}): AnthropicTools {
-  const toolbox = createToolbox(run, options);
+  const toolbox = adapterToolbox(run, options, options.nativeSearch);
   /** Names of the tools that a search gave as text, which no reference has loaded. */
   const loaded = new Set<string>();
   return {
@@ -30,14 +30,14 @@ export function anthropicTools(run: Run, options: AnthropicOptions = {}): Anthro
     found: toolbox.found,
 
     tools() {
-      const upfront = toolbox.run().tools;
+      const upfront = toolbox.upfront();
       if (!options.nativeSearch) return upfront.map(toTool);
       // Only what a search has found is sent, so the rest of the catalog never leaves Toolcrib.
       const deferred = toolbox
         .found()
         .filter((tool) => !upfront.some(({ name }) => name === tool.name));
       return [
-        ...forNativeSearch(upfront).map(toTool),
+        ...upfront.map(toTool),
         ...deferred.map((tool) => ({ ...toTool(tool), defer_loading: !loaded.has(tool.name) })),
       ];
     },

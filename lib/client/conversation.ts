@@ -1,7 +1,7 @@
 import type { Pending } from "./call.js";
 import type { OnConnectionRequired } from "./connection-required.js";
 import { isTool, type Run } from "./run.js";
-import type { Tool } from "./wire.js";
+import type { BriefTool, Tool } from "./wire.js";
 
 export interface ToolboxOptions {
   /** How long a call waits for an operator before the model hears that it is pending. Default 0. */
@@ -17,24 +17,50 @@ export interface ToolboxOptions {
 /** What a toolbox remembers between a model's turns. */
 export interface Conversation {
   options: ToolboxOptions;
+  /** The provider's own tool search can show, and let a model call, only whole definitions. */
+  nativeSearch: boolean;
   run: Run;
   /** Each run that has been replaced, or is being replaced. */
   renewals: Map<Run, Promise<void>>;
   /** By id, in the version that the model was shown last. */
   found: Map<string, Tool>;
+  /** By id, the tools that a search listed without their schemas, and the run that did so last. */
+  briefs: Map<string, { tool: BriefTool; run: Run }>;
+  /** By result id, the run that keeps it. No other can read it. */
+  keepers: Map<string, Run>;
   /** Calls that may have been carried out. Repeated under their old key, they cannot run twice. */
   unsettledKeys: Map<string, string | undefined>;
 }
 
-export function startConversation(run: Run, options: ToolboxOptions): Conversation {
+export function startConversation(
+  run: Run,
+  options: ToolboxOptions,
+  nativeSearch: boolean,
+): Conversation {
   const found = new Map(options.found?.map((tool) => [tool.id, tool]));
-  return { options, run, renewals: new Map(), found, unsettledKeys: new Map() };
+  return {
+    options,
+    nativeSearch,
+    run,
+    renewals: new Map(),
+    found,
+    briefs: new Map(),
+    keepers: new Map(),
+    unsettledKeys: new Map(),
+  };
 }
 
 /** The version of a tool that the model knows, if it has been shown one. */
 export function shownAs({ run, found }: Conversation, idOrName: string): Tool | undefined {
   const shown = [...run.tools.filter(isTool), ...found.values()];
   return shown.find(({ id, name }) => id === idOrName || name === idOrName);
+}
+
+/** A tool that a search of the run in use has listed in `more`. */
+export function listedAs({ run, briefs }: Conversation, idOrName: string): BriefTool | undefined {
+  // `more` gives no names, but a model that has seen others may make one from the id.
+  const listed = briefs.get(idOrName) ?? briefs.get(idOrName.replace("__", "."));
+  return listed?.run === run ? listed.tool : undefined;
 }
 
 /** Replaces a run that can be renewed. Calls that fail side by side share one fresh run. */

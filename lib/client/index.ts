@@ -14,6 +14,6 @@ export type { ConnectionRequired, OnConnectionRequired } from "./connection-requ
 export type { Connections } from "./connections.js";
 export { type ErrorCode, isToolcribError, ToolcribError } from "./errors.js";
 export { ExactNumber, isExactNumber, parseJson, stringifyJson } from "./json.js";
-export type { CallOptions, RenewableRun, Run, SearchOptions } from "./run.js";
+export type { CallOptions, ReadOptions, RenewableRun, Run, SearchOptions } from "./run.js";
 export { createToolbox, type Toolbox, type ToolboxOptions, type ToolCall } from "./toolbox.js";
 export type * from "./wire.js";

@@ -3,8 +3,8 @@ import { type Answer, plainText } from "./answer.js";
 import { toProviderSchema } from "./provider-schema.js";
 import type { Run } from "./run.js";
 import {
+  adapterToolbox,
   createToolbox,
-  forNativeSearch,
   SEARCH_TOOLS,
   type Toolbox,
   type ToolboxOptions,
@@ -61,7 +61,7 @@ export function chatTools(run: Run, options?: ToolboxOptions): ChatTools {
 
 /** For the Responses API. */
 export function responsesTools(run: Run, options: ResponsesOptions = {}): ResponsesTools {
-  const toolbox = createToolbox(run, options);
+  const toolbox = adapterToolbox(run, options, options.nativeSearch);
 
   async function answerItem(
     item: OpenAI.Responses.ResponseOutputItem,
@@ -96,9 +96,9 @@ export function responsesTools(run: Run, options: ResponsesOptions = {}): Respon
     run: toolbox.run,
     found: toolbox.found,
     tools() {
-      const upfront = toolbox.run().tools;
+      const upfront = toolbox.upfront();
       if (!options.nativeSearch) return upfront.map(toResponsesTool);
-      return forNativeSearch(upfront).map((one) => {
+      return upfront.map((one) => {
         if (one.name !== SEARCH_TOOLS) return toResponsesTool(one);
         const { description, parameters } = toFunction(one);
         return { type: "tool_search", execution: "client", description, parameters };

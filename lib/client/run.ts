@@ -6,8 +6,12 @@ import { withPlainBounds } from "./schema-numbers.js";
 import { send, type Transport } from "./transport.js";
 import type {
   Arguments,
+  BriefTool,
+  CallRequest,
   Definition,
   JsonSchema,
+  ReadRequest,
+  ResultPage,
   SearchReply,
   SearchRequest,
   StartedRun,
@@ -18,7 +22,7 @@ export interface SearchOptions extends Omit<SearchRequest, "query"> {
   signal?: AbortSignal;
 }
 
-export interface CallOptions {
+export interface CallOptions extends Pick<CallRequest, "select" | "maxTokens"> {
   /**
    * Every call that may write gets a random key, which makes the client's retries safe. Give your
    * own, such as a job's id, to be safe across restarts of your process too.
@@ -29,13 +33,24 @@ export interface CallOptions {
   signal?: AbortSignal;
 }
 
+export interface ReadOptions extends ReadRequest {
+  signal?: AbortSignal;
+}
+
 export interface Run extends StartedRun {
   search(query: string, options?: SearchOptions): Promise<SearchReply>;
   /**
-   * Takes a tool from a search, which pins the call to that version, or an id or name, which means
-   * the version in this run's snapshot. Give an integer beyond 2^53 as a bigint or an `ExactNumber`.
+   * Takes a tool from a search, which pins the call to that version, or an entry of `more`, an id or
+   * a name, which mean the version in this run's snapshot. Give an integer beyond 2^53 as a bigint or
+   * an `ExactNumber`.
    */
-  call(tool: Tool | string, args?: Arguments, options?: CallOptions): Promise<CallOutcome>;
+  call(
+    tool: Tool | BriefTool | string,
+    args?: Arguments,
+    options?: CallOptions,
+  ): Promise<CallOutcome>;
+  /** Reads a result that this run was given `shortened` or `projected`. It calls no backend. */
+  readResult(resultId: string, options?: ReadOptions): Promise<ResultPage>;
   /**
    * Starts a fresh run for the same request, to plan again after `tool_version_revoked` or
    * `run_expired`. No call is repeated. A resumed run cannot be renewed, and has no such method.
@@ -88,18 +103,26 @@ export function openRun(
     async call(
       tool,
       args = {},
-      { idempotencyKey, signal, onConnectionRequired: hook = clientHook } = {},
+      { idempotencyKey, select, maxTokens, signal, onConnectionRequired: hook = clientHook } = {},
     ) {
       const isNamed = typeof tool === "string";
       const isRead = !isNamed && tool.sideEffect === "read";
       const body = {
-        ...(isNamed ? { tool } : { tool: tool.id, version: tool.version }),
+        tool: isNamed ? tool : tool.id,
+        version: !isNamed && "version" in tool ? tool.version : undefined,
         // Copied, because an approval binds these values and `wait` sends them again later.
         arguments: copyToSend(args, "invalid_arguments"),
         idempotencyKey: idempotencyKey || (isRead ? undefined : crypto.randomUUID()),
+        ...copyToSend({ select, maxTokens }, "invalid_request"),
       };
       const asker = hook && { hook, askings, runId: started.id, tool: body.tool };
       return sendCall({ transport, path: `${base}/calls`, token, body, asker }, signal);
+    },
+
+    async readResult(resultId, { signal, ...options } = {}) {
+      const path = `${base}/results/${pathSegment(resultId)}`;
+      const body = copyToSend(options, "invalid_request");
+      return send<ResultPage>(transport, { path, token, body, signal });
     },
   };
 }

@@ -1,5 +1,6 @@
-import { type Answer, errorAnswer } from "./answer.js";
+import { type Answer, errorAnswer, malformed } from "./answer.js";
 import { answerCall } from "./answer-call.js";
+import { answerRead } from "./answer-read.js";
 import { answerSearch } from "./answer-search.js";
 import {
   type Conversation,
@@ -13,12 +14,13 @@ import { isJsonObject, stringifyJson } from "./json.js";
 import { spelledBy } from "./json-values.js";
 import { toPortableSchema } from "./provider-schema.js";
 import { isTool, type Run, withExactBounds } from "./run.js";
-import type { Arguments, Definition, Tool } from "./wire.js";
+import type { Arguments, CallRequest, Definition, Tool } from "./wire.js";
 
 export type { ToolboxOptions };
 
 export const SEARCH_TOOLS = "search_tools";
 const EXECUTE_TOOL = "execute_tool";
+const READ_RESULT = "read_result";
 
 export interface ToolCall {
   name: string;
@@ -39,11 +41,27 @@ export interface Toolbox {
   answer(call: ToolCall): Promise<Answer>;
 }
 
+/** For an adapter, which may answer a provider's own tool search. */
+export interface AdapterToolbox extends Toolbox {
+  /** What the model is given before any search. */
+  upfront(): Definition[];
+}
+
 export function createToolbox(run: Run, options: ToolboxOptions = {}): Toolbox {
-  const conversation = startConversation(run, options);
+  const { upfront: _upfront, ...toolbox } = adapterToolbox(run, options, false);
+  return toolbox;
+}
+
+export function adapterToolbox(
+  run: Run,
+  options: ToolboxOptions,
+  nativeSearch = false,
+): AdapterToolbox {
+  const conversation = startConversation(run, options, nativeSearch);
   return {
     run: () => conversation.run,
     found: () => [...conversation.found.values()],
+    upfront: () => (nativeSearch ? forNativeSearch(conversation) : conversation.run.tools),
     answer: (call) =>
       route(conversation, call).catch((error: unknown) => {
         if (!isToolcribError(error) || ["unauthenticated", "forbidden"].includes(error.code))
@@ -54,11 +72,13 @@ export function createToolbox(run: Run, options: ToolboxOptions = {}): Toolbox {
 }
 
 /** With a provider's own tool search, what is found is called by name and not through a meta-tool. */
-export function forNativeSearch(upfront: Definition[]): Definition[] {
+function forNativeSearch({ run, keepers }: Conversation): Definition[] {
   const description =
     "Find more tools. Say in plain words what you want to do; the best matches are loaded, and you can then call them by name.";
-  return upfront
-    .filter(({ name }) => name !== EXECUTE_TOOL)
+  // In a run that does not list read_result, a result's note sends the model to execute_tool.
+  const readsByExecuting = keepers.size > 0 && !run.tools.some(({ name }) => name === READ_RESULT);
+  return run.tools
+    .filter(({ name }) => name !== EXECUTE_TOOL || readsByExecuting)
     .map((one) => (one.name === SEARCH_TOOLS ? { ...one, description } : one));
 }
 
@@ -67,7 +87,7 @@ async function route(conversation: Conversation, call: ToolCall): Promise<Answer
   const input = objectOf(call.input);
   if (!input) return malformed("The arguments must be a JSON object.");
   if (name === SEARCH_TOOLS) return answerSearch(conversation, input, signal);
-
+  if (name === READ_RESULT) return answerRead(conversation, input, signal);
   if (name === EXECUTE_TOOL) return execute(conversation, input, call);
 
   const tool = shownAs(conversation, name);
@@ -94,6 +114,13 @@ function execute(
   if (typeof input.tool !== "string" || !args) {
     return malformed("Give `tool`, an id or name, and `arguments`, a JSON object.");
   }
+  // The server repairs and checks both, and takes a null as left out.
+  const { select, maxTokens } = input as Partial<CallRequest>;
+  const { signal } = call;
+  if (input.tool === READ_RESULT) {
+    const fitting = { select: args.select ?? select, maxTokens: args.maxTokens ?? maxTokens };
+    return answerRead(conversation, { ...args, ...fitting }, signal);
+  }
   const key = input.idempotencyKey ?? undefined;
   if (typeof call.input !== "string") {
     refuseRounded({ idempotencyKey: key });
@@ -106,14 +133,10 @@ function execute(
   const tool = shownAs(conversation, input.tool);
   const isDirect = tool !== undefined && conversation.run.tools.includes(tool);
   const named = isDirect ? toPortableSchema(tool.inputSchema).restore(args) : args;
-  return answerCall(conversation, input.tool, named, { idempotencyKey, signal: call.signal });
+  return answerCall(conversation, input.tool, named, { idempotencyKey, select, maxTokens, signal });
 }
 
 function objectOf(input: unknown): Arguments | undefined {
   const value = typeof input === "string" ? spelledBy(input.trim() || "{}") : (input ?? {});
   return isJsonObject(value) ? value : undefined;
-}
-
-function malformed(message: string): Answer {
-  return errorAnswer({ code: "invalid_request", message, stage: "select", retryable: false });
 }
