@@ -2,13 +2,17 @@ import type { PlannedChange } from "@/lib/api/contracts/config";
 import { isJsonObject } from "@/lib/platform/json";
 import { counted, oneLine } from "../output";
 
+type Field = PlannedChange["fields"][number];
+
 const SIGNS = { add: "+", change: "~", remove: "-" };
 const WIDTH = 100;
 
 /** Prose is cut short. A rule or a list of tools never is, since its end matters as much. */
 function shown(field: string, value: unknown): string {
   const text = JSON.stringify(value) ?? "(none)";
-  return /^(card|description|system_prompt)\b/.test(field) ? oneLine(text, WIDTH) : text;
+  return /^(card|description|system_prompt|overlay\.description)\b/.test(field)
+    ? oneLine(text, WIDTH)
+    : text;
 }
 
 function listDifference(before: unknown[], after: unknown[]): string[] {
@@ -35,8 +39,20 @@ function fieldLines(field: string, before: unknown, after: unknown): string[] {
   return [`${field}: ${was === will ? "changed" : `${was} → ${will}`}`];
 }
 
+/** An overlay holds both prose and guards, so each of its parts has a line. */
+function partsOf(whole: Field): Field[] {
+  if (whole.field !== "overlay") return [whole];
+  const [before, after] = [whole.before, whole.after].map((one) => (isJsonObject(one) ? one : {}));
+  const parts = Object.keys({ ...before, ...after }).map((key) => ({
+    field: `overlay.${key}`,
+    before: before?.[key],
+    after: after?.[key],
+  }));
+  return parts.length > 0 ? parts : [whole];
+}
+
 function changeLines({ action, kind, name, fields }: PlannedChange): string[] {
-  const details = fields.flatMap(({ field, before, after, hidden }) => {
+  const details = fields.flatMap(partsOf).flatMap(({ field, before, after, hidden }) => {
     if (action === "change") return hidden ? `${field}: changed` : fieldLines(field, before, after);
     // Of a source or agent that goes there is no more to say. A tool stays, and loses these.
     if (action === "remove") return kind === "tool" ? `${field}: ${shown(field, before)}` : [];

@@ -60,6 +60,18 @@ test("a tool is under the file's settings from its first version on", async () =
   expect((await run.call("billing.refund")).body.status).toBe("approval_required");
 });
 
+test("an overlay that does not fit withdraws its tool, and the server still starts", async () => {
+  await (await startWith(SOURCES)).sync("billing");
+  const admin = await startWith(
+    `${SOURCES}tools:\n  billing.refund: { overlay: { hidden: [/x] } }`,
+  );
+  expect(await admin.ok("GET", "tools/billing.refund")).toMatchObject({
+    activeVersion: null,
+    overlayMisfit: expect.stringContaining("/x"),
+  });
+  expect((await (await startWith(SOURCES)).startRun()).eligibleCount).toBe(2);
+});
+
 test("a console edit lasts until that setting changes in the file", async () => {
   const withTool = (entry: string) => `${SOURCES}tools:\n  billing.refund: ${entry}\n`;
   let admin = await startWith(withTool("{ card: { job: One }, approval: true }"));

@@ -31,7 +31,9 @@ export const SECTIONS = {
   functions: z
     .union([z.string(), functionsFolderSchema])
     .describe("A folder of TypeScript modules, each of which becomes a source of its name"),
-  tools: z.record(toolIdSchema, toolPatchSchema).describe("Cards, rules and approvals, by tool id"),
+  tools: z
+    .record(toolIdSchema, toolPatchSchema)
+    .describe("Cards, rules, approvals and overlays, by tool id"),
   agents: z.record(agentNameSchema, agentSchema).describe("Agents, by name"),
 };
 

@@ -53,6 +53,7 @@ async function readTools(ctx: Platform, ruleOf: RuleOf): Promise<Stored["tools"]
     where: {
       OR: [
         { card: { not: Prisma.DbNull } },
+        { overlay: { not: Prisma.DbNull } },
         { enabled: false },
         ...[{ ruleId: set }, { approval: set }, { allowIf: set }, { sideEffect: set }],
       ],
@@ -60,9 +61,10 @@ async function readTools(ctx: Platform, ruleOf: RuleOf): Promise<Stored["tools"]
     orderBy: { id: "asc" },
   });
   return new Map(
-    rows.map(({ id, card, ruleId, enabled, approval, allowIf, sideEffect }) => {
+    rows.map(({ id, card, ruleId, enabled, approval, allowIf, sideEffect, overlay }) => {
       const settings = { enabled, approval: approval === "true" || approval, allowIf, sideEffect };
-      return [id, statedSettings({ access: ruleOf(ruleId), ...settings, card } as ToolEntry)];
+      const entry = { access: ruleOf(ruleId), ...settings, overlay, card };
+      return [id, statedSettings(entry as ToolEntry)];
     }),
   );
 }

@@ -21,6 +21,7 @@ import { setTools } from "../set-tools";
 import { readStored } from "../stored";
 import { affectedConnections } from "./affected-connections";
 import { awaitingSignIn } from "./awaiting-sign-in";
+import { checkOverlays } from "./check-overlays";
 import { checkReferences } from "./check-references";
 import { changesOf, type Plan, planOf } from "./plan";
 import { surveyTools } from "./survey";
@@ -84,7 +85,8 @@ export async function applyManifest(
   refuse(plan.problems);
   const survey = await surveyTools(ctx, request, stored, plan);
   const checked = checkReferences(request, stored, plan, survey);
-  refuse([...survey.problems, ...checked.problems]);
+  const overlays = await checkOverlays(ctx, request, stored, plan, survey);
+  refuse([...survey.problems, ...checked.problems, ...overlays.problems]);
 
   const changes = changesOf(plan);
   const affected = await affectedConnections(ctx, plan);
@@ -98,7 +100,13 @@ export async function applyManifest(
     await closeDeletedBackends(await beginRequest(ctx));
   }
   const unlisted = await awaitingSignIn(ctx, request, stored, survey);
-  const warnings = [...plan.warnings, ...checked.warnings, ...affected, ...unlisted.values()];
+  const warnings = [
+    ...plan.warnings,
+    ...checked.warnings,
+    ...overlays.warnings,
+    ...affected,
+    ...unlisted.values(),
+  ];
   const toSync = survey.toSync.filter((name) => !unlisted.has(name));
   return { applied: !request.dryRun, changes, warnings, toSync };
 }

@@ -1,3 +1,4 @@
+import type { ListedTool, ToolDefinition } from "@/lib/catalog/definition";
 import { isFailure } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import { askForTools } from "@/lib/sources/ask-for-tools";
@@ -14,12 +15,20 @@ export interface Survey {
   before: Listed;
   /** The tools that it will hold once the plan is applied and its sources are synced. */
   after: Listed;
+  /** By id, the tools of the sources that were asked just now. */
+  definitions: Map<string, ToolDefinition>;
+  /** The sources whose configuration the plan changes. */
+  reconfigured: Set<string>;
   toSync: string[];
   problems: Problem[];
 }
 
 /** Asks a source for its tools and stores nothing. `config` is one that is not yet the source's. */
-async function listIds(ctx: Platform, name: string, config?: SourceConfig): Promise<string[]> {
+async function listTools(
+  ctx: Platform,
+  name: string,
+  config?: SourceConfig,
+): Promise<ListedTool[]> {
   const backend =
     config &&
     openBackend(config, { log: ctx.log.child({ source: name }), onListChanged: () => undefined });
@@ -27,7 +36,7 @@ async function listIds(ctx: Platform, name: string, config?: SourceConfig): Prom
     const source = config
       ? { name, configEpoch: 0, settings: settingsOf(config) }
       : await getSourceRow(ctx, name);
-    return (await askForTools(ctx, source, backend)).tools.map((tool) => `${name}.${tool.name}`);
+    return (await askForTools(ctx, source, backend)).tools;
   } finally {
     await backend?.close();
   }
@@ -66,6 +75,7 @@ export async function surveyTools(
   );
   const toSync = new Set([...configs.keys(), ...unsynced]);
   const problems: Problem[] = [];
+  const definitions: Survey["definitions"] = new Map();
 
   async function look(name: string): Promise<void> {
     const config = configs.get(name);
@@ -74,7 +84,9 @@ export async function surveyTools(
     if (stored.sources.get(name)?.synced === false) after.set(name, undefined);
     if (manifest.offline && !inline) return;
     try {
-      const ids = await listIds(ctx, name, config);
+      const tools = await listTools(ctx, name, config);
+      for (const tool of tools) definitions.set(`${name}.${tool.name}`, tool);
+      const ids = tools.map((tool) => `${name}.${tool.name}`);
       after.set(name, ids);
       const known = new Set(before.get(name));
       if (ids.some((id) => !known.has(id))) toSync.add(name);
@@ -88,5 +100,6 @@ export async function surveyTools(
     }
   }
   await Promise.all([...configs.keys(), ...doubted].map(look));
-  return { before, after, toSync: [...toSync].sort(), problems };
+  const reconfigured = new Set(configs.keys());
+  return { before, after, definitions, reconfigured, toSync: [...toSync].sort(), problems };
 }

@@ -2,7 +2,7 @@ import stripJsonComments from "strip-json-comments";
 import { isJsonObject } from "@/lib/platform/json";
 import { type Document, decodeFile, type Mistake, readYaml } from "@/lib/platform/reading/document";
 
-const GUARDS = ["access", "approval", "allowIf"];
+const GUARDS = ["access", "approval", "allowIf", "overlay"];
 
 /** YAML reads a value that was forgotten as null, which would lift the guard. */
 function findBlankGuard({ file, value, lineOf }: Document, text: string): Mistake | undefined {

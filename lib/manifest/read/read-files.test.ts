@@ -7,6 +7,7 @@ import { afterAll, expect, test } from "vitest";
 import { parse } from "yaml";
 import { editorSchema } from "../editor-schema";
 import { readFiles } from "./read-files";
+import { escapeVariables } from "./variables";
 
 const folder = mkdtempSync(path.join(tmpdir(), "toolcrib-read-"));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -31,6 +32,21 @@ test("an agent file declares its agent and its servers, and leaves prose as writ
     "fleet-tools.find_van",
     "fleet-tools.list_drivers",
   ]);
+});
+
+test("an overlay's pins take variables, and what a model reads of it does not", () => {
+  const overlay = {
+    description: "Say ${FLEET_TOKEN}",
+    select: "'${FLEET_TOKEN}'",
+    pinned: { "/url": '"${FLEET_URL}" + "$${KEPT}"' },
+  };
+  const file = { tools: { "a.b": { overlay } } };
+  const entry = read(JSON.stringify(file)).manifest.tools["a.b"];
+  const pinned = { "/url": `"${env.FLEET_URL}" + "\${KEPT}"` };
+  expect(entry).toEqual({ overlay: { ...overlay, pinned } });
+  const exported = JSON.stringify({ tools: { "a.b": escapeVariables(entry) } });
+  expect(read(exported).manifest.tools["a.b"]).toEqual(entry);
+  expect(read("tools:\n  a.b:\n    overlay:\n").mistakes).toMatchObject([{ line: 3 }]);
 });
 
 test("a prompt is left alone whatever its agent is called", () => {

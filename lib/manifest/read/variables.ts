@@ -4,20 +4,21 @@ import type { Path, Problem } from "../manifest";
 
 export type Env = Record<string, string | undefined>;
 
-/** An entry's prose and spec stay as written, so that no secret reaches a model. */
-const LITERAL_KEYS = new Set(["system_prompt", "description", "card", "spec"]);
+/** An entry's prose, spec and projection stay as written, so that no secret reaches a model. */
+const LITERAL_PATHS = new Set([
+  ...["system_prompt", "description", "card", "spec"],
+  ...["overlay.description", "overlay.select"],
+]);
 const REFERENCE = /\$(\$?)\{([^}]*)\}/g;
 const VARIABLE = /^(?:env:)?([A-Za-z_]\w*)(?::-(.*))?$/s;
 
 function mapStrings(value: Json, path: Path, map: (text: string, path: Path) => string): Json {
+  if (LITERAL_PATHS.has(path.join("."))) return value;
   if (typeof value === "string") return map(value, path);
   if (Array.isArray(value)) return value.map((one, at) => mapStrings(one, [...path, at], map));
   if (!isJsonObject(value)) return value;
   return Object.fromEntries(
-    Object.entries(value).map(([key, one]) => [
-      key,
-      path.length === 0 && LITERAL_KEYS.has(key) ? one : mapStrings(one, [...path, key], map),
-    ]),
+    Object.entries(value).map(([key, one]) => [key, mapStrings(one, [...path, key], map)]),
   );
 }
 
