@@ -91,10 +91,10 @@ describe.each([
   { name: "Responses", loop: viaResponses },
   { name: "Responses' tool search", loop: viaResponses, nativeSearch: true },
 ])("an agent loop through $name", ({ loop, nativeSearch }) => {
-  async function converse(steps, { agent, as = principal, ...options } = {}) {
+  async function converse(steps, { agent, limits, as = principal, ...options } = {}) {
     const model = await startScriptedModel(steps);
     onTestFinished(model.close);
-    const run = await client.startRun({ principal: as, agent });
+    const run = await client.startRun({ principal: as, agent, limits });
     const text = await loop(model.url, run, { nativeSearch, ...options });
     return {
       text,
@@ -121,6 +121,18 @@ describe.each([
     const { text, last } = await converse(steps, { as: COURIER });
     expect(last).toMatch(/unavailable.*depot\.locate.*backend is down/);
     expect(text).toBe('{"by[code]":7}');
+  });
+
+  it("reads the end of a shortened result, under limits", async () => {
+    const read = { call: "read_result", args: { resultId: "", select: "[-1].label" } };
+    const script = (request) => {
+      read.args.resultId = /res_\w+/.exec(JSON.stringify(request))?.[0];
+      return [{ search: "list the shelves" }, { call: "shop__list_shelves", args: {} }, read];
+    };
+    const { text, last } = await converse(script, { limits: { result_tokens: 100, schemas: 0 } });
+    expect(text).toBe('"Row 99"');
+    expect(last).not.toContain("Row 98");
+    expect(dispatched()).toHaveLength(1);
   });
 
   it("is held to the real schema", async () => {
