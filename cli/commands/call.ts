@@ -1,30 +1,34 @@
 import type { Command } from "commander";
 import { type ConnectionGap, GAP_WORDS } from "@/lib/catalog/connection-view";
-import type { Answer, CallOutcome } from "@/lib/execution/call-request";
-import { stringifyJson } from "@/lib/platform/json";
+import type { CallOutcome, ResultPage } from "@/lib/execution/call-request";
+import type { JsonObject } from "@/lib/platform/json";
 import { CommandError, EXIT } from "../exit";
 import { readObject, wholeNumber } from "../options";
 import { examples, jsonOption, type OutputOptions, print, say, withProgress } from "../output";
 import { addRunOptions, type RunOptions, runFor, runPath } from "../run";
 import { findServer, request } from "../server";
+import { dataAndNotes, type Shown } from "../text/result-text";
 
 interface CallOptions extends RunOptions, OutputOptions {
   toolVersion?: number;
   idempotencyKey?: string;
+  select?: string;
+  maxTokens?: number;
 }
 
-function resultText({ content, structuredContent }: Answer["result"]): string {
-  if (structuredContent !== undefined) return stringifyJson(structuredContent, 2);
-  return content
-    .map(({ type, text, mimeType }) =>
-      typeof text === "string" ? text : `[${mimeType ?? type}, which --json prints]`,
-    )
-    .join("\n");
+const READ_RESULT = "read_result";
+
+function printResult(options: CallOptions, runId: string, shown: Shown): void {
+  const { data, notes } = dataAndNotes(shown, runId);
+  print(options, { runId, ...shown }, () => data);
+  for (const note of notes) say(note);
 }
 
-function outcomeText(runId: string, outcome: CallOutcome): string {
-  if (outcome.status !== "approval_required") return resultText(outcome.result);
-  return `This call waits for approval ${outcome.approvalId}. Once an operator has approved it, make it again with --run ${runId} in place of the user.`;
+function printOutcome(options: CallOptions, runId: string, outcome: CallOutcome): void {
+  if (outcome.status === "approval_required") {
+    const text = `This call waits for approval ${outcome.approvalId}. Once an operator has approved it, make it again with --run ${runId} in place of the user.`;
+    print(options, { runId, ...outcome }, () => text);
+  } else printResult(options, runId, outcome);
 }
 
 const EXIT_CODES = {
@@ -42,21 +46,33 @@ function explainLink(error: unknown): never {
   throw new CommandError(message, EXIT.failed, refusal);
 }
 
+async function read({ resultId, ...asked }: JsonObject, options: CallOptions): Promise<void> {
+  const { run, select = asked.select, maxTokens = asked.maxTokens } = options;
+  if (!run || typeof resultId !== "string" || !/^\w+$/.test(resultId)) {
+    const message = `Name the result and the run that keeps it: toolcrib call ${READ_RESULT} '{"resultId": "res_…"}' --run run_…`;
+    throw new CommandError(message, EXIT.usage);
+  }
+  const body = { ...asked, select, maxTokens };
+  const path = runPath(run, `results/${resultId}`);
+  printResult(options, run, await request<ResultPage>(findServer(), "POST", path, body));
+}
+
 async function call(tool: string, written: string, options: CallOptions): Promise<void> {
-  const { toolVersion: version, idempotencyKey } = options;
+  const { toolVersion: version, idempotencyKey, select, maxTokens } = options;
   const args = await readObject("The arguments", written);
+  if (tool === READ_RESULT) return read(args, options);
   const server = findServer();
   const runId = await runFor(server, options);
   // Said first, since a refusal is when one wants the trace.
   say(`Run ${runId}`);
-  const body = { tool, version, arguments: args, idempotencyKey };
+  const body = { tool, version, arguments: args, idempotencyKey, select, maxTokens };
   const outcome = await withProgress(
     `Waiting for ${tool}`,
     request<CallOutcome>(server, "POST", runPath(runId, "calls"), body),
   ).catch(explainLink);
   if (outcome.status === "tool_error") say(`${tool} answered with an error.`);
   if ("replayed" in outcome) say("This is the stored result of an earlier call with that key.");
-  print(options, { runId, ...outcome }, () => outcomeText(runId, outcome));
+  printOutcome(options, runId, outcome);
   process.exitCode = EXIT_CODES[outcome.status];
 }
 
@@ -64,16 +80,23 @@ export function addCall(program: Command): void {
   const command = program
     .command("call")
     .description("call a tool as a user's agent would, under the same checks")
-    .argument("<tool>", "its id or name")
+    .argument("<tool>", "its id or name, or read_result for more of a shortened result")
     .argument("[arguments]", "a JSON object, @file, or - for standard input", "{}")
     .option("--tool-version <number>", "refuse unless the run holds this version", wholeNumber)
     .option("--idempotency-key <key>", "a write is dispatched at most once for this key")
+    .option("--select <jmespath>", "print only this of a JSON result")
+    .option(
+      "--max-tokens <count>",
+      "shorten a longer result (default: the run's limit)",
+      wholeNumber,
+    )
     .addOption(jsonOption());
   addRunOptions(command)
     .addHelpText(
       "after",
       examples(
         `toolcrib call billing.refunds_list '{"customerId": "cus_101"}' -t acme -u support-1`,
+        "toolcrib call billing.invoices_list --select 'items[].id' -t acme -u support-1",
         "toolcrib call billing.refunds_issue @refund.json --idempotency-key job-42 -t acme -u finance-1",
       ),
     )

@@ -8,6 +8,7 @@ const STEERING = /[^\P{Cc}\n]|\p{Bidi_Control}/u;
 const USER = ["--tenant", "acme", "--user", "u1", "--roles", "clerk, driver"];
 const TOOLS = [
   { name: "find_van", description: `Find a van ${ESCAPES}`, handler: () => `Van 7 ${ESCAPES}` },
+  { name: "stock", handler: () => JSON.stringify(Array.from({ length: 200 }, (_, n) => ({ n }))) },
   { name: "scrap_van", description: "Scrap a vehicle" },
   { name: "wash", handler: () => ({ isError: true, content: [{ type: "text", text: "Dry" }] }) },
 ];
@@ -43,6 +44,21 @@ test("search, call and trace follow one run, and a source's text cannot steer th
   expect(stdout).toMatch(/Executed +fleet.find_van v1/);
   expect(stdout).toMatch(/search +ok .*"find a van"/);
   expect(found.stdout + called.stdout + stdout).not.toMatch(STEERING);
+});
+
+test("a result that is not whole has its data on stdout, and on stderr how to read on", async () => {
+  const [short, unapplied, brief] = await Promise.all([
+    run("call", "fleet.stock", "--select", "[].n", "--max-tokens", "150", ...USER),
+    run("call", "fleet.stock", "--select", "sum(@)", ...USER),
+    run("search", "find a van", "--schemas", "0", ...USER),
+  ]);
+  const [, args, runId] = /toolcrib call read_result '(.*)' --run (\w+)/.exec(short.stderr) ?? [];
+  const rest = await run("call", "read_result", args, "--run", runId);
+  expect(short.stderr).toContain("Shortened");
+  expect([...JSON.parse(short.stdout), ...JSON.parse(rest.stdout)]).toEqual([...Array(200).keys()]);
+  expect(JSON.parse(unapplied.stdout)).toHaveLength(200);
+  expect(unapplied.stderr).toContain("select was not applied");
+  expect(brief.stdout).toMatch(/^fleet.find_van +write +Find a van/);
 });
 
 test("a call that needs approval says how to go on, and goes through once approved", async () => {
