@@ -26,6 +26,8 @@ async function main(): Promise<string> {
   const run = await createClient().startRun({
     principal: { tenantId: values.tenant, userId: values.user },
     agent: "billing-assistant",
+    // Long results are shortened, and the adapter answers `read_result` for the rest.
+    limits: { result_tokens: 1000, schemas: 1 },
   });
   console.error(`Run ${run.id} may use ${run.eligibleCount} tools.`);
   const toolcrib = chatTools(run, {

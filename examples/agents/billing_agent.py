@@ -8,11 +8,14 @@ import json
 import os
 import sys
 import urllib.error
+import urllib.parse
 import urllib.request
 from typing import Any
 
 Json = dict[str, Any]
 MAX_TURNS = 12
+# Long results are shortened, and the model gains read_result for the rest.
+LIMITS = {"result_tokens": 1000, "schemas": 1}
 
 
 def setting(name: str) -> str:
@@ -38,19 +41,34 @@ def use_tool(run_url: str, token: str, function: Json) -> Json:
     try:
         arguments = json.loads(function["arguments"] or "{}")
     except ValueError:
-        return {"error": {"message": "The arguments must be JSON."}}
+        arguments = None
+    if not isinstance(arguments, dict):
+        return {"error": {"message": "The arguments must be a JSON object."}}
     if function["name"] == "search_tools":
         return post(f"{run_url}/search", token, arguments)
     if function["name"] == "execute_tool":
         return post(f"{run_url}/calls", token, arguments)
+    if function["name"] == "read_result":
+        result_id = urllib.parse.quote(str(arguments.pop("resultId", None)), safe="")
+        return post(f"{run_url}/results/{result_id}", token, arguments)
     return post(f"{run_url}/calls", token, {"tool": function["name"], "arguments": arguments})
+
+
+def for_model(answer: Json) -> str:
+    """Under a budget, a result's text holds all its data, and ends by saying what was left out."""
+    if "result" not in answer:
+        return json.dumps(answer)
+    texts = [block["text"] for block in answer["result"]["content"] if "text" in block]
+    facts = {key: answer[key] for key in ("status", "warning", "http") if key in answer}
+    return "\n".join([*texts, json.dumps(facts)] if facts else texts)
 
 
 def main(question: str) -> str:
     runs_url = f"{setting('TOOLCRIB_URL').rstrip('/')}/api/v1/runs"
     model_url = f"{setting('OPENAI_BASE_URL').rstrip('/')}/chat/completions"
     principal = {"tenantId": "acme", "userId": "support-1"}
-    run = post(runs_url, setting("TOOLCRIB_KEY"), {"principal": principal, "agent": "billing-assistant"})
+    run_request = {"principal": principal, "agent": "billing-assistant", "limits": LIMITS}
+    run = post(runs_url, setting("TOOLCRIB_KEY"), run_request)
     if "error" in run:
         sys.exit(run["error"]["message"])
 
@@ -71,7 +89,7 @@ def main(question: str) -> str:
         messages.append(message)
         for call in message["tool_calls"]:
             answer = use_tool(f"{runs_url}/{run['id']}", run["token"], call["function"])
-            messages.append({"role": "tool", "tool_call_id": call["id"], "content": json.dumps(answer)})
+            messages.append({"role": "tool", "tool_call_id": call["id"], "content": for_model(answer)})
     sys.exit(f"The model had not finished after {MAX_TURNS} turns.")
 
 

@@ -46,6 +46,8 @@ agents:
       You help a company's staff with their customers' billing. Search for a tool whenever you need
       one that you do not have. Look records up and never guess an id. Amounts are in US cents. If
       there is no tool for the task, or a call is refused or awaits approval, say so plainly.
+    # A longer result is shortened, and a search gives one schema and a line for each other match.
+    limits: { result_tokens: 1000, schemas: 1 }
     tools:
       - billing.customers_search
       - billing.invoices_get
@@ -63,6 +65,7 @@ agents:
     system_prompt: |
       You chase unpaid invoices. Check what is owed and what has already been sent before you
       contact a customer, and show the user each message before you send it.
+    limits: { result_tokens: 1000, schemas: 1 }
     tools:
       - billing.invoices_list
     discoverable_tools:
@@ -124,6 +127,8 @@ tools:
       useInstead: [billing.customers_search]
   billing.customers_update:
     access: *writers
+    # The back office would ignore a misnamed field, change nothing, and report success.
+    overlay: { strict: true }
     card:
       job: Correct a customer's details.
       domain: customers
@@ -238,6 +243,10 @@ tools:
       phrases: [upcoming bill, cost of the next renewal]
   billing.invoices_create:
     access: *writers
+    # Payment terms are each tenant's policy, so the model neither sees nor sets them.
+    overlay:
+      pinned:
+        /body/dueInDays: 'principal.tenantId == "acme" ? 30 : 14'
     card:
       job: Bill a customer once, outside their subscription.
       domain: invoices
@@ -351,6 +360,9 @@ tools:
       notFor: [notes that the customer must not see]
       useInstead: [support.add_internal_note]
   support.add_internal_note:
+    # The desk answers with the ticket's whole thread.
+    overlay:
+      select: "{ticketId: id, status: status, note: thread[-1].text}"
     card:
       job: Leave colleagues a private comment on a ticket.
       domain: support

@@ -1,7 +1,7 @@
 import { byId, daysFromToday, monthlyCents } from "./books";
 import type { Books, Subscription } from "./records";
 
-/** How a customer's latest invoice stands. The two before it are paid. */
+/** How a customer's latest invoice stands. The three before it are paid. */
 type Standing = "paid" | "open" | "overdue" | "declined" | "refunded" | "canceled";
 type Account = [name: string, country: string, priceId: string, seats: number, Standing];
 
@@ -70,12 +70,13 @@ function seedAccount(books: Books, account: Account, n: number): void {
     customerId,
     priceId,
     seats,
-    startedOn: daysFromToday(-80),
+    startedOn: daysFromToday(-110),
     ...(standing === "canceled"
       ? { status: "canceled", canceledOn: daysFromToday(-5) }
       : { status: "active" }),
   };
   books.subscriptions.push(subscription);
+  seedInvoice(books, subscription, `${n}0`, 110, "paid");
   seedInvoice(books, subscription, `${n}1`, 80, "paid");
   seedInvoice(books, subscription, `${n}2`, 50, "paid");
   seedInvoice(books, subscription, `${n}3`, standing === "open" ? 4 : 20, standing);

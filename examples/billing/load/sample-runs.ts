@@ -1,13 +1,15 @@
 import type { Client } from "@/lib/client/client";
 import { type ErrorCode, isToolcribError } from "@/lib/client/errors";
 import type { Run } from "@/lib/client/run";
-import type { Arguments, RunRequest } from "@/lib/client/wire";
+import type { Arguments, ReadRequest, RunRequest } from "@/lib/client/wire";
 
 interface Step {
   search?: string;
   call?: [tool: string, args?: Arguments];
   /** An operator approves the call, and the agent repeats it. */
   approved?: true;
+  /** The result is over its budget, and the agent reads this of the whole. */
+  read?: ReadRequest;
 }
 
 interface Sample extends Omit<RunRequest, "principal"> {
@@ -17,6 +19,11 @@ interface Sample extends Omit<RunRequest, "principal"> {
 
 function refund(paymentId: string, amountCents: number, reason: string): Step["call"] {
   return ["billing.refunds_issue", { body: { paymentId, amountCents, reason } }];
+}
+
+function redirectInvoices(field: string): Step["call"] {
+  const body = { [field]: "accounts@tundra-analytics.example" };
+  return ["billing.customers_update", { customerId: "cus_105", body }];
 }
 
 const REFUSALS: ErrorCode[] = [
@@ -151,6 +158,42 @@ const SAMPLES: Sample[] = [
       },
     ],
   },
+  // Every invoice is more than the budget. The agent reads what it needs, without calling again.
+  {
+    as: ["acme", "finance-1"],
+    agent,
+    workflow: "month-end",
+    steps: [
+      {
+        search: "list all invoices",
+        call: ["billing.invoices_list"],
+        read: {
+          select: "items[?status == 'open'].{id: id, amountCents: amountCents, dueOn: dueOn}",
+        },
+      },
+    ],
+  },
+  // Overlays: one refuses a misnamed field, one pins the payment terms, and one projects a result.
+  {
+    as: ["acme", "finance-1"],
+    agent,
+    workflow: "onboarding",
+    steps: [
+      { search: "change where invoices are emailed", call: redirectInvoices("email") },
+      { call: redirectInvoices("billingEmail") },
+      {
+        search: "charge a setup fee",
+        call: [
+          "billing.invoices_create",
+          { body: { customerId: "cus_105", description: "Setup fee", amountCents: 25_000 } },
+        ],
+      },
+      {
+        search: "leave a private comment on the ticket",
+        call: ["support.add_internal_note", { ticketId: "tkt_102", text: "Retry on Monday." }],
+      },
+    ],
+  },
   // One tool, and each user's own meetings. The last has yet to connect, and is given a link.
   ...(
     [
@@ -213,15 +256,18 @@ async function makeRun(client: Client, sample: Sample, approve: Approve): Promis
 
 async function takeStep(
   run: Run,
-  { search, call, approved }: Step,
+  { search, call, approved, read }: Step,
   approve: Approve,
 ): Promise<void> {
   if (search) await run.search(search);
   if (!call) return;
   const outcome = await run.call(...call);
-  if (outcome.status !== "approval_required" || !approved) return;
-  await approve(outcome.approvalId);
-  await outcome.wait();
+  if (outcome.status !== "approval_required") {
+    if (read && outcome.shortened) await run.readResult(outcome.shortened.resultId, read);
+  } else if (approved) {
+    await approve(outcome.approvalId);
+    await outcome.wait();
+  }
 }
 
 /** Some samples are there to be refused. Any other failure is a fault. */

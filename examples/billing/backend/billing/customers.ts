@@ -79,7 +79,8 @@ export const customerOperations: Operation[] = [
     path: "/customers/{customerId}",
     summary: "Change a customer's name, billing email, tax id or country.",
     params,
-    body: details.partial(),
+    // Like many APIs, it passes over a field that it does not know. A strict overlay refuses one.
+    body: z.object(details.shape).partial(),
     returns: customerSchema,
     handle: ({ books, params, body }) =>
       Object.assign(byId(books.customers, params.customerId), body),
