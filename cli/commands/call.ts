@@ -37,10 +37,13 @@ const EXIT_CODES = {
   approval_required: EXIT.approvalRequired,
 };
 
-/** The server's message is written for a model, which finds the link in the details. */
-function explainLink(error: unknown): never {
+/** The server's message is written for a model, which finds a link or a schema in the details. */
+function explainDetails(error: unknown): never {
   const refusal = error instanceof CommandError ? error.refusal : undefined;
-  const { source, reason, connectUrl } = refusal?.details ?? {};
+  const { source, reason, connectUrl, inputSchema } = refusal?.details ?? {};
+  if (refusal && inputSchema) {
+    throw new CommandError(`${refusal.message} --json prints the details.`, EXIT.failed, refusal);
+  }
   if (refusal?.code !== "connection_required" || !connectUrl) throw error;
   const message = `The call was not sent to ${source}, because ${GAP_WORDS[reason as ConnectionGap]}. Have the user open this link, which works once, and make the call again:\n${connectUrl}`;
   throw new CommandError(message, EXIT.failed, refusal);
@@ -69,7 +72,7 @@ async function call(tool: string, written: string, options: CallOptions): Promis
   const outcome = await withProgress(
     `Waiting for ${tool}`,
     request<CallOutcome>(server, "POST", runPath(runId, "calls"), body),
-  ).catch(explainLink);
+  ).catch(explainDetails);
   if (outcome.status === "tool_error") say(`${tool} answered with an error.`);
   if ("replayed" in outcome) say("This is the stored result of an earlier call with that key.");
   printOutcome(options, runId, outcome);

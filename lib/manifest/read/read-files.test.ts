@@ -47,6 +47,8 @@ test("an overlay's pins take variables, and what a model reads of it does not", 
   const exported = JSON.stringify({ tools: { "a.b": escapeVariables(entry) } });
   expect(read(exported).manifest.tools["a.b"]).toEqual(entry);
   expect(read("tools:\n  a.b:\n    overlay:\n").mistakes).toMatchObject([{ line: 3 }]);
+  const [unquoted] = read('tools: { a.b: { overlay: { pinned: { /x: "main" } } } }').mistakes;
+  expect(unquoted.message).toContain(`'"main"'`);
 });
 
 test("a prompt is left alone whatever its agent is called", () => {

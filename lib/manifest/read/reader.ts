@@ -39,6 +39,13 @@ export function reportUnknownKeys(reader: Reader, known: string[]): void {
   }
 }
 
+/** YAML takes the quotes off `"main"`, which leaves CEL a name. */
+function withPinAdvice({ path, message }: Problem): Problem {
+  const isBadPin = path.at(-2) === "pinned" && message.includes("is not a valid value");
+  const advice = isBadPin ? ` A constant text needs two pairs of quotes: '"main"'.` : "";
+  return { path, message: message + advice };
+}
+
 /** The value with its variables filled in and checked, or undefined once its mistakes are reported. */
 export function readValue<Schema extends z.ZodType>(
   reader: Reader,
@@ -49,7 +56,11 @@ export function readValue<Schema extends z.ZodType>(
   const { value, problems: unset } = expandVariables(written, path, reader.env);
   const { data, problems } = check(schema, value, path);
   const unsetAt = new Set(unset.map((one) => `${one.path}`));
-  report(reader, ...unset, ...problems.filter((one) => !unsetAt.has(`${one.path}`)));
+  report(
+    reader,
+    ...unset,
+    ...problems.filter((one) => !unsetAt.has(`${one.path}`)).map(withPinAdvice),
+  );
   return unset.length === 0 ? data : undefined;
 }
 
