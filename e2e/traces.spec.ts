@@ -5,6 +5,10 @@ import { expect, expectAccessible, test, unique } from "./fixtures";
 const PIXEL =
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYPhfDwAChwGA60e6kgAAAABJRU5ErkJggg==";
 const READ = { readOnlyHint: true };
+const PARCELS = Array.from({ length: 200 }, (_, index) => ({
+  id: `p${index}`,
+  state: "in transit",
+}));
 
 const shop = unique("shop");
 const tenantId = unique("tenant");
@@ -12,7 +16,12 @@ let backend;
 
 test.beforeAll(async ({ api }) => {
   backend = await startMcpBackend([
-    { name: "list_parcels", description: "List parcels", annotations: READ },
+    {
+      name: "list_parcels",
+      description: "List parcels",
+      annotations: READ,
+      handler: () => ({ content: [{ type: "text", text: JSON.stringify(PARCELS) }] }),
+    },
     { name: "export_manifest", description: "Export the manifest of crates, pallets and parcels" },
     {
       name: "print_label",
@@ -221,6 +230,39 @@ test("the playground searches as a user, and calls a write only once it is confi
     await call.getByRole("link", { name: "See this call in the trace" }).getAttribute("href"),
   );
   await expect(page.getByRole("option", { selected: true, name: shop })).toContainText("execute");
+});
+
+test("with limits, the playground fetches a brief entry's schema and reads on in a shortened result", async ({
+  page,
+}) => {
+  await page.goto(`/preview?tenant=${tenantId}&user=packer-1&tab=playground`);
+  await page.getByRole("button", { name: "Use suggested limits" }).click();
+  await expect(page.getByRole("region", { name: "Limits" })).toContainText("1,000 tokens");
+  await page.getByLabel("What the agent wants to do").fill("export the manifest of parcels");
+  await page.keyboard.press("Enter");
+  const brief = page.getByRole("listitem").filter({ hasText: "one line each and no schema" });
+  await brief.getByRole("button", { name: "list_parcels" }).dblclick();
+  const call = page.getByRole("region", { name: "Call" });
+  await expect(call.getByRole("heading")).toContainText("list_parcels");
+  await call.getByRole("button", { name: "Call tool" }).click();
+  await expect(call).toContainText("It is shortened");
+
+  const reader = page.getByRole("region", { name: "Whole result" });
+  await reader.getByLabel("Select").fill("[].id");
+  await reader.getByLabel("Max tokens").fill("350");
+  await reader.getByRole("button", { name: "Read" }).click();
+  await reader.getByRole("button", { name: "Next" }).click();
+  await expect(reader.getByRole("figure")).toContainText('"p199"');
+  await expect(reader.getByRole("button", { name: "Next" })).toBeDisabled();
+  await expectAccessible(page);
+
+  await call.getByRole("link", { name: "See this call in the trace" }).click();
+  await page.getByRole("link", { name: /^2 times/ }).click();
+  await expect(page.getByRole("option", { selected: true })).toContainText("Read a result of");
+  await expect(page.getByRole("radiogroup", { name: "Show" })).toHaveText(
+    /Searches 2Calls 1Reads 2/,
+  );
+  await expectAccessible(page);
 });
 
 test("a long id keeps its digits in the playground, in its approval and in the result", async ({

@@ -100,6 +100,7 @@ test("a traced search becomes a case that expects the tool then called, once", a
   const run = await admin.startRun({ roles: ["support"] }, { workflow: "desk", context: { a: 1 } });
   const search = await searched(run, "where is my package");
   await run.call("shop.get_subscription", {});
+  await run.search("shop.track_package");
   await run.call("shop.track_package");
   await run.search("refunds");
   await run.call("shop.list_refunds");

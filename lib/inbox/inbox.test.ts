@@ -94,6 +94,19 @@ test("a search counts as unused once the agent has had its time, and a late call
   expect(await inbox("phrase")).toMatchObject([{ calledId: "b.void_invoice", rank: 1 }]);
 });
 
+test("fetching a schema is no lesson, and the search that listed the tool gets the credit", async () => {
+  const run = await node.admin.startRun({}, { limits: { schemas: 1 } });
+  const [{ id }] = (await run.search("refunds of a customer")).body.more;
+  await run.search(id);
+  await run.call(id);
+  await run.search("b.send_invoice");
+  await run.search("b.void_invoice");
+  expect(await inbox("missed")).toEqual([]);
+  expect(await inbox("phrase")).toMatchObject([
+    { calledId: id, rank: 2, examples: [{ query: "refunds of a customer" }] },
+  ]);
+});
+
 test("a failed call and an operator's own runs teach nothing", async () => {
   await (await act(["void an invoice"])).call("b.void_invoice", { fail: true });
   for (const kind of ["playground", "eval"] as const) {
