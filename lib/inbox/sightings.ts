@@ -79,9 +79,10 @@ function opened(
   { sealedQuery, ...search }: StoredSearch,
 ): TracedSearch {
   const query = unsealQuery(ctx, Buffer.from(sealedQuery, "hex"));
+  const [firstId = ""] = search.candidates;
+  const isFirst = namesTool(query, firstId) || mirror.tools.get(firstId)?.name === query;
   // An id is no wording even if the run lacked that tool, and the search found another or none.
-  const isLookUp = mirror.tools.has(query) || namesTool(query, search.candidates[0]);
-  return { ...search, query, isLookUp };
+  return { ...search, query, isLookUp: isFirst || mirror.tools.has(query) };
 }
 
 function sightingsOf(

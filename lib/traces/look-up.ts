@@ -1,10 +1,14 @@
 // The console tells searches apart with this too, so it imports only types.
 import type { TraceEvent } from "./event";
 
-/** Whether the words are that id and nothing else. Search, too, overlooks quotes and case. */
+/**
+ * Whether the words are only that id, or the usual form of its name, which takes no hash to know.
+ * Search, too, overlooks quotes and case.
+ */
 export function namesTool(query: string | undefined, toolId: string | undefined): boolean {
   const bare = query?.replace(/^["'`]|["'`]$/g, "").toLowerCase();
-  return bare !== undefined && bare === toolId?.toLowerCase();
+  const id = toolId?.toLowerCase();
+  return id !== undefined && (bare === id || bare === id.replace(".", "__"));
 }
 
 /**
