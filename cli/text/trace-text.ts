@@ -27,13 +27,8 @@ function paths(label: string, list: string[] | undefined): string | undefined {
   return list && `${label}: ${oneLine(list.join(", "), WIDTH)}`;
 }
 
-function argumentNotes({
-  pinned,
-  unnamed,
-  failedPin,
-  schemaSent,
-  suggested,
-}: AnyDetail): unknown[] {
+function argumentNotes(detail: AnyDetail): (string | false | undefined)[] {
+  const { pinned, unnamed, failedPin, schemaSent, suggested } = detail;
   return [
     paths("pinned", pinned),
     paths("not in the schema", unnamed),

@@ -20,7 +20,7 @@ export function FittingFields({ value, onChange, runTokens }: FittingFieldsProps
       <TextField
         optional
         label="Select"
-        placeholder="JMESPath, such as [].{id: id, name: name}"
+        placeholder="JMESPath, like [].name"
         className="[&_input]:font-mono [&_input]:text-xs"
         value={value.select ?? ""}
         onChange={(typed) => onChange({ select: typed || undefined })}

@@ -2,8 +2,9 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { BookOpenText, ChevronLeft, ChevronRight } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { apiRequest } from "@/components/api/request";
+import { useKept } from "@/components/drafts/use-kept";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
 import type { ResultPage } from "@/lib/execution/call-request";
@@ -18,6 +19,12 @@ interface Place {
   offsets: number[];
 }
 
+interface Reading {
+  resultId: string;
+  typed: Fitting;
+  shown?: Place & { page: ResultPage };
+}
+
 interface ResultReaderProps {
   run: Run;
   resultId: string;
@@ -26,15 +33,20 @@ interface ResultReaderProps {
 
 /** Pages through a kept result, as `read_result` does for a model. */
 export function ResultReader({ run, resultId, initial }: ResultReaderProps): ReactNode {
-  const [fitting, setFitting] = useState(initial);
-  const [shown, setShown] = useState<Place & { page: ResultPage }>();
+  // Only the last one read is kept, since a page can be large.
+  const [kept, setKept] = useKept<Reading>("playground reading");
+  const orFresh = (reading: Reading | undefined): Reading =>
+    reading?.resultId === resultId ? reading : { resultId, typed: initial };
+  const update = (fields: Partial<Reading>): void =>
+    setKept((now) => ({ ...orFresh(now), ...fields }));
+  const { typed: fitting, shown } = orFresh(kept);
   const read = useMutation({
     async mutationFn(place: Place) {
       const page = await apiRequest("POST /api/v1/runs/{id}/results/{resultId}", {
         params: { id: run.id, resultId },
         body: { ...place.fitting, offset: place.offsets.at(-1) },
       });
-      setShown({ ...place, page });
+      update({ shown: { ...place, page } });
     },
   });
   const next = shown?.page.nextOffset;
@@ -59,7 +71,7 @@ export function ResultReader({ run, resultId, initial }: ResultReaderProps): Rea
         <FittingFields
           value={fitting}
           runTokens={run.limits?.result_tokens}
-          onChange={(fields) => setFitting({ ...fitting, ...fields })}
+          onChange={(fields) => update({ typed: { ...fitting, ...fields } })}
         />
         {/* Above the page, whose height changes with each turn. */}
         <div className="flex flex-wrap items-center gap-2">

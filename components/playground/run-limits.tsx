@@ -11,7 +11,7 @@ import type { RunRequest } from "@/lib/runs/run-request";
 import type { Run } from "./use-run";
 
 const FIELDS = [
-  { name: "result_tokens", label: "Most tokens in a result", min: 1, max: 1e9 },
+  { name: "result_tokens", label: "Tokens in a result", min: 1, max: 1e9 },
   { name: "schemas", label: "Schemas in a search", min: 0, max: 20 },
 ] as const;
 
@@ -33,7 +33,9 @@ function limitsInWords({ result_tokens, schemas }: ContextLimits): string {
       : `Results are shortened to ${formatCount(result_tokens, "token")}`,
     schemas === undefined
       ? "a search gives every tool's schema"
-      : `a search gives ${formatCount(schemas, "schema")} and lists the rest`,
+      : schemas === 0
+        ? "a search lists tools without their schemas"
+        : `a search gives ${formatCount(schemas, "schema")} and lists the rest`,
   ].join(", and ");
 }
 

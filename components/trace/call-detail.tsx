@@ -22,6 +22,7 @@ import { ResultFacts } from "./result-facts";
 export function CallDetail({ trace, request }: DetailProps): ReactNode {
   const { first, last, detail } = request;
   const { toolId, version } = first;
+  const filled = detail.pinned?.filter((path) => path !== detail.failedPin) ?? [];
   return (
     <>
       <Exclusions exclusions={detail.exclusions} />
@@ -85,16 +86,19 @@ export function CallDetail({ trace, request }: DetailProps): ReactNode {
             )}
           </Fact>
         )}
-        {detail.pinned && (
+        {filled.length > 0 && (
           <Fact label="Pinned">
-            <Values values={detail.pinned} />{" "}
+            <Values values={filled} />{" "}
             <span className="text-muted text-xs">Filled in by the tool’s overlay</span>
           </Fact>
         )}
-        {detail.unnamed && (
+        {/* A call that was refused for them has them under "Wrong at". */}
+        {detail.unnamed && !first.failed && (
           <Fact label="Not in the schema">
             <Values values={detail.unnamed} />{" "}
-            <span className="text-muted text-xs">Let through with a warning to the agent</span>
+            {detail.resultTokens !== undefined && (
+              <span className="text-muted text-xs">Sent, and the agent was warned</span>
+            )}
           </Fact>
         )}
         {detail.repaired && (

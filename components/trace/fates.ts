@@ -87,7 +87,11 @@ function today({ rankToday }: SearchFate): string {
     : ` With today's cards this query ranks it number ${rankToday}.`;
 }
 
-export function describeFate(search: SearchFate, isBrief: boolean): string {
+export function describeFate(
+  search: SearchFate,
+  { isBrief, isLookUp }: Record<"isBrief" | "isLookUp", boolean>,
+): string {
+  if (isLookUp && search.fate === "below_cut") return "This only fetched another tool's schema.";
   const { fate, rank, returned, filtered, refusal } = search;
   const domain = filtered ? ", or was outside the domain that the search asked for" : "";
   const words: Record<typeof fate, string> = {

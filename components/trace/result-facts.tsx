@@ -57,7 +57,8 @@ export function ResultFacts({ trace, request }: DetailProps): ReactNode {
         <Fact label="Read later">
           {reads[0] ? (
             <Link href={hrefOf(reads[0])} scroll={false} className="link">
-              {formatCount(reads.length, "time")}, for about {formatCount(readTokens, "token")}
+              {reads.length === 1 ? "Once" : formatCount(reads.length, "time")}, for about{" "}
+              {formatCount(readTokens, "token")}
             </Link>
           ) : (
             <span className="text-muted">Never</span>

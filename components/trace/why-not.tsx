@@ -14,6 +14,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { QueryState } from "@/components/ui/states";
 import type { Explanation } from "@/lib/runs/explanation";
 import type { Trace } from "@/lib/runs/read-trace";
+import { lookedUpBy } from "@/lib/traces/look-up";
 import { Exclusions } from "./conditions";
 import { answerOf, briefOffersOf, describeFate } from "./fates";
 import { ToolIdInput } from "./tool-id-input";
@@ -89,6 +90,7 @@ function Reasons({ explanation, trace }: { explanation: Explanation; trace: Trac
   const [source = ""] = id.split(".");
   const { tenantId } = trace.run.principal;
   const briefIn = briefOffersOf(trace.events, id);
+  const lookUps = new Set(trace.events.filter(lookedUpBy).map(({ requestId }) => requestId));
   const { title, text, offered } = answerOf(explanation, briefIn.size);
   return (
     <>
@@ -105,7 +107,10 @@ function Reasons({ explanation, trace }: { explanation: Explanation; trace: Trac
                 {search.query ?? "A search whose words have expired"}
               </p>
               <p className={search.fate === "offered" ? "text-ok" : "text-muted"}>
-                {describeFate(search, briefIn.has(search.requestId))}
+                {describeFate(search, {
+                  isBrief: briefIn.has(search.requestId),
+                  isLookUp: lookUps.has(search.requestId),
+                })}
               </p>
               <Exclusions exclusions={search.exclusions} />
             </li>
