@@ -8,7 +8,7 @@ import { essenceOf } from "./apply-overlay";
 import type { ToolDefinition } from "./definition";
 import { parseDefinition } from "./hydrate";
 import type { Overlay } from "./overlay";
-import { type Content, contentOf, isListed } from "./owners-content";
+import { type Content, contentOf, isListed, reportFit } from "./owners-content";
 import { versionTag } from "./read-tool";
 import { reviseTools } from "./revisions";
 import { settleTools } from "./staged-tools";
@@ -115,13 +115,18 @@ export async function deprecateVersion(
   return { ...state, etag: versionTag(state) };
 }
 
-/** What activating a revoked version would make, which is always under today's overlay. */
+/** Such a version cannot simply be made active again. */
+export function hasOtherOverlay(tool: Tool, { overlay }: ToolDefinition): boolean {
+  return !isSameJson(overlay, essenceOf(tool.overlay as Overlay | null));
+}
+
+/** What activating that or a revoked version would make, which is always under today's overlay. */
 export function restorable(tool: Tool, definition: ToolDefinition): Content | undefined {
   const overlay = tool.overlay as Overlay | null;
   const isInClass = definition.sideEffect === (tool.sideEffect ?? tool.listedSideEffect);
   if (!isInClass || !isListed(tool, definition)) return undefined;
   // Or it would look like a way back to an earlier overlay.
-  if (tool.activeVersion && !isSameJson(definition.overlay, essenceOf(overlay))) return undefined;
+  if (tool.activeVersion && hasOtherOverlay(tool, definition)) return undefined;
   const content = contentOf(tool.id, definition, { sideEffect: null, overlay });
   return content.misfit ? undefined : content;
 }
@@ -137,6 +142,7 @@ async function restore(tx: CatalogChange, { tool, ...target }: Target): Promise<
         : "The source no longer lists this definition, so it cannot run.";
     throw new Failure("conflict", message);
   }
+  await reportFit(tx, tool.id);
   const number = (await tx.db.toolVersion.count({ where: { toolId: tool.id } })) + 1;
   const made = { toolId: tool.id, number, digest: content.digest, definition: content.definition };
   return tx.db.toolVersion.create({
@@ -179,9 +185,11 @@ async function standInFor(tx: CatalogChange, { id, version }: VersionKey): Promi
 async function activate(tx: CatalogChange, target: Target): Promise<ToolVersion> {
   const { toolId, number, status, tool } = target;
   if (status === "active") return target;
-  const goesBack = status !== "revoked" && number < (tool.activeVersion ?? 0);
+  const isRemade =
+    status === "revoked" || hasOtherOverlay(tool, parseDefinition(target.definition));
+  const goesBack = !isRemade && number < (tool.activeVersion ?? 0);
   await makeWay(tx, [toolId], goesBack ? "rolled_back" : "superseded");
-  return status === "revoked" ? restore(tx, target) : update(tx, target, ACTIVATED);
+  return isRemade ? restore(tx, target) : update(tx, target, ACTIVATED);
 }
 
 /** Passes a pending version's review, or goes back to an earlier version. */

@@ -1,7 +1,7 @@
 import type { Tool } from "@/lib/platform/generated/client";
 import { type Page, type PageQuery, pageOf } from "@/lib/platform/page";
 import type { Platform } from "@/lib/platform/platform";
-import { restorable } from "./change-version";
+import { hasOtherOverlay, restorable } from "./change-version";
 import { comparedWith, explainVersion, type VersionFacts } from "./explain-version";
 import { hasEnded } from "./mirror";
 import { below, readVersion, toolRow, type VersionView } from "./read-tool";
@@ -20,14 +20,16 @@ async function canActivate(
   { number, status, digest }: VersionFacts,
   all: VersionFacts[],
 ): Promise<boolean> {
-  if (status !== "revoked") return status !== "active";
+  if (status === "active" || status === "pending") return status === "pending";
+  const isRevoked = status === "revoked";
   const hasTwin = all.some(
     (one) => one.digest === digest && (one.number > number || one.status === "active"),
   );
   // With nothing of an owner's in it, the digests tell it without the definition.
   const isPlain = !tool.sideEffect && !tool.overlay && tool.activeVersion !== null;
-  if (hasTwin || (isPlain && digest !== tool.listedDigest)) return false;
+  if (isRevoked && (hasTwin || (isPlain && digest !== tool.listedDigest))) return false;
   const { definition } = await readVersion(ctx, { id: tool.id, version: number });
+  if (!isRevoked && !hasOtherOverlay(tool, definition)) return true;
   return restorable(tool, definition) !== undefined;
 }
 

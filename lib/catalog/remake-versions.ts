@@ -34,11 +34,11 @@ async function mend(
   owners: OwnersPart,
 ): Promise<void> {
   const kept = versions.at(-1);
-  if (kept?.reason !== MISFIT.reason || !isListed(tool, kept.definition)) return;
+  if (kept?.status !== "revoked" || !isListed(tool, kept.definition)) return;
   const sideEffect = owners.sideEffect ?? tool.sideEffect ?? tool.listedSideEffect;
   const content = contentOf(tool.id, kept.definition, { ...owners, sideEffect });
   await reportFit(tx, tool.id, content.misfit);
-  if (content.misfit) return;
+  if (content.misfit || kept.reason !== MISFIT.reason) return;
   const where = { name: tool.sourceName };
   const { settings } = await tx.db.source.findUniqueOrThrow({ where, select: { settings: true } });
   const { create } = planVersion(versions, content, (settings as { review: Review }).review);

@@ -1,8 +1,10 @@
 // How much of a ranking a search sends, and which of it with schemas.
+
 import type { VersionRecord } from "@/lib/catalog/mirror";
 import { cutText } from "@/lib/platform/text";
 import { limitsOf } from "@/lib/runs/run-limits";
 import type { Run } from "@/lib/runs/run-store";
+import { namesTool } from "@/lib/traces/look-up";
 import type { SearchRequest } from "./search-request";
 
 export type BoundedSearch = SearchRequest & { limit: number };
@@ -38,9 +40,9 @@ export function askedFor(
   ranked: VersionRecord[],
   { query, schemas }: SearchRequest,
 ): VersionRecord | undefined {
-  const named = query.replace(/^["'`]|["'`]$/g, "");
-  if (schemas === undefined) return undefined;
-  return ranked.find(({ tool }) => tool.id === named || tool.name === named);
+  const [best] = ranked;
+  const isNamed = namesTool(query, best?.tool.id) || namesTool(query, best?.tool.name);
+  return schemas !== undefined && isNamed ? best : undefined;
 }
 
 /** Tools are dropped from the end to fit `maxTokens`, and one is always kept. */

@@ -73,7 +73,13 @@ export const readRequestSchema = z.object({
     .describe("A `nextOffset`, or so many items of a list or characters of a text"),
   maxTokens,
 });
-export type ReadRequest = z.output<typeof readRequestSchema> & { resultId: string };
+export const readResultSchema = readRequestSchema.extend({ resultId: z.string().min(1).max(100) });
+export type ReadRequest = z.output<typeof readResultSchema>;
+
+/** A run that does not list `read_result` names it in a call, where `select` stands beside the arguments. */
+export function readAskedBy({ select, maxTokens, arguments: args }: CallRequest): object {
+  return { ...args, select: args.select ?? select, maxTokens: args.maxTokens ?? maxTokens };
+}
 
 export const resultPageSchema = z.object({ result: resultSchema, nextOffset: z.int().optional() });
 export type ResultPage = z.output<typeof resultPageSchema>;

@@ -1,28 +1,51 @@
 import { versionsIn } from "@/lib/catalog/mirror";
-import { nearestOf } from "@/lib/platform/reading/did-you-mean";
+import { folded, nearestOf, wordsOf } from "@/lib/platform/reading/did-you-mean";
 import { allowedNow } from "@/lib/runs/allowed-now";
 import type { RunContext } from "@/lib/runs/run-context";
 
-/** Few, so that `delete_user` never leads to `create_user`. */
-const MOST_EDITS = 2;
-const CHARACTERS_PER_EDIT = 6;
+const LONGEST_NAME = 200;
+const SHORTEST_SLIP = 4;
 
-/** Another number is another thing, and no slip. */
+/** One letter more, less, other or out of turn. Not the first: `get` is no slip for `set`. */
 function isSlipOf(written: string, meant: string): boolean {
-  const edits = Math.min(Math.floor(written.length / CHARACTERS_PER_EDIT), MOST_EDITS);
-  if (nearestOf(written, [meant], edits) === undefined) return false;
-  return written.replace(/\D/g, "") === meant.replace(/\D/g, "");
+  if (meant.length < SHORTEST_SLIP || written[0] !== meant[0] || /\d/.test(written + meant))
+    return false;
+  const hasSameLetters = [...written].sort().join() === [...meant].sort().join();
+  return nearestOf(written, [meant], hasSameLetters ? 2 : 1) !== undefined;
+}
+
+/** Whether two names have the same words, in any style and order, but for a slip in one. */
+function matcherOf(written: string): (name: string) => boolean {
+  const [whole, words] = [folded(written), [...new Set(wordsOf(written))]];
+  // All but one of the words are there to the letter, which rules out most names at once.
+  const telling = words.length > 1 ? words.slice(0, 2) : [whole.slice(0, 1)];
+  return (name) => {
+    const lower = name.toLowerCase();
+    if (lower.length < whole.length / 2 || lower.length > whole.length * 3) return false;
+    if (!telling.some((word) => lower.includes(word))) return false;
+    if (folded(name) === whole) return true;
+    if (words.filter((word) => !lower.includes(word)).length > 1) return false;
+    const own = [...new Set(wordsOf(name))];
+    const [extra, lacking] = [
+      words.filter((one) => !own.includes(one)),
+      own.filter((one) => !words.includes(one)),
+    ];
+    if (extra.length !== lacking.length || extra.length > 1) return false;
+    return extra.length === 0 || isSlipOf(extra[0] ?? "", lacking[0] ?? "");
+  };
 }
 
 /**
- * The id that a call probably meant: misspelt, or without its source. A tool of the same name at
- * another source is never offered. It follows from the words of the call and the snapshot alone.
+ * The id that a call probably meant: misspelt, in another style, or without its source. A tool of
+ * another source than the one named is never offered. It follows from the call and the snapshot alone.
  */
 export function nearTool(ctx: RunContext, written: string): string | undefined {
-  const [, source = "", name = ""] = /^(.*?)(?:\.|__)(.*)$/s.exec(written) ?? [];
+  if (written.length > LONGEST_NAME) return undefined;
+  const [, source, name = written] = /^(.*?)(?:\.|__)(.*)$/s.exec(written.trim()) ?? [];
+  const [named, isNear] = [source?.toLowerCase(), matcherOf(name)];
   const near = versionsIn(ctx.mirror, ctx.membership.eligible).filter(({ tool }) => {
     const own = tool.id.slice(tool.source.name.length + 1);
-    return isSlipOf(written, own) || (isSlipOf(source, tool.source.name) && isSlipOf(name, own));
+    return own === written || ((named ?? tool.source.name) === tool.source.name && isNear(own));
   });
   const ids = allowedNow(ctx, near).map(({ tool }) => tool.id);
   return nearestOf(written, ids.sort(), Number.POSITIVE_INFINITY);

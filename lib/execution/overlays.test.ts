@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { outcomeOf } from "@/test/support/api";
+import { startHttpBackend } from "@/test/support/http-backend";
 import { startMcpBackend } from "@/test/support/mcp-backend";
 import { startTestNode } from "@/test/support/test-node";
 
@@ -88,6 +89,7 @@ test("pinned and hidden arguments leave the schema, and cannot be sent in any sp
     { body: { author: "x" } },
     { body: '{"author":"x"}' },
     { body: { AUTHOR: "x" } },
+    { body: { "author[0]": "x" } },
   ]) {
     expect(outcomeOf(await run.call(id, args))).toBe("422 invalid_arguments");
   }
@@ -129,6 +131,7 @@ test("live runs keep their version through new wording, and lose it to a new res
   await node.admin.patchTool(id, { overlay: { description: "Edit", hidden: [], strict: false } });
   expect(outcomeOf(await run.call(id, args))).toBe("200 ok");
   expect(await versions()).toEqual(["deprecated overlay_changed", "active"]);
+  expect((await node.admin.send("POST", `tools/${id}/versions/1/activate`)).status).toBe(409);
   const preview = await node.admin.ok("POST", `tools/${id}/overlay-previews`, PINS);
   expect(preview).toMatchObject({ problems: [], endsVersion: true });
   expect(preview.overlaid.tokens).toBeLessThan(preview.listed.tokens);
@@ -227,7 +230,9 @@ test("an error says where a key belongs, and has the schema if the run never saw
   const refusal = async (one, args) => (await one.call(id, { owner: "me", ...args })).body.error;
   const unseen = await refusal(run, { state: "closed", author: "x" });
   expect(unseen.message).toContain("/state is not in the schema; it belongs at /body/state");
-  expect(unseen.message).toContain("/author is not in the schema; leave it out");
+  expect(unseen.message).toContain(
+    "/author is not in the schema; leave it out, or use one of page, body",
+  );
   expect(Object.keys(unseen.details.inputSchema.properties.body.properties)).not.toContain(
     "author",
   );
@@ -244,13 +249,51 @@ test("a near id is suggested from the snapshot alone", async () => {
   const suggestion = async (tool) => (await run.call(tool)).body.error.details?.suggestion;
   for (const near of [
     "edit_issue",
+    "issueEditIssue",
     id.replace("issue", "isue"),
     id.replace("edit_issue", "editIssue"),
   ]) {
     expect(await suggestion(near)).toBe(id);
   }
-  for (const far of [id.replace("edit", "drop"), `${id}2`, hidden.id])
+  for (const far of [id.replace("edit", "unedit"), id.replace("edit", "adit"), `${id}2`, hidden.id])
     expect(await suggestion(far)).toBeUndefined();
   await node.admin.patchTool(id, { enabled: false });
   expect(await suggestion("edit_issue")).toBeUndefined();
+});
+
+test("a form's exploded and bracketed fields do not get around a pin", async () => {
+  const backend = await startHttpBackend();
+  onTestFinished(backend.close);
+  const transfer = { type: "object", properties: { to: string } };
+  const schema = {
+    type: "object",
+    properties: { owner: string, meta: { type: "object" }, transfer },
+  };
+  const encoding = {
+    meta: { style: "form", explode: true },
+    transfer: { style: "deepObject", explode: true },
+  };
+  const requestBody = { content: { "application/x-www-form-urlencoded": { schema, encoding } } };
+  const paths = { "/pay": { post: { operationId: "pay", requestBody, responses: {} } } };
+  const spec = { openapi: "3.1.0", info: { title: "Pay", version: "1" }, paths };
+  await node.admin.addSource("forms", {
+    type: "openapi",
+    baseUrl: backend.url,
+    spec,
+    access: { tenants: ["forms"] },
+  });
+  const pinned = { "/body/owner": "principal.userId", "/body/transfer/to": "principal.userId" };
+  await node.admin.patchTool("forms.pay", { overlay: { pinned } });
+  const run = await node.admin.startRun({ tenantId: "forms", userId: "me" });
+  for (const body of [
+    { meta: { owner: "x" } },
+    { "transfer[to]": "x" },
+    { meta: { "transfer[to]": "x" } },
+  ]) {
+    expect(outcomeOf(await run.call("forms.pay", { body }))).toBe("422 invalid_arguments");
+  }
+  await run.call("forms.pay", { body: { meta: { note: "hi" } } });
+  expect(backend.requests.map(({ body }) => decodeURIComponent(body))).toEqual([
+    "note=hi&owner=me&transfer[to]=me",
+  ]);
 });

@@ -1,9 +1,13 @@
 import { evaluateValue, type Subject } from "@/lib/access/condition";
 import { withheldBy } from "@/lib/catalog/apply-overlay";
+import type { Binding, ToolDefinition } from "@/lib/catalog/definition";
 import type { Overlay } from "@/lib/catalog/overlay";
 import { isJsonObject, type Json, type JsonObject, keysOf, pointerTo } from "@/lib/platform/json";
 import type { SchemaProblem } from "@/lib/platform/json-schema";
 import { isNamedAt, placeAround } from "@/lib/platform/schema-places";
+import type { BodyPlacement } from "@/lib/sources/openapi/placement";
+
+const ENOUGH = 20;
 
 export interface Filled {
   value: JsonObject;
@@ -13,34 +17,60 @@ export interface Filled {
   failedPin?: string;
 }
 
-function caseless(key: string): string {
-  return key.toUpperCase().toLowerCase();
+/** Many backends read `Owner` as `owner`, and those that take forms read `owner[x]` as a part of it. */
+function asBackendsRead(key: string): string {
+  return (/[^[\]]+/.exec(key)?.[0] ?? key).toUpperCase().toLowerCase();
+}
+
+/** The fields of a form whose own keys are sent as if they were the form's. */
+function explodedFields({ arguments: placements }: Binding): string[] {
+  const { fields = {} } = (placements?.body ?? {}) as Partial<BodyPlacement>;
+  return Object.entries(fields).flatMap(([name, { serialization }]) =>
+    serialization?.explode && serialization.style !== "deepObject" ? name : [],
+  );
 }
 
 /**
- * Where a call gives what the overlay withholds. Many backends read `Owner` as `owner`, so a key in
- * another case counts too, unless the schema names it as an argument of its own.
+ * Where a call gives what the overlay withholds, in any spelling that a backend may take for it,
+ * unless the schema names that spelling as an argument of its own.
  */
 export function sentThoughWithheld(
-  schema: JsonObject,
+  { inputSchema: schema, binding }: ToolDefinition,
   overlay: Overlay,
   sent: JsonObject,
 ): SchemaProblem[] {
-  function find(pointer: string, value: Json, path: string, depth: number): SchemaProblem[] {
-    const keys = keysOf(pointer).slice(0, depth + 1);
-    const wanted = keys.at(-1) ?? "";
+  function find(value: Json | undefined, keys: string[], at: string[]): string[][] {
+    if (Array.isArray(value))
+      return value.flatMap((item, nth) => find(item, keys, [...at, `${nth}`]));
     if (!isJsonObject(value)) return [];
+    const [wanted = "", ...deeper] = keys;
+    const alike = asBackendsRead(wanted);
     return Object.keys(value).flatMap((key) => {
-      if (caseless(key) !== caseless(wanted)) return [];
-      if (key !== wanted && isNamedAt(placeAround(schema, keys), key)) return [];
-      const at = pointerTo(path, key);
-      if (keys.length < keysOf(pointer).length)
-        return find(pointer, value[key] as Json, at, depth + 1);
-      const why = overlay.pinned?.[pointer] ? "is filled in for you" : "cannot be set";
-      return { path: at, reason: `${why}; leave it out` };
+      if (key === wanted)
+        return deeper.length > 0 ? find(value[key], deeper, [...at, key]) : [[...at, key]];
+      const path = asBackendsRead(key) === alike && [...at, key];
+      return path && !isNamedAt(placeAround(schema, path), key) ? [path] : [];
     });
   }
-  return withheldBy(overlay).flatMap((pointer) => find(pointer, sent, "", 0));
+  const exploded = explodedFields(binding);
+  function findInForm([first, ...inBody]: string[]): string[][] {
+    const { body } = sent;
+    if (first !== "body" || exploded.length === 0 || !isJsonObject(body)) return [];
+    const keys = inBody.length > 1 && exploded.includes(inBody[0] ?? "") ? inBody.slice(1) : inBody;
+    if (keys.length === 0) return [];
+    const inFields = exploded.flatMap((name) => find(body[name], keys, ["body", name]));
+    return [...find(body, keys, ["body"]), ...inFields];
+  }
+  return withheldBy(overlay).flatMap((pointer) => {
+    const reason = `${overlay.pinned?.[pointer] ? "is filled in for you" : "cannot be set"}; leave it out`;
+    const paths = [...find(sent, keysOf(pointer), []), ...findInForm(keysOf(pointer))];
+    return paths.slice(0, ENOUGH).map((path) => ({ path: path.reduce(pointerTo, ""), reason }));
+  });
+}
+
+/** The pin that fills this place in, if one does. */
+export function pinAround({ pinned = {} }: Overlay, path: string): string | undefined {
+  return Object.keys(pinned).find((pin) => `${path}/`.startsWith(`${pin}/`));
 }
 
 /** Null fails too: it would be sent as no argument at all, which may mean every record. */

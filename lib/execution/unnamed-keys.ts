@@ -7,10 +7,10 @@ import {
   pointerTo,
 } from "@/lib/platform/json";
 import { MAX_SCHEMA_STEPS } from "@/lib/platform/json-schema";
-import { folded, nearestOf } from "@/lib/platform/reading/did-you-mean";
 import {
   isNamedAt,
-  type NamedProperty,
+  isRequiredAt,
+  listOf,
   namesAt,
   type Place,
   placeOf,
@@ -33,15 +33,31 @@ const ENOUGH = 20;
 /** A schema for any further key makes the object a map. Only `strict` overrules an open invitation. */
 function takesAsData(schema: JsonObject, key: string, isStrict: boolean): boolean {
   const { patternProperties, additionalProperties, unevaluatedProperties } = schema;
-  if (schemasOfProperty({ patternProperties: patternProperties ?? {} }, key).length > 0)
-    return true;
+  if (patternProperties && schemasOfProperty({ patternProperties }, key).length > 0) return true;
   const others = additionalProperties ?? unevaluatedProperties ?? false;
   return isStrict ? isJsonObject(others) && Object.keys(others).length > 0 : others !== false;
+}
+
+function isTuple({ prefixItems, items }: JsonObject): boolean {
+  return prefixItems !== undefined || Array.isArray(items);
+}
+
+function isAnyObject(schema: Json): boolean {
+  const {
+    type,
+    description: _,
+    title: _title,
+    additionalProperties = true,
+    ...rest
+  } = isJsonObject(schema) ? schema : ({} as JsonObject);
+  return type === "object" && additionalProperties === true && Object.keys(rest).length === 0;
 }
 
 /** An object for which the schema names nothing is free-form, unless it is the arguments themselves. */
 function namesItsKeys(place: Place, isRoot: boolean, isStrict: boolean): boolean {
   if (isRoot && (isStrict || place.some(({ properties }) => properties))) return true;
+  const alternatives = place.flatMap(({ anyOf, oneOf }) => [...listOf(anyOf), ...listOf(oneOf)]);
+  if (alternatives.some(isAnyObject)) return false;
   return place.some((one) => one.additionalProperties === false) || namesAt(place).length > 0;
 }
 
@@ -52,66 +68,50 @@ export function unnamedKeys(
   isStrict: boolean,
 ): UnnamedKey[] | undefined {
   const found: UnnamedKey[] = [];
-  function visit(value: JsonObject | Json[], place: Place, path: string): void {
-    if (place.length === 0) return;
+  const keys: (string | number)[] = [];
+  // The items of a list mostly lead to the same few places.
+  const known = new Map<Place, Map<string | number, Place>>();
+
+  function enter(member: Json, key: string | number, place: Place): void {
+    if (!isContainer(member)) return;
+    const isAlike = typeof key === "number" && !place.some(isTuple);
+    const places = known.get(place) ?? new Map<string | number, Place>();
+    const inner =
+      places.get(isAlike ? -1 : key) ??
+      (typeof key === "string"
+        ? placeOfProperty(root, place, key)
+        : placeOf(
+            root,
+            place.flatMap((schema) => schemasOfItem(schema, key)),
+          ));
+    known.set(place, places.set(isAlike ? -1 : key, inner));
+    keys.push(key);
+    if (inner.length > 0) visit(member, inner);
+    keys.pop();
+  }
+
+  function visit(value: JsonObject | Json[], place: Place): void {
     if (Array.isArray(value)) {
-      value.forEach((item, at) => {
-        if (!isContainer(item)) return;
-        const schemas = place.flatMap((schema) => schemasOfItem(schema, at));
-        visit(item, placeOf(root, schemas), pointerTo(path, at));
-      });
+      for (let at = 0; at < value.length; at++) enter(value[at] as Json, at, place);
       return;
     }
-    for (const [key, member] of Object.entries(value)) {
+    let isClosed: boolean | undefined;
+    for (const key of Object.keys(value)) {
       if (found.length === ENOUGH) return;
       spend(place.length);
       const isKnown =
-        isNamedAt(place, key) || place.some((schema) => takesAsData(schema, key, isStrict));
+        isNamedAt(place, key) ||
+        isRequiredAt(place, key) ||
+        place.some((schema) => takesAsData(schema, key, isStrict));
       if (isKnown) {
-        if (isContainer(member))
-          visit(member, placeOfProperty(root, place, key), pointerTo(path, key));
-      } else if (namesItsKeys(place, path === "", isStrict)) {
-        found.push({ path, key, holder: value, place });
+        enter(value[key] as Json, key, place);
+        continue;
       }
+      isClosed ??= namesItsKeys(place, keys.length === 0, isStrict);
+      if (isClosed)
+        found.push({ path: keys.reduce<string>(pointerTo, ""), key, holder: value, place });
     }
   }
-  const outcome = withinSteps(MAX_SCHEMA_STEPS, () => visit(args, placeOf(root, [root]), ""));
+  const outcome = withinSteps(MAX_SCHEMA_STEPS, () => visit(args, placeOf(root, [root])));
   return outcome === OVERRUN ? undefined : found;
-}
-
-function wordsOf(name: string): string[] {
-  return name.split(/[\W_]+|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
-}
-
-/**
- * What was probably meant, as the end of a sentence. `named` are the properties that the model can
- * see, and `withheld` the paths that it cannot.
- */
-export function hintFor(
-  { path, key, holder, place }: UnnamedKey,
-  named: NamedProperty[],
-  withheld: string[],
-): string | undefined {
-  const free = namesAt(place).filter(
-    (name) => !Object.hasOwn(holder, name) && !withheld.includes(pointerTo(path, name)),
-  );
-  const meant = (name?: string): string | undefined =>
-    name && `did you mean ${pointerTo(path, name)}?`;
-  const respelled = meant(nearestOf(key, free, 0));
-  if (respelled) return respelled;
-
-  const homes = named.filter(({ name }) => folded(name) === folded(key));
-  const home = homes.find(({ pointer }) => pointer.startsWith(`${path}/`)) ?? homes[0];
-  if (home && home.pointer !== pointerTo(path, home.name)) return `it belongs at ${home.pointer}`;
-
-  const inner = isJsonObject(holder[key]) ? Object.keys(holder[key]) : [];
-  if (inner.length > 0 && inner.every((name) => free.includes(name))) {
-    return `its keys belong ${path ? `directly in ${path}` : "at the top level"}`;
-  }
-  const holdsWords = (a: string, b: string): boolean =>
-    wordsOf(b).every((word) => wordsOf(a).includes(word));
-  return meant(
-    nearestOf(key, free, Math.min(Math.floor(key.length / 4), 3)) ??
-      free.find((name) => holdsWords(key, name) || holdsWords(name, key)),
-  );
 }

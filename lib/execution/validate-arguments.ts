@@ -1,23 +1,17 @@
 import type { Subject } from "@/lib/access/condition";
-import { withheldBy, withoutOverlay } from "@/lib/catalog/apply-overlay";
+import { withoutOverlay } from "@/lib/catalog/apply-overlay";
 import type { ToolDefinition } from "@/lib/catalog/definition";
 import type { HydratedVersion } from "@/lib/catalog/hydrate";
 import { Failure, messageOf } from "@/lib/platform/errors";
 import { isJsonObject, type JsonObject, pointerTo } from "@/lib/platform/json";
-import {
-  compileSchema,
-  NOT_IN_SCHEMA,
-  type SchemaProblem,
-  type Validator,
-} from "@/lib/platform/json-schema";
+import { compileSchema, type SchemaProblem, type Validator } from "@/lib/platform/json-schema";
 import type { Platform } from "@/lib/platform/platform";
 import { type Repaired, repairStrings, TOO_MUCH_TO_REPAIR } from "@/lib/platform/repair-strings";
 import { mostTelling } from "@/lib/platform/schema-bounds";
-import { namedProperties } from "@/lib/platform/schema-places";
 import { cutText } from "@/lib/platform/text";
-import { sentThoughWithheld, withPins } from "./pins";
+import { withHints } from "./argument-hints";
+import { pinAround, sentThoughWithheld, withPins } from "./pins";
 import { executionState } from "./state";
-import { hintFor, unnamedKeys } from "./unnamed-keys";
 
 type Checked = Repaired<JsonObject> & { problems: SchemaProblem[] };
 
@@ -80,19 +74,27 @@ function check(validate: Validator, schema: JsonObject, given: Repaired<JsonObje
   };
 }
 
-/** Undefined if there is too much to look through. */
-function describeUnnamed(
+/** Fills in an overlay's pins, and refuses what it withholds. */
+function underOverlay(
+  { subject }: { subject: Subject },
   definition: ToolDefinition,
-  args: JsonObject,
-): SchemaProblem[] | undefined {
-  const { overlay = {}, inputSchema } = definition;
-  const keys = unnamedKeys(withoutOverlay(definition).inputSchema, args, overlay.strict ?? false);
-  const named = keys?.length ? namedProperties(inputSchema) : [];
-  return keys?.map((one) => {
-    const hint = one.key.length < 200 && hintFor(one, named, withheldBy(overlay));
-    const reason = hint ? `is not in the schema; ${hint}` : NOT_IN_SCHEMA;
-    return { path: pointerTo(one.path, one.key), reason };
-  });
+  own: Checked,
+  checkAgain: (given: Repaired<JsonObject>) => Checked,
+): Omit<ReadArguments, "unnamed"> {
+  const { overlay } = definition;
+  if (!overlay) return own;
+  const { value, problems, failedPin } = withPins(overlay, subject, own.value);
+  const whole = overlay.pinned ? checkAgain({ paths: own.paths, value }) : own;
+  const pinAt = ({ path }: SchemaProblem): string | undefined => pinAround(overlay, path);
+  return {
+    ...whole,
+    problems: [
+      ...sentThoughWithheld(withoutOverlay(definition), overlay, own.value),
+      ...problems,
+      ...whole.problems.filter((one) => !pinAt(one)),
+    ],
+    failedPin: failedPin ?? whole.problems.map(pinAt).find(Boolean),
+  };
 }
 
 /** The arguments that a call goes on with. Only pins are filled in, and no value changes its meaning. */
@@ -101,36 +103,13 @@ export function readArguments(
   tool: HydratedVersion,
   sent: JsonObject,
 ): ReadArguments {
-  const { overlay = {} } = tool.definition;
-  const listed = withoutOverlay(tool.definition);
-  const [validate, schema] = [validatorOf(ctx, tool), listed.inputSchema];
+  const { definition } = tool;
+  const listed = withoutOverlay(definition);
+  const checkOf = (given: Repaired<JsonObject>): Checked =>
+    check(validatorOf(ctx, tool), listed.inputSchema, given);
   // Repaired first, since an object that came as text may hold a pinned key or need one.
-  const own = check(validate, schema, withoutNullParameters(listed, sent));
-  const refused = sentThoughWithheld(schema, overlay, own.value);
-  const pins = Object.keys(overlay.pinned ?? {});
-  const filled = withPins(overlay, ctx.subject, own.value);
-  const whole = pins.length > 0 ? check(validate, schema, { ...own, value: filled.value }) : own;
-  const pinAt = ({ path }: SchemaProblem): string | undefined =>
-    pins.find((pin) => `${path}/`.startsWith(`${pin}/`));
-
-  const described = describeUnnamed(tool.definition, whole.value);
-  const unnamed = (described ?? []).filter(
-    (one) => !pinAt(one) && !refused.some(({ path }) => path === one.path),
-  );
-  const hinted = (one: SchemaProblem): SchemaProblem =>
-    (one.reason === NOT_IN_SCHEMA && unnamed.find(({ path }) => path === one.path)) || one;
-  const tooMuch = {
-    path: "/",
-    reason: "is too much to check for unknown keys; send less in one call",
-  };
-  const problems = [
-    ...refused,
-    ...filled.problems,
-    ...whole.problems.filter((one) => !pinAt(one)).map(hinted),
-    ...(overlay.strict ? (described ? unnamed : [tooMuch]) : []),
-  ];
-  const failedPin = filled.failedPin ?? whole.problems.map(pinAt).find(Boolean);
-  return { ...whole, problems, unnamed, failedPin };
+  const read = underOverlay(ctx, definition, checkOf(withoutNullParameters(listed, sent)), checkOf);
+  return { ...read, ...withHints(definition, read.value, read.problems) };
 }
 
 function inWords(problems: SchemaProblem[]): string {
@@ -141,7 +120,10 @@ function inWords(problems: SchemaProblem[]): string {
 /** For a call that goes on with keys that its schema does not name. */
 export function warningOf({ unnamed }: ReadArguments): string | undefined {
   if (unnamed.length === 0) return undefined;
-  const said = unnamed.map((one) => ({ ...one, reason: one.reason.replace("; leave it out", "") }));
+  const said = unnamed.map((one) => ({
+    ...one,
+    reason: one.reason.replace(/leave it out, or |; leave it out$/, ""),
+  }));
   return `The call was made, but the backend may have ignored part of it: ${inWords(said)} Check its effect.`;
 }
 

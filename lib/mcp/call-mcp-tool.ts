@@ -1,18 +1,18 @@
 import type { CallToolRequestParams, CallToolResult } from "@modelcontextprotocol/server";
-import { z } from "zod";
+import type { z } from "zod";
 import { asFailure, envelopeOf } from "@/lib/api/error-reply";
 import { parseRepaired } from "@/lib/api/parse";
 import { hydrate } from "@/lib/catalog/hydrate";
 import { searchRequestSchema } from "@/lib/discovery/search-request";
 import { searchSnapshot } from "@/lib/discovery/search-snapshot";
-import { callRequestSchema, readRequestSchema } from "@/lib/execution/call-request";
+import { callRequestSchema, readAskedBy, readResultSchema } from "@/lib/execution/call-request";
 import { callTool } from "@/lib/execution/call-tool";
 import { readResult } from "@/lib/execution/results/read-result";
 import { checkValue } from "@/lib/platform/reading/check-value";
 import type { Repaired } from "@/lib/platform/repair-strings";
 import type { RequestContext } from "@/lib/platform/request";
 import { charged } from "@/lib/platform/turns";
-import { isMetaTool, READ_RESULT, SEARCH_TOOLS } from "@/lib/runs/meta-tools";
+import { EXECUTE_TOOL, isMetaTool, READ_RESULT, SEARCH_TOOLS } from "@/lib/runs/meta-tools";
 import { isOutdated } from "@/lib/runs/outdated-run";
 import type { RunContext } from "@/lib/runs/run-context";
 import { hasBudget } from "@/lib/runs/run-limits";
@@ -20,8 +20,6 @@ import { callAsHolder, readAsHolder } from "./call-as-holder";
 import { enterCallersRun, type McpCaller } from "./mcp-caller";
 import { withRealNames } from "./portable-arguments";
 import { jsonText, refusalResult, toMcpPage, toMcpResult } from "./to-mcp-result";
-
-const readResultSchema = readRequestSchema.extend({ resultId: z.string().min(1).max(100) });
 
 function read<Schema extends z.ZodType>(
   ctx: RequestContext,
@@ -47,7 +45,6 @@ async function search(
   return { content: [jsonText(await searchSnapshot(ctx, asked))] };
 }
 
-/** A run that does not list `read_result` reaches it through `execute_tool`. */
 async function readOn(
   request: RequestContext,
   caller: McpCaller,
@@ -76,17 +73,14 @@ export async function callMcpTool(
   revision: string,
 ): Promise<CallToolResult> {
   const isMeta = isMetaTool(name);
-  let isTextOnly = !isMeta;
+  const isRead = (name === EXECUTE_TOOL.name ? args.tool : name) === READ_RESULT.name;
+  let isTextOnly = !isMeta || isRead;
   try {
     if (name === SEARCH_TOOLS.name) return await search(request, caller, args);
-    if (name === READ_RESULT.name) return await readOn(request, caller, args, revision);
-    if (isMeta && args.tool === READ_RESULT.name) {
-      return await readOn(
-        request,
-        caller,
-        read(request, callRequestSchema, args).value.arguments,
-        revision,
-      );
+    if (isRead) {
+      const isOwn = name === READ_RESULT.name;
+      const sent = isOwn ? args : readAskedBy(read(request, callRequestSchema, args).value);
+      return await readOn(request, caller, sent, revision);
     }
 
     const tool = isMeta ? args.tool : name;

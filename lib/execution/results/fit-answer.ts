@@ -11,13 +11,15 @@ import type { SelectedCall } from "../select-call";
 import { fit } from "./fit-thread";
 import { keepResult } from "./kept-results";
 import type { Reader } from "./notes";
-import { bytesOf, pack, tokensIn, unpackBlock } from "./packed";
+import { bytesOf, bytesSent, pack, tokensIn, toResult } from "./packed";
 
 /** How a call's result is to be made smaller. */
 export interface Fitting {
   select?: string;
   selectedBy: "call" | "overlay";
   maxTokens?: number;
+  /** The call's own. */
+  asked: Pick<CallRequest, "maxTokens">;
 }
 
 export function budgetOf(
@@ -27,8 +29,12 @@ export function budgetOf(
   return maxTokens ?? limitsOf(run)?.result_tokens;
 }
 
-export function readerOf({ run }: RunContext, resultId: string): Reader {
-  return { resultId, isListed: hasBudget(run) };
+export function readerOf(
+  { run }: RunContext,
+  resultId: string,
+  { maxTokens }: Fitting["asked"],
+): Reader {
+  return { resultId, isListed: hasBudget(run), maxTokens };
 }
 
 /** The release gate judges what the backend answered, and so gets it whole. */
@@ -39,7 +45,7 @@ export function fittingOf(
 ): Fitting | undefined {
   const [select, maxTokens] = [request.select ?? overlay?.select, budgetOf(ctx, request)];
   if (ctx.run.kind === "eval" || (select ?? maxTokens) === undefined) return undefined;
-  return { select, selectedBy: request.select ? "call" : "overlay", maxTokens };
+  return { select, selectedBy: request.select ? "call" : "overlay", maxTokens, asked: request };
 }
 
 /** Structured content is counted only where no text says it. */
@@ -48,10 +54,10 @@ function tokensOfWhole({ content, structuredContent }: ToolResult): number {
   return tokensIn(bytesOf([...packed.content, packed.structured ?? ""]));
 }
 
-async function fitted(
+async function makeSmaller(
   ctx: RunContext,
   call: SelectedCall,
-  { selectedBy, maxTokens, ...fitting }: Fitting,
+  { selectedBy, maxTokens, asked, ...fitting }: Fitting,
   answer: Answer,
   detail: FittingDetail,
 ): Promise<Answer> {
@@ -63,20 +69,20 @@ async function fitted(
 
   const resultId = newId("res");
   const keepsWhole = selectedBy === "overlay" || call.version.sideEffect !== "read";
-  const job = { result, select, maxTokens, keepsWhole, reader: readerOf(ctx, resultId) };
+  const job = { result, select, maxTokens, keepsWhole, reader: readerOf(ctx, resultId, asked) };
   const size = bytesOf(result.content) + (result.structured?.length ?? 0);
-  const { content, kept, totalTokens, wholeTokens, isProjected } = await fit(ctx, size, () => job);
+  const { kept, totalTokens, wholeTokens, isProjected, ...sent } = await fit(ctx, size, () => job);
   if (kept) {
     const facts = { id: resultId, toolId: call.version.tool.id, arguments: call.arguments };
     await keepResult(ctx, { ...facts, bytes: kept.bytes }, kept.compressed);
     detail.resultId = resultId;
   }
-  Object.assign(detail, { resultTokens: wholeTokens, sentTokens: tokensIn(bytesOf(content)) });
+  Object.assign(detail, { resultTokens: wholeTokens, sentTokens: tokensIn(bytesSent(sent)) });
   if (isProjected) detail.projectedBy = selectedBy;
   if (totalTokens) detail.shortened = true;
   return {
     ...answer,
-    result: { content: content.map(unpackBlock) },
+    result: toResult(sent),
     ...(totalTokens && { shortened: { resultId, totalTokens } }),
     ...(kept && isProjected && { projected: { resultId } }),
   };
@@ -97,15 +103,15 @@ export async function fitAnswer(
   detail.resultTokens = charged(ctx, () => tokensOfWhole(answer.result as ToolResult));
   detail.sentTokens = detail.resultTokens;
   if (!fitting) return answer;
-  return fitted(ctx, call, fitting, answer, detail).catch((error: unknown) => {
+  return makeSmaller(ctx, call, fitting, answer, detail).catch((error: unknown) => {
     ctx.log.error({ ...loggable(error), callId: answer.callId }, "a result could not be fitted");
-    const text = "This result could not be projected or shortened, and is whole.";
+    const { content } = toResult({
+      content: [],
+      note: "This result could not be projected or shortened, and is whole.",
+    });
     return {
       ...answer,
-      result: {
-        content: [...answer.result.content, { type: "text", text }],
-        structuredContent: answer.result.structuredContent,
-      },
+      result: { ...answer.result, content: [...answer.result.content, ...content] },
     };
   });
 }

@@ -3,8 +3,9 @@ import { expect, test } from "vitest";
 import { isContainer, parseJson, stringifyJson } from "@/lib/platform/json";
 import { jsonBytes } from "@/lib/platform/json-size";
 import { exactJsonText } from "@/test/support/exact-json";
-import { MAX_SELECT_STEPS, runFitJob } from "./fit-job";
-import { bytesOf, pack } from "./packed";
+import { runFitJob } from "./fit-job";
+import { bytesSent, pack } from "./packed";
+import { MAX_SELECT_STEPS } from "./view";
 
 const reader = { resultId: "res_1", isListed: true };
 const text = (value) => ({
@@ -15,7 +16,7 @@ const fit = (result, more = {}) =>
   runFitJob({ result: pack(result), reader, keepsWhole: false, ...more }, MAX_SELECT_STEPS);
 const read = ({ kept }, more = {}) =>
   runFitJob({ compressed: kept.compressed, reader, offset: 0, ...more }, MAX_SELECT_STEPS);
-const offsetIn = ({ content }) => Number(/"offset":(\d+)/.exec(content.at(-1))[1]);
+const offsetIn = ({ note }) => Number(/"offset":(\d+)/.exec(note)[1]);
 
 function pagesOf(fitted, more, offset = 0) {
   const page = read(fitted, { ...more, offset });
@@ -43,7 +44,7 @@ test("a list keeps its first items, the keys around it, and says how many are le
   expect(around).toEqual({ ok: true, next: "c2" });
   expect(data).toEqual(rows.slice(0, data.length));
   expect(data.length).toBeGreaterThan(10);
-  expect(fitted.content[1]).toContain(`${200 - data.length} of 200 items of data.`);
+  expect(fitted.note).toContain(`${200 - data.length} of 200 items of data.`);
   expect(offsetIn(fitted)).toBe(data.length);
   expect(JSON.parse(read(fitted, { offset: 199 }).content[0])).toEqual({
     data: [rows[199]],
@@ -84,11 +85,11 @@ test("any JSON is shortened within its budget, and its pages have every value on
     (json, maxTokens) => {
       expect(jsonBytes(json)).toBe(Buffer.byteLength(stringifyJson(json)));
       const fitted = fit({ content: [text(json)] }, { maxTokens });
-      expect(bytesOf(fitted.content)).toBeLessThanOrEqual(maxTokens * 3);
+      expect(bytesSent(fitted)).toBeLessThanOrEqual(maxTokens * 3);
       if (!fitted.totalTokens) return void expect(fitted.content).toEqual([stringifyJson(json)]);
       shortened++;
       const pages = pagesOf(fitted, { maxTokens });
-      for (const page of pages) expect(bytesOf(page.content)).toBeLessThanOrEqual(maxTokens * 3);
+      for (const page of pages) expect(bytesSent(page)).toBeLessThanOrEqual(maxTokens * 3);
       const leavesIn = (some) => some.flatMap(({ content }) => leavesOf(parseJson(content[0])));
       const all = leavesOf(json);
       expect(leavesIn(pages).join("\n")).toBe(all.join("\n"));
@@ -112,6 +113,8 @@ test.each([
     ['{"result":[{"a":1},"b"]}'],
   ],
   ["as plain text", [text("a\nb")], { content: "a\nb" }, ["a\nb"]],
+  ["as JSON in a text", [text([1])], { content: "[1]" }, ["[1]"]],
+  ["block for block", [text("a")], { content: [text("a")] }, ["a"]],
   ["not at all", [text("Found it.")], { a: 1 }, ['{"a":1}', "Found it."]],
 ])(
   "structured content that the text repeats %s is sent once",
@@ -125,21 +128,42 @@ test("an image that does not fit is left out whole, and read whole", () => {
   const result = { content: [image, text("A chart")] };
   expect(fit(result, { maxTokens: 2000 }).totalTokens).toBeUndefined();
   const fitted = fit(result, { maxTokens: 200 });
-  expect(fitted.content).toEqual(["A chart", expect.stringContaining("1 of 2 blocks")]);
+  expect(fitted.content).toEqual(["A chart"]);
+  expect(fitted.note).toContain("Left out: 1 image.");
   const pages = pagesOf(fitted, { maxTokens: 200 }, offsetIn(fitted));
   expect(pages.map(({ content }) => content[0])).toEqual(pack(result).content);
 });
 
-test("a select that misses or fails says so, and loses nothing", () => {
+test.each([
+  ["[].name", "data is a list of 2, the first an object with id, name"],
+  ["data[].{n: nmae}", 'no key nmae in an object with id, name. Did you mean "name"?'],
+  ['data[?name == "row 1"]', "Text goes in single quotes"],
+])("the select %s is told why it missed, and loses nothing", (select, told) => {
   const result = { content: [text({ ok: true, data: rows.slice(0, 2) })] };
-  const missed = fit(result, { select: "[].name" });
-  expect(missed.content).toEqual(["null", expect.stringContaining("an object with ok, data[]")]);
+  const missed = fit(result, { select });
+  expect(missed.note).toContain(told);
   expect(read(missed).content).toEqual([result.content[0].text]);
-  const failed = fit(result, { select: "sum(data)" });
-  expect(failed.content).toEqual([
-    result.content[0].text,
-    expect.stringMatching(/^select was not applied/),
+  expect(read(missed, { select: "sum(data)" }).field).toBe("select");
+  expect(fit(result, { select: "data[?id > `5`]" })).toMatchObject({ content: ["[]"], note: "" });
+});
+
+test("a select that cannot be applied leaves the result as it is", () => {
+  const failed = fit({ content: [text(["a"])] }, { select: "sum(@)" });
+  expect(failed).toMatchObject({
+    content: ['["a"]'],
+    note: expect.stringMatching(/^select was not applied/),
+  });
+  expect(fit({ content: [text("Done")] }, { select: "a" }).note).toContain("not JSON");
+});
+
+test("a projection keeps a remark beside the JSON, and announces more than that", () => {
+  const beside = (remark) =>
+    fit({ content: [text([{ id: 1 }]), text(remark)] }, { select: "[].id" });
+  expect(beside("Use cursor abc.").content).toEqual(["[1]", "Use cursor abc."]);
+  const long = beside("word ".repeat(100));
+  expect([long.content, long.note]).toEqual([
+    ["[1]"],
+    expect.stringContaining("other blocks were left out"),
   ]);
-  expect(fit({ content: [text("Done")] }, { select: "a" }).content[1]).toContain("not JSON");
-  expect(read(missed, { select: "sum(data)" }).refusal.field).toBe("select");
+  expect(read(long).content).toHaveLength(2);
 });

@@ -7,7 +7,7 @@ import { entryPath } from "@/lib/platform/package-root";
 import { charged } from "@/lib/platform/turns";
 import type { RunContext } from "@/lib/runs/run-context";
 import { executionState } from "../state";
-import { type FitJob, type Fitted, runFitJob } from "./fit-job";
+import { type FitJob, type OutcomeOf, runFitJob } from "./fit-job";
 
 export interface FitThread {
   worker?: Worker;
@@ -37,7 +37,7 @@ function start(thread: FitThread): Worker {
   return worker;
 }
 
-async function runOn(thread: FitThread, job: FitJob): Promise<Fitted> {
+async function runOn<Job extends FitJob>(thread: FitThread, job: Job): Promise<OutcomeOf<Job>> {
   clearTimeout(thread.idle);
   thread.worker ??= start(thread);
   try {
@@ -73,14 +73,14 @@ export function refuseIfBacklogged(ctx: RunContext): void {
 }
 
 /** `bytes` is the result's size. A large one's job is asked for only when its turn has come. */
-export async function fit(
+export async function fit<Job extends FitJob>(
   ctx: RunContext,
   bytes: number,
-  jobOf: () => FitJob | Promise<FitJob>,
-): Promise<Fitted> {
+  jobOf: () => Job | Promise<Job>,
+): Promise<OutcomeOf<Job>> {
   const small = bytes <= INLINE_BYTES ? await jobOf() : undefined;
   const fitted = small && charged(ctx, () => runFitJob(small, INLINE_STEPS));
-  if (fitted) return fitted;
+  if (fitted) return fitted as OutcomeOf<Job>;
 
   const { fitting: thread } = executionState(ctx);
   const { tenantId } = ctx.subject.principal;

@@ -18,9 +18,9 @@ const KEEP = `
   WITH dropped AS (
     DELETE FROM kept_results WHERE id IN (
       SELECT id FROM (
-        SELECT id, row_number() OVER newest AS nth, sum(bytes) OVER newest AS held
+        SELECT id, row_number() OVER newest AS nth, sum(bytes + octet_length(sealed_arguments)) OVER newest AS held
         FROM kept_results WHERE run_id = $2 WINDOW newest AS (ORDER BY created_at DESC, id)) AS older
-      WHERE nth >= ${MAX_KEPT_RESULTS} OR held + $4::int > ${MAX_KEPT_MB * 2 ** 20}))
+      WHERE nth >= ${MAX_KEPT_RESULTS} OR held + $4::int + octet_length($5::bytea) > ${MAX_KEPT_MB * 2 ** 20}))
   INSERT INTO kept_results (id, run_id, tool_id, bytes, sealed_arguments, sealed_result, expires_at)
   VALUES ($1, $2, $3, $4, $5, $6, $7)`;
 

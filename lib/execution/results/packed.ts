@@ -12,8 +12,10 @@ export interface Packed {
 
 /** JSON takes more tokens than prose, and other scripts more than Latin, so this counts bytes. */
 export const BYTES_PER_TOKEN = 3;
-/** Providers scale an image down to about this, whatever its bytes. */
+/** A model pays for an image by its pixels, and providers scale it down to about this. */
 const IMAGE_BYTES = 1500 * BYTES_PER_TOKEN;
+
+const IMAGE_BYTES_PER_BYTE = 12;
 
 export function tokensIn(bytes: number): number {
   return Math.ceil(bytes / BYTES_PER_TOKEN);
@@ -42,6 +44,25 @@ export function bytesOf(content: PackedBlock[]): number {
   return content.reduce<number>((sum, block) => {
     if (typeof block === "string") return sum + Buffer.byteLength(block);
     const bytes = Buffer.byteLength(block.json);
-    return sum + (block.isImage ? Math.min(bytes, IMAGE_BYTES) : bytes);
+    return (
+      sum + (block.isImage ? Math.min(Math.ceil(bytes / IMAGE_BYTES_PER_BYTE), IMAGE_BYTES) : bytes)
+    );
   }, 0);
+}
+
+/** What is sent of a result. */
+export interface Sent {
+  content: PackedBlock[];
+  note?: string;
+}
+
+export function bytesSent({ content, note = "" }: Sent): number {
+  return bytesOf(content) + bytesOf([note]);
+}
+
+/** The note is marked, so that a program can tell it from the backend's text. */
+export function toResult({ content, note }: Sent): ToolResult {
+  const blocks = content.map(unpackBlock);
+  if (note) blocks.push({ type: "text", text: note, _meta: { "toolcrib/note": true } });
+  return { content: blocks };
 }

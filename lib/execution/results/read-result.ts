@@ -8,7 +8,7 @@ import { refuseIfEnded, resolveInSnapshot } from "../select-call";
 import { budgetOf, readerOf } from "./fit-answer";
 import { fit, refuseIfBacklogged } from "./fit-thread";
 import { findResult, loadResult } from "./kept-results";
-import { bytesOf, tokensIn, unpackBlock } from "./packed";
+import { bytesSent, tokensIn, toResult } from "./packed";
 
 /** Gives more of a result that this run keeps, to a user who could still make the call. */
 export function readResult(ctx: RunContext, request: ReadRequest): Promise<ResultPage> {
@@ -28,16 +28,16 @@ export function readResult(ctx: RunContext, request: ReadRequest): Promise<Resul
       select,
       offset,
       maxTokens: budgetOf(ctx, request),
-      reader: readerOf(ctx, resultId),
+      reader: readerOf(ctx, resultId, request),
     };
-    const { content, nextOffset, refusal, isProjected } = await fit(ctx, kept.bytes, async () => ({
+    const page = await fit(ctx, kept.bytes, async () => ({
       ...asked,
       compressed: await loadResult(ctx, kept),
     }));
-    if (refusal) throw invalidField(refusal.field, refusal.problem);
+    if ("problem" in page) throw invalidField(page.field, page.problem);
     event.outcome = "result_read";
-    event.detail.sentTokens = tokensIn(bytesOf(content));
-    if (isProjected) event.detail.projectedBy = "call";
-    return { result: { content: content.map(unpackBlock) }, nextOffset };
+    event.detail.sentTokens = tokensIn(bytesSent(page));
+    if (select) event.detail.projectedBy = "call";
+    return { result: toResult(page), nextOffset: page.nextOffset };
   });
 }

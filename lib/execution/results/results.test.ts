@@ -60,7 +60,15 @@ test("without limits a run has two meta-tools and gets results as they were", as
   const selected = await run.call(get, {}, { select: "data[-1].name" });
   expect(selected.body.result).toEqual({ content: [{ type: "text", text: '"secret-row-299"' }] });
   const short = await run.call(get, {}, { maxTokens: "150" });
-  expect(short.body.result.content[1].text).toContain('execute_tool {"tool":"read_result"');
+  const { tool, arguments: args } = JSON.parse(
+    /execute_tool (.*)/.exec(short.body.result.content[1].text)[1],
+  );
+  const next = await run.call(tool, args);
+  expect(first(next).data[0]).toEqual(page.data[args.offset]);
+  expect(first(next).data.length).toBeLessThan(20);
+  expect(first(await run.call(tool, { resultId: args.resultId }, { select: "data[7].id" }))).toBe(
+    7,
+  );
 });
 
 test("a run's limits lie over its agent's", async () => {

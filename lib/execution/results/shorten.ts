@@ -20,7 +20,7 @@ import {
 export interface Cut {
   /** Within its part. */
   path: Key[];
-  unit: "item" | "key" | "character" | "block";
+  unit: "item" | "key" | "character" | "block" | "image";
   left: number;
   total: number;
   position: number;
@@ -68,15 +68,16 @@ export function shorten(parts: Part[], budget: number): Shortened {
       return start + mark;
     }
     if (!isContainer(value)) return value;
-    const members = Array.isArray(value) ? membersOf(value) : [...membersOf(value)];
+    // A member takes at least two bytes, so one of these will not fit if there are more.
+    const members = [...membersOf(value, Math.max(room, 0) / 2 + 1)];
     const unit = Array.isArray(value) ? "item" : "key";
     return like(value, keep(members, room - 1, { path, unit, total: countOf(value), position }));
   }
 
   /** The items of a list are whole, unless not even the first would fit. */
-  function keep(members: Iterable<Member>, room: number, whole: Omit<Cut, "left">): Kept {
+  function keep(members: Member[], room: number, whole: Omit<Cut, "left">): Kept {
     const { path, unit, total } = whole;
-    const level = unit === "item" ? room - 1 : levelOf(members as Member[], room);
+    const level = unit === "item" ? room - 1 : levelOf(members, room);
     const kept: Kept = [];
     let [left, position] = [room, whole.position];
     for (const member of members) {
@@ -86,7 +87,8 @@ export function shorten(parts: Part[], budget: number): Shortened {
       const share = Math.min(level, left - bytesAround(key));
       const isTooSmall = bytes > share && (isWhole || share < Math.min(LEAST_BYTES, room) / 2);
       if (isTooSmall && part?.kind === "bytes") {
-        cuts.push({ path, unit, left: 1, total, position: position++ });
+        const what = typeof part.block !== "string" && part.block.isImage ? "image" : unit;
+        cuts.push({ path, unit: what, left: 1, total, position: position++ });
         continue;
       }
       const value = isTooSmall ? null : lessOf(member, share, part ? [] : [...path, key], position);

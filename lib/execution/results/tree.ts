@@ -1,7 +1,7 @@
 // A result as one tree, whose root is the list of its parts, to be cut in the same way at any level.
 
 import { isContainer, type Json } from "@/lib/platform/json";
-import { jsonBytes, measureBy } from "@/lib/platform/json-size";
+import { jsonBytes, keysIn, measureBy } from "@/lib/platform/json-size";
 import { cutText } from "@/lib/platform/text";
 import { bytesOf, type PackedBlock } from "./packed";
 import type { Part } from "./parts";
@@ -41,15 +41,20 @@ export function rootOf(parts: Part[]): Member[] {
   });
 }
 
-export function* membersOf(value: Json): Generator<Member> {
+/** The first `most` of them. */
+export function* membersOf(value: Json, most = Number.POSITIVE_INFINITY): Generator<Member> {
   if (!isContainer(value)) return;
-  const entries = Array.isArray(value) ? value.entries() : Object.entries(value);
-  for (const [key, one] of entries) yield { key, value: one, bytes: jsonBytes(one) };
+  let count = 0;
+  for (const key of Array.isArray(value) ? value.keys() : keysIn(value)) {
+    if (count++ >= most) return;
+    const member = (value as Record<Key, Json>)[key] as Json;
+    yield { key, value: member, bytes: jsonBytes(member) };
+  }
 }
 
 export function countOf(value: Json): number {
   if (typeof value === "string" || Array.isArray(value)) return value.length;
-  return isContainer(value) ? Object.keys(value).length : 0;
+  return isContainer(value) ? keysIn(value).length : 0;
 }
 
 /** A container of the same kind with these members. */

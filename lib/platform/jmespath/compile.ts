@@ -76,7 +76,7 @@ export const selectSchema = z
       if (text && text.length <= MAX_LENGTH) compileSelect(text);
     } catch (error) {
       const reason = messageOf(error).replace(/^Syntax error: |\.$/g, "");
-      const example = "An example: [?state == 'open'].{id: id, by: user.login}";
+      const example = "An example: [?state == 'open' && id > `5`].{id: id, by: user.login}";
       refinement.addIssue({ code: "custom", message: `is not JMESPath: ${reason}. ${example}` });
     }
   });

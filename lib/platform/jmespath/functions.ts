@@ -4,6 +4,7 @@ import Big from "big.js";
 import {
   decimalOf,
   type ExactNumber,
+  isContainer,
   isJsonNumber,
   isSameJson,
   type Json,
@@ -12,8 +13,8 @@ import {
   readTypedNumber,
   stringifyJson,
 } from "../json";
-import { jsonBytes } from "../json-size";
-import { spend } from "../steps";
+import { roughSize } from "../json-size";
+import { spend, stepsLeft } from "../steps";
 
 type Numeric = number | ExactNumber;
 export type KeyOf = (item: Json) => Json;
@@ -22,8 +23,9 @@ const DECIMAL_STEPS = 30;
 /** Beyond any double's, and short of what would take long to add. */
 const MAX_EXPONENT = 400;
 
-export function spendOn(value: Json): void {
-  spend(jsonBytes(value) / 4);
+/** For work on the whole of a value, so many times over. */
+export function spendOn(value: Json, times = 1): void {
+  spend((roughSize(value, stepsLeft() * 4) * times) / 4);
 }
 
 function big(number: Numeric): Big {
@@ -61,6 +63,13 @@ function numberOf(decimal: Big): Numeric {
   return readNumber(decimal.toFixed());
 }
 
+/** To 20 digits past the sum's last, however small that is. */
+function meanOf(sum: Big, count: number): Numeric {
+  const shift = new Big(`1e${sum.e - sum.c.length + 1}`);
+  const digits = new Big(`${sum.s < 0 ? "-" : ""}${sum.c.join("")}`);
+  return numberOf(digits.div(count).times(shift));
+}
+
 function rounded(number: Numeric, isUp: boolean): Numeric {
   const decimal = big(number);
   return numberOf(decimal.round(0, decimal.gt(0) === isUp ? Big.roundUp : Big.roundDown));
@@ -71,8 +80,7 @@ export const OWN_FUNCTIONS: Record<string, (...args: never[]) => Json> = {
   ceil: (number: Numeric) => rounded(number, true),
   floor: (number: Numeric) => rounded(number, false),
   sum: (numbers: Numeric[]) => numberOf(sumOf(numbers)),
-  avg: (numbers: Numeric[]) =>
-    numbers.length ? numberOf(sumOf(numbers).div(numbers.length)) : null,
+  avg: (numbers: Numeric[]) => (numbers.length ? meanOf(sumOf(numbers), numbers.length) : null),
   sort: (items: Json[]) => sorted(items),
   sort_by: (items: Json[], keyOf: KeyOf) => sorted(items, keyOf),
   min: (items: Json[]) => sorted(items)[0] ?? null,
@@ -85,7 +93,8 @@ export const OWN_FUNCTIONS: Record<string, (...args: never[]) => Json> = {
     typeof value === "string" ? [...value].reverse().join("") : value.toReversed(),
   contains(subject: string | Json[], sought: Json) {
     if (typeof subject === "string") return typeof sought === "string" && subject.includes(sought);
-    spend((subject.length * jsonBytes(sought)) / 16);
+    if (isContainer(sought)) for (const one of [subject, sought]) spendOn(one);
+    spendOn(sought, subject.length / 4);
     return subject.some((item) => isSameJson(item, sought));
   },
   join(glue: string, texts: string[]) {

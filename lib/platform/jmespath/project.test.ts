@@ -23,6 +23,7 @@ test.each([
   ["max_by(@, &at).n", "9"],
   ["[min([].id), max([].id)]", "[7,1234567890123456789]"],
   ["sum([].id)", "2469135780246913584"],
+  ["avg(`[1e-30, 3e-30]`)", "2e-30"],
   ["sum(`[0.1, 0.2]`)", "0.3"],
   ["[avg(`[1, 2]`), ceil(`-1.5`), floor(`-1.5`), abs(`-2`)]", "[1.5,-1,-2,2]"],
   ["[0].[type(id), to_string(id), id.text, id.*]", '["number","1234567890123456789",null,null]'],
@@ -33,7 +34,7 @@ test.each([
   ["[].tags[] | join(', ', @)", '"a, a, b"'],
   ["[2].{id: id, first: tags[0]}", '{"id":7,"first":"a"}'],
 ])("%s is %s", (select, expected) => {
-  expect(stringifyJson(project(select, ROWS))).toBe(expected);
+  expect(stringifyJson(project(select, ROWS).value)).toBe(expected);
 });
 
 test.each([
@@ -57,4 +58,20 @@ test("an expression that doubles its value is stopped, however it would use it",
   for (const use of ["to_string(@)", "@ == @", "contains(@, @)", "[]".repeat(60)]) {
     expect(within(`${doubled} | ${use}`)).toBe(OVERRUN);
   }
+});
+
+test("work on a long text or a wide object is counted each time", () => {
+  const wide = Object.fromEntries(Array.from({ length: 12_000 }, (_, at) => [`k${at}`, at]));
+  const value = { wide, text: "x".repeat(200_000), items: Array(3000).fill(0) };
+  const within = (select) => withinSteps(100_000, () => project(select, value));
+  for (const test of ["$.wide", "!$.wide", "$.wide && @", "$.wide == $.wide", "$.text == $.text"]) {
+    expect(within(`items[?${test}] | length(@)`)).toBe(OVERRUN);
+  }
+  expect(() => within("items[].[$.text]")).toThrow("times the size of the result");
+});
+
+test("a key that nothing has is told from one that is null or only sometimes there", () => {
+  const missingIn = (select) => project(select, [{ a: null, b: 1 }, { a: null }]).missing;
+  expect(missingIn("[].[a, b, a.c]")).toBeUndefined();
+  expect(missingIn("[].{n: nmae}")).toEqual({ key: "nmae", within: { a: null, b: 1 } });
 });

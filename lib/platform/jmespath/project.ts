@@ -2,7 +2,7 @@
 // as a number.
 import { TreeInterpreter, TYPE_EXPREF, TYPE_NUMBER } from "@jmespath-community/jmespath";
 import { isContainer, isExactNumber, isJsonObject, isSameJson, type Json } from "../json";
-import { jsonBytes } from "../json-size";
+import { keysIn, roughSize } from "../json-size";
 import { spend } from "../steps";
 import { compileSelect, type Expression } from "./compile";
 import { compare, OWN_FUNCTIONS, spendOn } from "./functions";
@@ -20,7 +20,7 @@ interface Interpreter {
 const Library = TreeInterpreter.constructor as new () => Interpreter;
 /** An expression can repeat what it is given, and double that at each step. */
 const MOST_GROWTH = 4;
-const FREE_BYTES = 64 * 1024;
+const FREE_SIZE = 64 * 1024;
 
 const HOLDS = {
   LT: (order: number) => order < 0,
@@ -29,12 +29,32 @@ const HOLDS = {
   GTE: (order: number) => order >= 0,
 };
 
+const KEY_STEPS = 10;
+
+export interface Projection {
+  value: Json;
+  /** A key that the expression looked for and never found, with the first value that lacked it. */
+  missing?: { key: string; within: Json };
+}
+
 function spendOnMembers(value: Json): void {
   if (typeof value === "string") spend(value.length / 4);
-  else if (isContainer(value)) spend((Array.isArray(value) ? value : Object.keys(value)).length);
+  else if (Array.isArray(value)) spend(value.length);
+  else if (isJsonObject(value)) spend(keysIn(value).length * KEY_STEPS);
+}
+
+/** The operand of which the library will ask whether it is empty, by listing its keys. */
+function testedBy(node: Expression): Expression | undefined {
+  if (node.type === "OrExpression" || node.type === "AndExpression") return node.left;
+  if (node.type === "NotExpression") return node.child;
+  return "condition" in node ? node.condition : undefined;
 }
 
 class Projector extends Library {
+  /** By field of the expression: what lacked it first, or null once anything had it. */
+  readonly lacking = new Map<Expression, Projection["missing"] | null>();
+  readonly tested = new Set<Expression | undefined>();
+
   constructor() {
     super();
     const { runtime } = this;
@@ -55,15 +75,27 @@ class Projector extends Library {
 
   override visit(node: Expression, value: Json): Json {
     spend(1);
+    this.tested.add(testedBy(node));
+    const found = this.evaluate(node, value);
+    if (isJsonObject(found) && this.tested.has(node)) spendOnMembers(found);
+    return found;
+  }
+
+  evaluate(node: Expression, value: Json): Json {
     switch (node.type) {
-      case "Field":
-        return isJsonObject(value) && Object.hasOwn(value, node.name)
-          ? (value[node.name] as Json)
-          : null;
+      case "Field": {
+        const isThere = isJsonObject(value) && Object.hasOwn(value, node.name);
+        if (isThere) this.lacking.set(node, null);
+        else if (value !== null && !this.lacking.has(node)) {
+          this.lacking.set(node, { key: node.name, within: value });
+        }
+        return isThere ? (value[node.name] as Json) : null;
+      }
       case "ExpressionReference":
         return ((item: Json) => this.visit(node.child, item)) as unknown as Json;
       case "ValueProjection": {
         const base = this.visit(node.left, value);
+        spendOnMembers(base);
         return isJsonObject(base)
           ? super.visit({ ...node, left: { type: "Current" } }, base)
           : null;
@@ -80,8 +112,9 @@ class Projector extends Library {
           const order = compare(a, b);
           return order === undefined ? null : HOLDS[node.name](order);
         }
-        if (typeof a === "object" && typeof b === "object") [a, b].forEach(spendOn);
-        const isSame = isExactNumber(a) ? compare(a, b) === 0 : isSameJson(a, b);
+        if (isContainer(a) && isContainer(b)) spendOn([a, b]);
+        const isSame =
+          isExactNumber(a) || typeof a === "string" ? compare(a, b) === 0 : isSameJson(a, b);
         return isSame === (node.name === "EQ");
       }
       case "Slice":
@@ -93,16 +126,15 @@ class Projector extends Library {
   }
 }
 
-const projector = new Projector();
-
 /** Throws if the expression does not suit the value. Call it `withinSteps`. */
-export function project(select: string, value: Json): Json {
-  try {
-    const projected = projector.search(compileSelect(select), value);
-    if (jsonBytes(projected) <= MOST_GROWTH * jsonBytes(value) + FREE_BYTES) return projected;
-    throw new Error(`its value is over ${MOST_GROWTH} times the size of the result`);
-  } finally {
-    // It would hold on to the last value.
-    projector.search({ type: "Current" }, null);
+export function project(select: string, whole: Json): Projection {
+  const projector = new Projector();
+  const value = projector.search(compileSelect(select), whole);
+  if (roughSize(value, FREE_SIZE) > FREE_SIZE) {
+    const most = MOST_GROWTH * roughSize(whole, Number.POSITIVE_INFINITY) + FREE_SIZE;
+    if (roughSize(value, most) > most) {
+      throw new Error(`its value is over ${MOST_GROWTH} times the size of the result`);
+    }
   }
+  return { value, missing: [...projector.lacking.values()].find(Boolean) ?? undefined };
 }

@@ -28,3 +28,9 @@ export function didYouMean(written: string, known: Iterable<string>): string | u
   const nearest = nearestOf(written, known);
   return nearest && `Did you mean "${nearest}"?`;
 }
+
+/** The words of a name in any style, in lower case. */
+export function wordsOf(name: string): string[] {
+  const words = name.split(/[^\p{L}\p{N}]+|(?<=\p{Ll})(?=\p{Lu})/u);
+  return words.filter(Boolean).map((word) => word.toLowerCase());
+}
