@@ -5,6 +5,7 @@ import { Callout } from "@/components/ui/callout";
 import { CodeBlock, JsonView } from "@/components/ui/code";
 import { formatCount } from "@/components/ui/format";
 import { parseJson, stringifyJson } from "@/lib/client/json";
+import { isNote } from "@/lib/client/result-notes";
 import type { Answer } from "@/lib/execution/call-request";
 import type { JsonObject } from "@/lib/platform/json";
 
@@ -28,20 +29,14 @@ export function CallResult({ answer }: { answer: Answer }): ReactNode {
           {warning}
         </Callout>
       )}
-      <ResultBlocks result={result} endsInNote={Boolean(shortened ?? projected)} />
+      <ResultBlocks result={result} />
     </>
   );
 }
 
-interface ResultBlocksProps {
-  result: Answer["result"];
-  /** The last block is Toolcrib's word on what was left out, and no part of the data. */
-  endsInNote: boolean;
-}
-
-export function ResultBlocks({ result, endsInNote }: ResultBlocksProps): ReactNode {
+export function ResultBlocks({ result }: Pick<Answer, "result">): ReactNode {
   const { content, structuredContent } = result;
-  const note = endsInNote ? content.findLast(({ type }) => type === "text") : undefined;
+  const note = content.findLast(isNote);
   // Backends commonly send the same JSON both ways.
   const repeated = content.some(
     ({ text }) => stringifyJson(parsed(text)) === stringifyJson(structuredContent),

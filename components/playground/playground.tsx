@@ -17,7 +17,7 @@ import type { Preview } from "@/lib/runs/preview-snapshot";
 import type { RunRequest } from "@/lib/runs/run-request";
 import { CallPanel } from "./call-panel";
 import { type Found, fetchSchema, Results, searchIn } from "./results";
-import { RunLimits, useLimits } from "./run-limits";
+import { RunLimits } from "./run-limits";
 import { isLive, keptName, type Run, useRun } from "./use-run";
 
 interface PlaygroundProps {
@@ -33,7 +33,7 @@ export function Playground({ request, preview, onLimits }: PlaygroundProps): Rea
   const [typed, setQuery] = useQueryState("q");
   const query = typed ?? found?.query ?? "";
   const { run, currentRun } = useRun(request, preview);
-  const limits = useLimits(request, run);
+  const limits = run ? (run.limits ?? {}) : { ...preview.limits, ...request.limits };
   const fetching = useMutation({
     async mutationFn({ id, from }: { id: string; from: Run }) {
       const run = isLive(from) ? from : await currentRun();

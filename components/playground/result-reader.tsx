@@ -110,7 +110,7 @@ export function ResultReader({ run, resultId, initial }: ResultReaderProps): Rea
       {shown && (
         // As tall as the tallest page, or a short one would scroll the buttons from under the pointer.
         <div key={shown.offsets.length} className="flex min-h-[30rem] flex-col gap-3">
-          <ResultBlocks result={shown.page.result} endsInNote={next !== undefined} />
+          <ResultBlocks result={shown.page.result} />
         </div>
       )}
     </section>

@@ -1,30 +1,17 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { useApiQuery } from "@/components/api/hooks";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { formatCount, formatNumber } from "@/components/ui/format";
 import { TextField } from "@/components/ui/text-field";
 import { type ContextLimits, SUGGESTED_LIMITS } from "@/lib/platform/context-limits";
 import type { RunRequest } from "@/lib/runs/run-request";
-import type { Run } from "./use-run";
 
 const FIELDS = [
   { name: "result_tokens", label: "Tokens in a result", min: 1, max: 1e9 },
   { name: "schemas", label: "Schemas in a search", min: 0, max: 20 },
 ] as const;
-
-/** The run's own word, once there is one: only the server knows its setting for runs with no agent. */
-export function useLimits({ agent, limits }: RunRequest, run: Run | undefined): ContextLimits {
-  const agents = useApiQuery("GET /api/v1/agents", {}, { enabled: Boolean(agent) && !run });
-  if (run) return run.limits ?? {};
-  const { result_tokens, schemas } = {
-    ...agents.data?.items.find(({ name }) => name === agent)?.limits,
-    ...limits,
-  };
-  return { result_tokens, schemas };
-}
 
 function limitsInWords({ result_tokens, schemas }: ContextLimits): string {
   return [

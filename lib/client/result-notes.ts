@@ -74,3 +74,8 @@ export function unsaidStructure(texts: string[], structured: unknown): string | 
     texts.length > 0 && forms.some((form) => said.some((one) => isSameJson(one, form)));
   return isSaid ? undefined : json;
 }
+
+/** Whether Toolcrib wrote this block, to say what a result leaves out. */
+export function isNote({ _meta }: Record<string, unknown>): boolean {
+  return isJsonObject(_meta) && _meta["toolcrib/note"] === true;
+}

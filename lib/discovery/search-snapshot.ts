@@ -89,6 +89,7 @@ async function find(
     const ranked = ranking.candidates.map(({ version }) => version);
     const named = askedFor(ranked, request);
     const portion = named ? portionOf([named], { query }) : portionOf(ranked, request);
+    if (named) event.detail.lookUp = true;
     const { versions, whole } = portion;
     event.detail.candidates = versions.map((version, at) => ({
       ...(candidates[ranked.indexOf(version)] as Candidate),

@@ -32,7 +32,7 @@ export async function replaySearches(
     const { stage, requestId, at, query, detail } = eventOf(ctx, row, { withQueries: true });
     const run = touched.get(runId);
     if (!run || stage !== "search" || query === undefined) return;
-    const { limit } = detail;
+    const limit = detail.lookUp ? 1 : detail.limit;
     const answers = await answersIn(ctx, run.view, searchRequestSchema.parse({ query, limit }));
     replayed++;
     if (answers.before.join() === answers.after.join()) return;

@@ -8,8 +8,10 @@ import { currentMirror } from "@/lib/catalog/mirror";
 import { stateNow, type ToolState } from "@/lib/catalog/revisions";
 import { standingOf } from "@/lib/identity/directory";
 import { principalSchema } from "@/lib/identity/principal";
+import { contextLimitsSchema } from "@/lib/platform/context-limits";
 import { byId } from "@/lib/platform/page";
 import type { RequestContext } from "@/lib/platform/request";
+import { limitsOf, ownLimits } from "./run-limits";
 import type { RunRequest } from "./run-request";
 import { freezeSnapshot } from "./snapshot";
 import { agentOf, subjectOf } from "./start-run";
@@ -28,6 +30,7 @@ export const previewSchema = z.object({
   principal: principalSchema.describe("Under the directory"),
   suspended: z.boolean(),
   eligibleCount: z.int(),
+  limits: contextLimitsSchema.optional().describe("Those that would hold in the run, if any"),
   tools: z.array(previewedToolSchema).describe("Every tool in the catalog, by id"),
   connections: z
     .record(z.string(), connectionStandingSchema)
@@ -80,6 +83,7 @@ export async function previewSnapshot(ctx: RequestContext, request: RunRequest):
     principal,
     suspended,
     eligibleCount: tools.filter((tool) => tool.eligible).length,
+    limits: limitsOf({ snapshot, limits: ownLimits(ctx.config, request) }),
     tools,
     connections,
     metConditions: Object.fromEntries(met),

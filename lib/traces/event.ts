@@ -118,6 +118,7 @@ export const traceEventSchema = z.discriminatedUnion("stage", [
   eventAt("search", ["no_relevant_tool", "fallback"], {
     searched: z.int().describe("How many tools were ranked"),
     limit: z.int(),
+    lookUp: z.literal(true).describe("It named a tool, and got that schema alone"),
     filtered: z.boolean().describe("Whether it was limited to a domain"),
     narrowing: narrowingSchema.describe("Set if the run had lost any tool since it started"),
     repairedFields,

@@ -12,10 +12,11 @@ export function namesTool(query: string | undefined, toolId: string | undefined)
 }
 
 /**
- * The tool whose schema this event fetched, if it is a search for an id. That cannot be told once
- * the search's words have expired.
+ * The tool whose schema this event fetched, if it is a search for an id. Outside the brief form, that
+ * cannot be told once the search's words have expired.
  */
 export function lookedUpBy(event: TraceEvent): string | undefined {
-  const toolId = event.stage === "search" ? event.detail.candidates?.[0]?.id : undefined;
-  return namesTool(event.query, toolId) ? toolId : undefined;
+  if (event.stage !== "search") return undefined;
+  const toolId = event.detail.candidates?.[0]?.id;
+  return event.detail.lookUp || namesTool(event.query, toolId) ? toolId : undefined;
 }

@@ -75,7 +75,9 @@ export const selectSchema = z
     try {
       if (text && text.length <= MAX_LENGTH) compileSelect(text);
     } catch (error) {
-      const reason = messageOf(error).replace(/^Syntax error: |\.$/g, "");
+      const reason = messageOf(error)
+        .replace(/^Syntax error: |\.$/g, "")
+        .replace(/.*\bEOF\b.*/, "it ends too soon");
       const example = "An example: [?state == 'open' && id > `5`].{id: id, by: user.login}";
       refinement.addIssue({ code: "custom", message: `is not JMESPath: ${reason}. ${example}` });
     }

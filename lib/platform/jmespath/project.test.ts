@@ -38,7 +38,7 @@ test.each([
 });
 
 test.each([
-  ["[].{name", "is not JMESPath"],
+  ["[].{name", "is not JMESPath: it ends too soon"],
   ["[?state == 'open]", "a quote is not closed"],
   ["[].created-at", "double quotes"],
   ["count(@)", "no function count()"],
