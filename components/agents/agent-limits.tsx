@@ -49,12 +49,12 @@ export function AgentLimits(props: AgentProfileProps & { suggested: ContextLimit
   const suggest = (limits?.result_tokens ?? limits?.schemas) === undefined && (
     <AdminOnly>
       <Button size="sm" onClick={() => update({ limits: { ...limits, ...suggested } })}>
-        Use the suggested
+        Use suggested limits
       </Button>
     </AdminOnly>
   );
   return (
-    <Section title="Limits" description="What keeps a run small." actions={suggest}>
+    <Section title="Limits" description="For each of its runs." actions={suggest}>
       <AdminFields className="flex flex-col gap-4">
         {LIMITS.map(({ name, ...field }) => {
           const problem = problemAt(error, `limits.${name}`);

@@ -27,7 +27,7 @@ export function aboutLimits(keyKind: Recipe["keyKind"], limits: ContextLimits): 
     return "The `limits` keep replies small. A search gives its best match with a schema and the others as one line each in `more`; search for an id to get its schema. A result comes once, as text in `result.content` and without `structuredContent`, and a long one is shortened.";
   }
   const setting = listed(limits, (name, value) => `${name}=${value}`).join(",");
-  return `To keep searches and results small, give the key an agent that has limits, as one made in this console does. For keys without an agent, start the server with \`TOOLCRIB_RUN_LIMITS=${setting}\`.`;
+  return `To keep searches and results small, choose an agent for the key: it gets that agent's limits, and a new agent starts with some. For keys without an agent, start the server with \`TOOLCRIB_RUN_LIMITS=${setting}\`.`;
 }
 
 const GETS =

@@ -148,13 +148,11 @@ function Warnings({ tool }: { tool: Tool }): ReactNode {
   return (
     <>
       {tool.overlayMisfit !== null && (
-        <Callout tone="danger" title="Out of service: its overlay no longer fits">
+        <Callout tone="danger" title="Its overlay no longer fits">
           <p>{tool.overlayMisfit}</p>
-          No run gets this tool until you{" "}
           <Link className="link" href={overlayHref(tool.id)}>
-            mend or remove the overlay
+            Mend or remove the overlay
           </Link>
-          , or its source fits it again.
         </Callout>
       )}
       {tool.sourceAccess === null && (

@@ -3,12 +3,13 @@
 import { type ReactNode, useState } from "react";
 import { problemAt } from "@/components/api/problems";
 import { AdminOnly } from "@/components/ui/admin-only";
+import { cn } from "@/components/ui/class-names";
 import { Id } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
 import { ListInput } from "@/components/ui/list-input";
 import { Skeleton } from "@/components/ui/states";
 import { Checkbox } from "@/components/ui/toggles";
-import { LABELS, pointerOf } from "./overlay-draft";
+import { isCoveredBy, LABELS, pointerOf } from "./overlay-draft";
 import { Part, Problem } from "./part";
 import type { OverlayEdit } from "./use-overlay-edit";
 import type { Preview, Verdict } from "./use-overlay-preview";
@@ -49,7 +50,7 @@ export function HiddenArguments({ edit, offered, verdict }: HiddenArgumentsProps
         <ul className="relative -m-1 grid max-h-64 gap-x-4 gap-y-2 overflow-y-auto p-1 sm:grid-cols-2">
           {rows.map((pointer) => {
             const isHidden = hidden.includes(pointer);
-            const isPinned = !isHidden && pinned.includes(pointer);
+            const isCovered = !isHidden && isCoveredBy([...pinned, ...hidden], pointer);
             const misfit = verdict.preview?.problems.find(
               (problem) => problem.field === "hidden" && problem.pointer === pointer,
             );
@@ -58,12 +59,14 @@ export function HiddenArguments({ edit, offered, verdict }: HiddenArgumentsProps
                 <Checkbox
                   label={
                     <>
-                      <Id className="text-xs">{pointer}</Id>
-                      {isPinned && <span className="text-muted text-xs"> is pinned</span>}
+                      <Id className={cn("text-xs", isCovered && "text-muted")}>{pointer}</Id>
+                      {pinned.includes(pointer) && (
+                        <span className="text-muted text-xs"> is pinned</span>
+                      )}
                     </>
                   }
                   checked={isHidden}
-                  disabled={isPinned}
+                  disabled={isCovered}
                   onCheckedChange={(checked) => toggle(pointer, checked === true)}
                 />
                 <Problem>{misfit?.message}</Problem>

@@ -42,9 +42,7 @@ export function ModelView({ verdict, isDraft }: ModelViewProps): ReactNode {
       ) : (
         <div className="flex flex-col gap-3">
           {preview && <Tokens {...preview} />}
-          {isRefused && (
-            <Callout tone="warn">This follows your draft again once its errors are mended.</Callout>
-          )}
+          {isRefused && <Callout tone="warn">This is from before the error in your draft.</Callout>}
           {latest && latest.problems.length > 0 && (
             <Callout tone="warn">No model gets this: the overlay does not fit the tool.</Callout>
           )}
@@ -64,7 +62,8 @@ function Tokens({ listed, overlaid }: Preview): ReactNode {
         <span className="font-semibold text-fg text-xl tabular-nums tracking-tight">
           {formatNumber(overlaid.tokens)}
         </span>{" "}
-        tokens, {saved === 0 ? "as" : `against ${formatNumber(listed.tokens)}`} without an overlay
+        tokens, {saved === 0 ? "the same as" : `against ${formatNumber(listed.tokens)}`} without an
+        overlay
       </span>
       {saved !== 0 && (
         <Badge tone={saved > 0 ? "ok" : "warn"}>
@@ -82,7 +81,11 @@ function Whole({ overlaid: { name, description, inputSchema } }: Preview): React
       <p className="wrap-anywhere whitespace-pre-wrap">
         {description || <span className="text-muted">No description.</span>}
       </p>
-      <JsonView label="Input schema for the model" value={inputSchema} />
+      <JsonView
+        label="Input schema for the model"
+        value={inputSchema}
+        className="xl:max-h-[max(24rem,100dvh-20rem)]"
+      />
     </>
   );
 }

@@ -54,6 +54,11 @@ export function pointerOf({ pointer }: { pointer: string }): string {
   return pointer.trim().replace(/^(?=[^/])/, "/");
 }
 
+/** Whether the argument, or one that it lies within, is among these. */
+export function isCoveredBy(pointers: string[], pointer: string): boolean {
+  return pointers.some((one) => one !== "" && `${pointer}/`.startsWith(`${one}/`));
+}
+
 export function draftOf(overlay: Overlay | null | undefined): OverlayDraft {
   const { description = "", pinned = {}, hidden = [], select = "", strict = false } = overlay ?? {};
   const pins = Object.entries(pinned).map(([pointer, cel], id) => ({

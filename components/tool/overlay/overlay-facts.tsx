@@ -22,7 +22,11 @@ export function OverlayFacts({ overlay }: { overlay: Overlay }): ReactNode {
       )}
       {hidden.length > 0 && (
         <Fact label={LABELS.hidden}>
-          <Id>{hidden.join(", ")}</Id>
+          {hidden.map((pointer) => (
+            <p key={pointer}>
+              <Id>{pointer}</Id>
+            </p>
+          ))}
         </Fact>
       )}
       {select && (

@@ -1,35 +1,48 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { useApiQuery } from "@/components/api/hooks";
+import { isApiError } from "@/components/api/request";
+import { isSame } from "@/components/drafts/changes";
 import { SaveBar } from "@/components/drafts/save-bar";
 import { AdminOnly } from "@/components/ui/admin-only";
 import { Callout } from "@/components/ui/callout";
 import { Section } from "@/components/ui/card";
 import { ConfirmDialog } from "@/components/ui/dialog";
 import { useDebounced } from "@/components/ui/use-debounced";
-import { type Tool, useHeldBy } from "../tool";
+import { shownVersionOf, type Tool, useHeldBy } from "../tool";
 import { ModelView } from "./model-view";
-import { LABELS, previewedOf } from "./overlay-draft";
+import { draftOf, LABELS, overlayOf, previewedOf } from "./overlay-draft";
 import { OverlayFields } from "./overlay-fields";
 import { RemoveOverlay } from "./remove-overlay";
 import { useOverlayEdit } from "./use-overlay-edit";
 import { useOverlayPreview } from "./use-overlay-preview";
+
+const NOT_SAVED = <Callout tone="danger">Not saved. Mend what is marked above.</Callout>;
 
 export function OverlayTab({ tool }: { tool: Tool }): ReactNode {
   const edit = useOverlayEdit(tool);
   // The arguments to choose from are needed even while the draft is refused.
   const bare = useOverlayPreview(tool, {}).data?.preview;
   const verdict = useOverlayPreview(tool, previewedOf(useDebounced(edit.draft)));
-  const endsVersion = edit.isDirty && verdict.data?.preview?.endsVersion;
+  const { preview, refusal } = verdict.data ?? {};
+  const isMarked = Boolean(refusal ?? preview?.problems.length);
+  const isRefused = isMarked && isApiError(edit.error, "invalid_request");
+  const revocation = edit.isDirty && !isMarked && preview?.endsVersion && (
+    <Callout tone="warn">
+      <Revocation tool={tool} />
+    </Callout>
+  );
   const pinLabels = edit.overtaking?.changes
     .filter(({ path }) => path.startsWith("pinned."))
     .map(({ path }) => [path, path.replace("pinned.", "Pin ")]);
   return (
     <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,7fr)_minmax(0,5fr)]">
+      <EarlierOverlay tool={tool} />
       <Section
         flush
         title="Overlay"
-        description="Your changes to what the model sees. Each save makes a version, and no sync overwrites them."
+        description="Your changes to what the model sees. No sync overwrites them."
         actions={
           tool.overlay && (
             <AdminOnly>
@@ -45,20 +58,15 @@ export function OverlayTab({ tool }: { tool: Tool }): ReactNode {
             what="this overlay"
             labels={{ ...LABELS, ...Object.fromEntries(pinLabels ?? []) }}
             edit={edit}
-            notice={
-              endsVersion && (
-                <Callout tone="warn" title="Saving revokes the version that live runs hold">
-                  <Revocation tool={tool} />
-                </Callout>
-              )
-            }
+            errorShown={isRefused}
+            notice={isRefused ? NOT_SAVED : revocation}
           />
         </form>
       </Section>
       <ModelView verdict={verdict} isDraft={edit.isDirty} />
       {edit.question && (
         <ConfirmDialog
-          title="Save, and revoke the version that live runs hold?"
+          title={`Save, and revoke version ${shownVersionOf(tool)}?`}
           description={<Revocation tool={tool} />}
           submitLabel="Save and revoke"
           mutation={edit}
@@ -71,5 +79,21 @@ export function OverlayTab({ tool }: { tool: Tool }): ReactNode {
 }
 
 function Revocation({ tool }: { tool: Tool }): ReactNode {
-  return `This overlay restricts more, so a run that has started can no longer call the tool. ${useHeldBy(tool)}`;
+  return `This restricts more, so saving revokes version ${shownVersionOf(tool)}, and runs under way lose the tool. ${useHeldBy(tool)}`;
+}
+
+/** Going back to an earlier version brings back the overlay that it had. */
+function EarlierOverlay({ tool }: { tool: Tool }): ReactNode {
+  const params = { id: tool.id, version: shownVersionOf(tool) };
+  const { data } = useApiQuery("GET /api/v1/tools/{id}/versions/{version}", { params });
+  if (!data || tool.activeVersion === null) return null;
+  const [active, saved] = [data.definition.overlay, tool.overlay].map(draftOf).map(overlayOf);
+  return (
+    !isSame(active, saved) && (
+      <Callout tone="warn" className="col-span-full" title="New runs do not get what is saved here">
+        They get version {params.version}, which was made before the overlay last changed.
+        Definition shows what it has.
+      </Callout>
+    )
+  );
 }

@@ -9,7 +9,7 @@ import { Button } from "@/components/ui/button";
 import { Id } from "@/components/ui/code";
 import { Input, Select } from "@/components/ui/input";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
-import { celOf, LABELS, type PinDraft, PRESETS, pointerOf } from "./overlay-draft";
+import { celOf, isCoveredBy, LABELS, type PinDraft, PRESETS, pointerOf } from "./overlay-draft";
 import { Part, Problem } from "./part";
 import type { OverlayEdit } from "./use-overlay-edit";
 import type { Preview, Verdict } from "./use-overlay-preview";
@@ -36,7 +36,7 @@ export function Pins({ edit, offered, verdict }: PinsProps): ReactNode {
   const list = useRef<HTMLUListElement>(null);
   const wasAdded = useRef(false);
   const pointers = pins.map(pointerOf);
-  const free = offered.filter(({ pointer }) => ![...pointers, ...hidden].includes(pointer));
+  const free = offered.filter(({ pointer }) => !isCoveredBy([...pointers, ...hidden], pointer));
 
   function add(pointer: string): void {
     const id = (pins.at(-1)?.id ?? 0) + 1;
@@ -124,7 +124,10 @@ function Pin({ pin, isRepeat, suggestionsId, verdict, onChange }: PinProps): Rea
   const problem =
     repeat || misfit?.message || (refused && !isOfExpression ? `This ${refused.message}.` : "");
   return (
-    <li aria-label={`Pin ${pointer}`} className="flex items-start gap-2">
+    <li
+      aria-label={`Pin ${pointer}`}
+      className="flex items-start gap-2 max-sm:border-l-2 max-sm:pl-2.5"
+    >
       <div className="grid min-w-0 flex-1 gap-2 sm:grid-cols-3">
         <Input
           ref={(input) => input?.setCustomValidity(repeat)}

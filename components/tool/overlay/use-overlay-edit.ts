@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
+import { isApiError } from "@/components/api/request";
 import { isSame } from "@/components/drafts/changes";
 import { type Edit, useEdit } from "@/components/drafts/use-edit";
 import type { Overlay } from "@/lib/catalog/overlay";
@@ -32,16 +33,18 @@ export function useOverlayEdit(tool: Tool): OverlayEdit {
   const check = useMutation({ mutationFn: (overlay: Overlay) => judge(tool.id, overlay) });
   const overlay = overlayOf(edit.draft);
   const isPending = check.isPending || edit.isPending;
-  const isAsTried = edit.isDirty && !edit.overtaking && isSame(check.variables, overlay);
+  const isAsTried = !edit.overtaking && isSame(check.variables, overlay);
   if (isAsking && !isAsTried) setAsking(false);
   const close = (): void => setAsking(false);
+  const error = isAsTried && !isPending && !isAsking ? (check.error ?? edit.error) : null;
   return {
     ...edit,
     isPending,
-    error: isAsTried && !isPending && !isAsking ? (check.error ?? edit.error) : null,
+    // A save whose reply was lost is in doubt only until the tool is read with it.
+    error: edit.isDirty || isApiError(error, "invalid_request") ? error : null,
     save(event) {
       event?.preventDefault();
-      if (isPending || edit.overtaking || !edit.isDirty) return;
+      if (isPending || edit.overtaking) return;
       check.mutate(overlay, {
         // One that does not fit is sent too, for the server to say why.
         onSuccess: ({ preview }) =>

@@ -9,10 +9,26 @@ import { stringifyJson } from "@/lib/client/json";
 import { LineDiff, WordDiff } from "../diff";
 
 const ROUTE = "GET /api/v1/tools/{id}/versions/{version}";
-type Definition = Reply<typeof ROUTE>["definition"];
+type Version = Reply<typeof ROUTE>;
+type Definition = Version["definition"];
 
 function printed(value: unknown): string {
   return stringifyJson(value, 2) ?? "";
+}
+
+/** In one order, since a version keeps its pins in whichever they came. */
+function linesOf(overlay: Definition["overlay"]): string {
+  const { description, pinned = {}, hidden = [], select, strict } = overlay ?? {};
+  const pins = Object.entries(pinned).map(([pointer, value]) => `pin ${pointer} = ${value}`);
+  return [
+    description && "rewrite the description",
+    ...pins.sort(),
+    ...hidden.map((pointer) => `hide ${pointer}`),
+    select && `select ${select}`,
+    strict && "strict",
+  ]
+    .filter(Boolean)
+    .join("\n");
 }
 
 interface Part {
@@ -30,7 +46,7 @@ const DESCRIBED: Part[] = [
 /** Everything that a digest covers, but for the source's own words under an overlay. */
 const PARTS: Part[] = [
   { label: "Class", textOf: ({ sideEffect }) => sideEffect },
-  { label: "Overlay", isCode: true, textOf: ({ overlay }) => (overlay ? printed(overlay) : "") },
+  { label: "Overlay", isCode: true, textOf: ({ overlay }) => linesOf(overlay) },
   ...DESCRIBED,
   { label: "Binding", isCode: true, textOf: ({ binding }) => printed(binding) },
 ];
@@ -38,6 +54,11 @@ const PARTS: Part[] = [
 function asListed(definition: Definition): Definition {
   const { listed, sideEffect, binding } = definition;
   return listed ? { ...listed, sideEffect, binding } : definition;
+}
+
+/** A version that the overlay did not fit is kept without it, which is not that it was removed. */
+function baseFor(newer: Version, { definition }: Version): Definition {
+  return newer.reason === "overlay_misfit" ? asListed(definition) : definition;
 }
 
 interface VersionDiffProps {
@@ -58,7 +79,10 @@ export function VersionDiff({ id, from, to }: VersionDiffProps): ReactNode {
             from && older.digest === newer.digest ? (
               <p className="text-muted">The two are the same.</p>
             ) : (
-              <Differences older={from ? older.definition : undefined} newer={newer.definition} />
+              <Differences
+                older={from ? baseFor(newer, older) : undefined}
+                newer={newer.definition}
+              />
             )
           }
         </QueryState>

@@ -9,7 +9,7 @@ import type { Column } from "@/components/ui/data-table";
 export type Waiting = Item<"GET /api/v1/reviews">;
 type Change = Waiting["changes"][number];
 
-const PARTS: Record<Change["part"] | "overlay", string> = {
+const PARTS: Record<Change["part"], string> = {
   class: "Class",
   address: "Address",
   description: "Description",
