@@ -22,6 +22,8 @@ export interface Account {
 export interface Gitea {
   url: string;
   apiUrl: string;
+  /** Its own API, as the holder of `token`. With a body it is a POST. */
+  ask<Reply>(token: string, route: string, body?: object): Promise<Reply>;
   addAccount(login: string): Promise<Account>;
   registerApplication(owner: Account, redirectUri: string): Promise<OAuthSettings>;
   /** How many requests its own access log shows under this path. */
@@ -56,6 +58,9 @@ OFFLINE_MODE = true
 [database]
 DB_TYPE = sqlite3
 PATH = ${folder}/gitea.db
+[indexer]
+; The default one finds a new issue only some time later.
+ISSUE_INDEXER_TYPE = db
 [security]
 INSTALL_LOCK = true
 [session]
@@ -108,9 +113,10 @@ export async function startGitea(program: string, name: string): Promise<Gitea> 
   const run = (...args: string[]): Promise<string> =>
     runChild(program, ["--config", config, ...args], options);
 
-  function post<Reply>(token: string, route: string, body: object): Promise<Reply> {
+  function ask<Reply>(token: string, route: string, body?: object): Promise<Reply> {
     const headers = { authorization: `token ${token}`, "content-type": "application/json" };
-    return send({ method: "POST", url: apiUrl + route, headers, body: JSON.stringify(body) });
+    const method = body ? "POST" : "GET";
+    return send({ method, url: apiUrl + route, headers, body: JSON.stringify(body) });
   }
 
   let child: Child | undefined;
@@ -118,6 +124,7 @@ export async function startGitea(program: string, name: string): Promise<Gitea> 
   const gitea: Gitea = {
     url,
     apiUrl,
+    ask,
     async addAccount(login) {
       const password = `password-of-${login}`;
       const created = await run(
@@ -128,11 +135,11 @@ export async function startGitea(program: string, name: string): Promise<Gitea> 
       const token = /\b[0-9a-f]{40}\b/.exec(created)?.[0];
       if (!token) throw new Error(`Gitea made no token: ${created}`);
       const repository = `private-on-${name}`;
-      await post(token, "/user/repos", { name: repository, private: true });
+      await ask(token, "/user/repos", { name: repository, private: true });
       return { login, password, token, repository };
     },
     async registerApplication({ token }, redirectUri) {
-      const application = await post<{ client_id: string; client_secret: string }>(
+      const application = await ask<{ client_id: string; client_secret: string }>(
         token,
         "/user/applications/oauth2",
         { name: "Toolcrib", redirect_uris: [redirectUri], confidential_client: true },

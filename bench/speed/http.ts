@@ -46,3 +46,12 @@ export function callOf(node: RealNode, run: Run, tool: string, more: object = {}
 export function search(node: RealNode, run: Run, query: string): Promise<{ tools: object[] }> {
   return send(exchange(node, `runs/${run.id}/search`, { query }, run.token));
 }
+
+/** How many of a run's searches were ranked without the embedding model. */
+export async function searchesByWords(node: RealNode, { id }: Run): Promise<number> {
+  const { events } = await node.admin.ok("GET", `runs/${id}/trace`);
+  const rankers: unknown[] = events.map(
+    ({ detail }: { detail: { ranker?: string } }) => detail.ranker,
+  );
+  return rankers.filter((ranker) => ranker === "lexical").length;
+}

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { sourceOf } from "@/test/support/catalog-spec";
 import type { RealNode } from "@/test/support/real-node";
 import { against, elapsedMs, median, printHeading, printRow, target } from "../measure";
-import { callOf, exchange, type Run, search, send, startRun } from "./http";
+import { callOf, exchange, type Run, search, searchesByWords, send, startRun } from "./http";
 import type { Answers, Noise } from "./noise-process";
 import { freshQuery, requestsFor } from "./queries";
 import { withBackends } from "./with-backends";
@@ -103,15 +103,6 @@ async function measureUnder(node: RealNode, run: Run, noise: Noise): Promise<[Me
   }
 }
 
-/** A search that gave up on the model would be quick for the wrong reason. */
-async function searchesByWords(node: RealNode, { id }: Run): Promise<number> {
-  const { events } = await node.admin.ok("GET", `runs/${id}/trace`);
-  const rankers: unknown[] = events.map(
-    ({ detail }: { detail: { ranker?: string } }) => detail.ranker,
-  );
-  return rankers.filter((ranker) => ranker === "lexical").length;
-}
-
 /** One tenant's searches and calls, on an idle node and while another tenant does its worst. */
 export function benchNeighbours(): Promise<void> {
   async function bench(node: RealNode, baseUrl: string): Promise<void> {
@@ -131,6 +122,7 @@ export function benchNeighbours(): Promise<void> {
       const quiet = await startRun(node);
       const idle = await measure(node, quiet, SECONDS.idle);
       const [loaded, answers] = await measureUnder(node, quiet, noise);
+      // A search that gave up on the model would be quick for the wrong reason.
       const failed = idle.failed + loaded.failed + (await searchesByWords(node, quiet));
       const got = Object.entries(answers).map(([outcome, count]) => `${count} × ${outcome}`);
       const cells = (["searchMs", "callMs"] as const).flatMap((time) => [
