@@ -1,7 +1,7 @@
 // Times the built product against a baseline from the same run, and fails if a target is missed.
 //   npm run bench [-- PART… --sizes 1000,10000 --quick-import --soak-minutes 2 --connections 1000]
 
-import { cpus, totalmem } from "node:os";
+import { cpus, loadavg, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { benchAuthority } from "./speed/authority";
 import { benchCalls } from "./speed/calls";
@@ -10,6 +10,7 @@ import { benchHistory } from "./speed/history";
 import { benchHungBackends } from "./speed/hung-backends";
 import { benchJson } from "./speed/json";
 import { benchNeighbours } from "./speed/neighbours";
+import { benchResults } from "./speed/results";
 import { benchScale } from "./speed/scale";
 import { benchSoak } from "./speed/soak";
 import { benchThroughput } from "./speed/throughput";
@@ -32,6 +33,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   throughput: benchThroughput,
   scale: () => benchScale(values.sizes.split(",").map(Number), values["quick-import"]),
   neighbours: benchNeighbours,
+  results: benchResults,
   authority: benchAuthority,
   hung: benchHungBackends,
   history: benchHistory,
@@ -49,4 +51,5 @@ for (const [name, part] of Object.entries(PARTS)) {
   if (asked.length > 0 && !asked.includes(name)) continue;
   console.log(`\n## ${name}\n`);
   await part();
+  console.log(`\nLoad average: ${loadavg()[0]?.toFixed(1)}`);
 }

@@ -1,4 +1,5 @@
 import { request } from "undici";
+import type { ContextLimits } from "@/lib/platform/context-limits";
 import type { RealNode } from "@/test/support/real-node";
 
 export interface Exchange {
@@ -35,8 +36,12 @@ export function exchange(node: RealNode, path: string, body?: object, token?: st
   };
 }
 
-export function startRun(node: RealNode, principal: object = PRINCIPAL): Promise<Run> {
-  return send(exchange(node, "runs", { principal }));
+export function startRun(
+  node: RealNode,
+  principal: object = PRINCIPAL,
+  limits?: ContextLimits,
+): Promise<Run> {
+  return send(exchange(node, "runs", { principal, limits }));
 }
 
 export function callOf(node: RealNode, run: Run, tool: string, more: object = {}): Exchange {

@@ -11,7 +11,7 @@ export interface Noise {
 /** How many were answered with each status and outcome, such as `200 ok`. */
 export type Answers = Record<string, number>;
 
-type Answered = { status?: string; error?: { code: string } };
+type Answered = { status?: string; error?: { code: string }; shortened?: object };
 
 let isStopped = false;
 let sent = 0;
@@ -25,8 +25,8 @@ async function sendAgainAndAgain(
     const fresh = constant ?? body.replaceAll("#n", String(++sent));
     const outcome = await request(url, { ...options, body: fresh }).then(
       async (reply) => {
-        const { status, error } = (await reply.body.json()) as Answered;
-        return `${reply.statusCode} ${error?.code ?? status}`;
+        const { status = "read", error, shortened } = (await reply.body.json()) as Answered;
+        return `${reply.statusCode} ${error?.code ?? (shortened ? "shortened" : status)}`;
       },
       () => "no answer",
     );
