@@ -12,7 +12,7 @@ type Entry = { id: string };
 
 /** The `read_result` arguments that a note gives for the rest, if something was left out. */
 export function restOf({ texts }: Turn): { resultId: string } | undefined {
-  const [written] = /\{"resultId":.*\}/.exec(texts.slice(1).join("\n")) ?? [];
+  const [written] = /\{"resultId":.*"offset":\d+\}/.exec(texts.slice(1).join("\n")) ?? [];
   return written ? JSON.parse(written) : undefined;
 }
 

@@ -1,4 +1,5 @@
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { tokensIn } from "@/lib/execution/results/packed";
 import { SUGGESTED_LIMITS } from "@/lib/platform/context-limits";
 import { against, median, printHeading, printRow, target } from "../measure";
 import type { Turn } from "./conversation";
@@ -84,7 +85,7 @@ export function reportEstimates([whole = [], ...limited]: Attempt[][]): void {
   const resultsOf = (attempts: Attempt[]): Turn[] =>
     attempts.flatMap(({ turns }) => turns).filter((turn) => !isSearch(turn));
   const ratios = resultsOf(whole).map(
-    ({ texts: [text = ""] }) => Buffer.byteLength(text) / 3 / countTokens(text),
+    ({ texts: [text = ""] }) => tokensIn(Buffer.byteLength(text)) / countTokens(text),
   );
   const [least, middle, most] = [Math.min(...ratios), median(ratios), Math.max(...ratios)].map(
     (ratio) => `${ratio.toFixed(2)}×`,
