@@ -1,7 +1,7 @@
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { tokensIn } from "@/lib/execution/results/packed";
 import { SUGGESTED_LIMITS } from "@/lib/platform/context-limits";
-import { against, median, printHeading, printRow, target } from "../measure";
+import { median, printHeading, printRow, target } from "../measure";
 import type { Turn } from "./conversation";
 import { restOf } from "./model";
 
@@ -49,7 +49,9 @@ const DETAILS: Record<string, Count> = {
 };
 
 function printCompared(name: string, [baseline = 0, ...others]: number[]): void {
-  printRow(name, baseline, ...others.map((tokens) => against(tokens, baseline, 0)));
+  const compared = (count: number): string =>
+    `${count.toLocaleString("en")} (${(count / baseline).toFixed(2)}×)`;
+  printRow(name, baseline, ...others.map(compared));
 }
 
 /** The first of `ways` is the baseline. */
