@@ -61,6 +61,20 @@ async function addConnections({ admin }: RealNode): Promise<Handed["connections"
   return { pushed, grant: { accessToken, refreshToken } };
 }
 
+/** An overlay with a pin, and a run whose limits have shortened a result. */
+async function addLimitedRun({ admin }: RealNode): Promise<Handed["limited"]> {
+  await admin.addSource("stock", ordersSource(backend.url, { access: { scopes: ["stock"] } }));
+  const overlay = { pinned: { "/body/note": '"by " + principal.userId' }, strict: true };
+  await admin.patchTool("stock.createOrder", { overlay, approval: true });
+  backend.answer = () => Array.from({ length: 100 }, (_, id) => ({ id, note: "naïve 🧾" }));
+  const run = await admin.startRun(
+    { scopes: ["stock"] },
+    { limits: { result_tokens: 100, schemas: 1 } },
+  );
+  const { shortened } = (await run.call("stock.getOrder")).body;
+  return { run: { id: run.id, token: run.token }, resultId: shortened.resultId };
+}
+
 /** Some tables are filled by jobs that run each minute. */
 async function awaitRowInEveryTable(databaseUrl: string): Promise<void> {
   const deadline = Date.now() + 240_000;
@@ -82,6 +96,7 @@ try {
   const handed = {
     ...(await populate(node, backend.url)),
     connections: await addConnections(node),
+    limited: await addLimitedRun(node),
   };
   await awaitRowInEveryTable(runningPostgresUrl(node.dataDir));
   const read = await readBack((token) => apiAt(node.url, token), handed);

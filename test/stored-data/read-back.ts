@@ -8,6 +8,8 @@ export interface Handed {
   serviceKey: string;
   /** What the connections of user-2 and user-1 to `wiki` hold. Older fixtures have none. */
   connections?: { pushed: object; grant: { accessToken: string; refreshToken: string } };
+  /** A run with limits, and a result that it keeps. Older fixtures have none. */
+  limited?: { run: Handed["run"]; resultId: string };
 }
 
 /** The settings that a fixture is made and read under. Nothing in it expires or falls due. */
@@ -46,7 +48,7 @@ function pick(from: object, fields: string): object {
 
 /** Everything in a database, as the API tells it. It contacts no backend. */
 export async function readBack(as: (token: string) => Api, handed: Handed) {
-  const { run, serviceKey, connections } = handed;
+  const { run, serviceKey, connections, limited } = handed;
   const admin = as(FIXTURE_SETTINGS.TOOLCRIB_ADMIN_KEY);
   const get = (path: string) => admin.ok("GET", path);
   const list = async (path: string, fields: string) =>
@@ -68,6 +70,11 @@ export async function readBack(as: (token: string) => Api, handed: Handed) {
   for (const source of connections ? ["calendar", "wiki"] : []) {
     const path = `sources/${source}/connections`;
     read[path] = await list(path, "id tenantId userId status credential baseUrl createdAt");
+  }
+  if (limited) {
+    read.overlay = (await get("tools/stock.createOrder")).overlay;
+    read.overlaid = (await get("tools/stock.createOrder/versions/2")).definition;
+    read.limits = (await get("agents/collections")).limits;
   }
   read.eligible = await list(`runs/${run.id}/eligible?limit=200`, "id version");
   read.alerts = (await get("overview")).newestAlerts;

@@ -66,6 +66,24 @@ describe.each(names)("a database last migrated to %s", (name) => {
     expect(credentials.unseal((await of("user-1")).sealedGrant)).toMatchObject(grant);
   });
 
+  test.runIf(handed.limited)("holds an old run to its limits and its pin", async () => {
+    const admin = node.as(FIXTURE_SETTINGS.TOOLCRIB_ADMIN_KEY);
+    const { run, resultId } = handed.limited;
+    const read = (body) =>
+      node.as(run.token).ok("POST", `runs/${run.id}/results/${resultId}`, body);
+    expect((await read({})).nextOffset).toBeGreaterThan(0);
+    const { result } = await read({ maxTokens: 10_000 });
+    expect(JSON.parse(result.content[0].text)).toEqual(
+      Array.from({ length: 100 }, (_, id) => ({ id, note: "naïve 🧾" })),
+    );
+
+    const { body } = await admin.joinRun(run).call("stock.createOrder", { body: { amount: 5 } });
+    const { items } = await admin.ok("GET", "approvals");
+    expect(items.find(({ id }) => id === body.approvalId).arguments).toEqual({
+      body: { amount: 5, note: "by user-1" },
+    });
+  });
+
   test("serves an old run from its snapshot, and takes new changes", async () => {
     const admin = node.as(FIXTURE_SETTINGS.TOOLCRIB_ADMIN_KEY);
     const first = async (run) => (await run.search("get an order")).body.tools[0];
