@@ -56,6 +56,22 @@ test("a run started on one node works on the other, and a revocation holds on bo
   expect(JSON.stringify((await there.search("get an order")).body)).not.toContain("shop.getOrder");
 });
 
+test("a result kept by one node is read on the other, and a new pin holds there at once", async () => {
+  const backend = await addOrders("kept");
+  backend.answer = () => Array.from({ length: 500 }, (_, id) => ({ id }));
+  const here = await first.admin.startRun({}, { limits: { result_tokens: 100 } });
+  const { resultId } = (await here.call("kept.getOrder")).body.shortened;
+  const read = () =>
+    second.admin.send("POST", `runs/${here.id}/results/${resultId}`, { select: "[-1].id" });
+  expect((await read()).body.result.content).toEqual([{ type: "text", text: "499" }]);
+
+  const overlay = { pinned: { "/id": "principal.userId" } };
+  await first.admin.patchTool("kept.getOrder", { overlay });
+  expect(outcomeOf(await read())).toBe("409 tool_version_revoked");
+  await (await second.admin.startRun()).call("kept.getOrder");
+  expect(backend.requests.map(({ url }) => url)).toEqual(["/orders", "/orders?id=user-1"]);
+});
+
 test("keys raced across both nodes dispatch once each", async () => {
   const backend = await addOrders("race");
   const here = await first.admin.startRun();
