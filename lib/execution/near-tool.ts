@@ -15,7 +15,7 @@ function isSlipOf(written: string, meant: string): boolean {
 }
 
 /** Whether two names have the same words, in any style and order, but for a slip in one. */
-function matcherOf(written: string): (name: string) => boolean {
+export function matcherOf(written: string): (name: string) => boolean {
   const [whole, words] = [folded(written), [...new Set(wordsOf(written))]];
   // All but one of the words are there to the letter, which rules out most names at once.
   const telling = words.length > 1 ? words.slice(0, 2) : [whole.slice(0, 1)];
@@ -23,15 +23,18 @@ function matcherOf(written: string): (name: string) => boolean {
     const lower = name.toLowerCase();
     if (lower.length < whole.length / 2 || lower.length > whole.length * 3) return false;
     if (!telling.some((word) => lower.includes(word))) return false;
-    if (folded(name) === whole) return true;
+    const meant = folded(name);
+    // A lost letter may be the capital between two words.
+    if (meant === whole || (meant.length === whole.length + 1 && isSlipOf(whole, meant)))
+      return true;
     if (words.filter((word) => !lower.includes(word)).length > 1) return false;
     const own = [...new Set(wordsOf(name))];
-    const [extra, lacking] = [
-      words.filter((one) => !own.includes(one)),
-      own.filter((one) => !words.includes(one)),
-    ];
-    if (extra.length !== lacking.length || extra.length > 1) return false;
-    return extra.length === 0 || isSlipOf(extra[0] ?? "", lacking[0] ?? "");
+    const [slip, ...others] = words.filter((one) => !own.includes(one));
+    const lacking = own.filter((one) => !words.includes(one));
+    if (slip === undefined) return lacking.length === 0;
+    if (others.length > 0 || lacking.length > 1) return false;
+    // Nothing is lacking if the name has the misspelt word twice.
+    return (lacking.length === 0 ? own : lacking).some((word) => isSlipOf(slip, word));
   };
 }
 
