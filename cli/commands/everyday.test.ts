@@ -52,10 +52,13 @@ test("a result that is not whole has its data on stdout, and on stderr how to re
     run("call", "fleet.stock", "--select", "sum(@)", ...USER),
     run("search", "find a van", "--schemas", "0", ...USER),
   ]);
-  const [, args, runId] = /toolcrib call read_result '(.*)' --run (\w+)/.exec(short.stderr) ?? [];
-  const rest = await run("call", "read_result", args, "--run", runId);
+  async function readOn({ stdout, stderr }) {
+    const [, args, runId] = /toolcrib call read_result '(.*)' --run (\w+)/.exec(stderr) ?? [];
+    const rest = args ? await readOn(await run("call", "read_result", args, "--run", runId)) : [];
+    return [...JSON.parse(stdout), ...rest];
+  }
   expect(short.stderr).toContain("Shortened");
-  expect([...JSON.parse(short.stdout), ...JSON.parse(rest.stdout)]).toEqual([...Array(200).keys()]);
+  expect(await readOn(short)).toEqual([...Array(200).keys()]);
   expect(JSON.parse(unapplied.stdout)).toHaveLength(200);
   expect(unapplied.stderr).toContain("select was not applied");
   expect(brief.stdout).toMatch(/^fleet.find_van +write +Find a van/);
