@@ -1,9 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { useApiQuery } from "@/components/api/hooks";
 import { isApiError } from "@/components/api/request";
-import { isSame } from "@/components/drafts/changes";
 import { SaveBar } from "@/components/drafts/save-bar";
 import { AdminOnly } from "@/components/ui/admin-only";
 import { Callout } from "@/components/ui/callout";
@@ -12,7 +10,7 @@ import { ConfirmDialog } from "@/components/ui/dialog";
 import { useDebounced } from "@/components/ui/use-debounced";
 import { shownVersionOf, type Tool, useHeldBy } from "../tool";
 import { ModelView } from "./model-view";
-import { draftOf, LABELS, overlayOf, previewedOf } from "./overlay-draft";
+import { LABELS, previewedOf } from "./overlay-draft";
 import { OverlayFields } from "./overlay-fields";
 import { RemoveOverlay } from "./remove-overlay";
 import { useOverlayEdit } from "./use-overlay-edit";
@@ -38,7 +36,6 @@ export function OverlayTab({ tool }: { tool: Tool }): ReactNode {
     .map(({ path }) => [path, path.replace("pinned.", "Pin ")]);
   return (
     <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,7fr)_minmax(0,5fr)]">
-      <EarlierOverlay tool={tool} />
       <Section
         flush
         title="Overlay"
@@ -80,20 +77,4 @@ export function OverlayTab({ tool }: { tool: Tool }): ReactNode {
 
 function Revocation({ tool }: { tool: Tool }): ReactNode {
   return `This restricts more, so saving revokes version ${shownVersionOf(tool)}, and runs under way lose the tool. ${useHeldBy(tool)}`;
-}
-
-/** Going back to an earlier version brings back the overlay that it had. */
-function EarlierOverlay({ tool }: { tool: Tool }): ReactNode {
-  const params = { id: tool.id, version: shownVersionOf(tool) };
-  const { data } = useApiQuery("GET /api/v1/tools/{id}/versions/{version}", { params });
-  if (!data || tool.activeVersion === null) return null;
-  const [active, saved] = [data.definition.overlay, tool.overlay].map(draftOf).map(overlayOf);
-  return (
-    !isSame(active, saved) && (
-      <Callout tone="warn" className="col-span-full" title="New runs do not get what is saved here">
-        They get version {params.version}, which was made before the overlay last changed.
-        Definition shows what it has.
-      </Callout>
-    )
-  );
 }
