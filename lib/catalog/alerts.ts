@@ -37,6 +37,13 @@ export async function openAlert(
   return alert?.message ?? null;
 }
 
+/** By subject, the messages of the open alerts of one kind. */
+export async function openAlerts(ctx: Platform, kind: AlertKind): Promise<Map<string, string>> {
+  const where = { kind, resolvedAt: null };
+  const alerts = await ctx.db.alert.findMany({ where, orderBy: { subject: "asc" } });
+  return new Map(alerts.map(({ subject, message }) => [subject, message]));
+}
+
 export async function resolveAlerts(
   ctx: Platform,
   kinds: AlertKind[],

@@ -2,6 +2,7 @@ import type { CatalogChange } from "@/lib/platform/change";
 import { Prisma } from "@/lib/platform/generated/client";
 import { lookUp } from "@/lib/platform/look-up";
 import { inBatches } from "@/lib/platform/slices";
+import { openAlerts } from "./alerts";
 import { isCatchAll } from "./catch-all";
 import type { Skipped } from "./digest-listing";
 import { reportFit } from "./owners-content";
@@ -150,10 +151,7 @@ async function follow(
 
 async function reportFits(tx: CatalogChange, written: Map<string, Written>): Promise<void> {
   if (written.size === 0) return;
-  const misfits = await tx.db.alert.findMany({
-    where: { kind: "overlay_misfit", resolvedAt: null },
-  });
-  const open = new Set(misfits.map(({ subject }) => subject));
+  const open = await openAlerts(tx, "overlay_misfit");
   for (const [id, { misfit }] of written)
     if (misfit || open.has(id)) await reportFit(tx, id, misfit);
 }

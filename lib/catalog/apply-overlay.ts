@@ -7,19 +7,13 @@ import {
   placeAround,
 } from "@/lib/platform/schema-places";
 import { withoutProperties } from "@/lib/platform/without-properties";
-import type { ToolDefinition } from "./definition";
+import { type ToolDefinition, withoutOverlay } from "./definition";
 import type { Overlay } from "./overlay";
 
 export interface Misfit {
   field: "pinned" | "hidden";
   pointer: string;
   message: string;
-}
-
-/** The definition as its source lists it, which is what a call is checked against and sent by. */
-export function withoutOverlay(definition: ToolDefinition): ToolDefinition {
-  const { listed, sideEffect, binding } = definition;
-  return listed ? { ...listed, sideEffect, binding } : definition;
 }
 
 /** The arguments that are not the model's to give. */

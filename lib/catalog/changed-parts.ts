@@ -1,6 +1,5 @@
 import { canonicalJson } from "@/lib/platform/json";
-import { withoutOverlay } from "./apply-overlay";
-import type { ToolDefinition } from "./definition";
+import { type ToolDefinition, withoutOverlay } from "./definition";
 
 export const CHANGED_PARTS = [
   "class",

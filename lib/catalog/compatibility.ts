@@ -1,6 +1,5 @@
 import { canonicalJson, isJsonObject, type Json, type JsonObject } from "@/lib/platform/json";
-import { withoutOverlay } from "./apply-overlay";
-import type { Binding, ToolDefinition } from "./definition";
+import { type Binding, type ToolDefinition, withoutOverlay } from "./definition";
 
 const WORDING = new Set(["description", "title", "examples", "example", "$comment", "deprecated"]);
 /** Keywords whose keys are names, so that a property called "description" is not wording. */

@@ -36,6 +36,12 @@ export type ToolDefinition = Described & {
   listed?: Described;
 };
 
+/** The definition as its source lists it, which is what a call is checked against and sent by. */
+export function withoutOverlay(definition: ToolDefinition): ToolDefinition {
+  const { listed, sideEffect, binding } = definition;
+  return listed ? { ...listed, sideEffect, binding } : definition;
+}
+
 /** A tool as its source lists it. */
 export type ListedTool = ToolDefinition & {
   /** The name at the source, unique there. */

@@ -1,8 +1,8 @@
 import type { Tool } from "@/lib/platform/generated/client";
 import type { Platform } from "@/lib/platform/platform";
 import { raiseAlert, resolveAlerts } from "./alerts";
-import { misfitsOf, withOverlay, withoutOverlay } from "./apply-overlay";
-import type { SideEffect, ToolDefinition } from "./definition";
+import { misfitsOf, withOverlay } from "./apply-overlay";
+import { type SideEffect, type ToolDefinition, withoutOverlay } from "./definition";
 import { digestOf } from "./digest";
 import type { Overlay } from "./overlay";
 

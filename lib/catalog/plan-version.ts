@@ -1,8 +1,7 @@
 import type { VersionStatus } from "@/lib/platform/generated/client";
 import { canonicalJson } from "@/lib/platform/json";
-import { withoutOverlay } from "./apply-overlay";
 import { stillRuns } from "./compatibility";
-import type { SideEffect, ToolDefinition } from "./definition";
+import { type SideEffect, type ToolDefinition, withoutOverlay } from "./definition";
 import type { Content } from "./owners-content";
 
 export type Review = "none" | "changes" | "all";

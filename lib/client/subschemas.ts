@@ -50,6 +50,11 @@ export function subschemasOf(schema: JsonSchema): JsonSchema[] {
   return all;
 }
 
+/** The key that one step of a JSON Pointer names. */
+export function keyOfStep(step: string): string {
+  return step.replaceAll("~1", "/").replaceAll("~0", "~");
+}
+
 /** One step of the JSON Pointer in a reference. */
 export function readStep(step: string): string {
   let text = step;
@@ -58,7 +63,7 @@ export function readStep(step: string): string {
   } catch {
     // A bare percent sign stands for itself.
   }
-  return text.replaceAll("~1", "/").replaceAll("~0", "~");
+  return keyOfStep(text);
 }
 
 /** Undefined unless the reference is a JSON Pointer to something in the schema. */

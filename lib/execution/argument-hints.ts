@@ -1,6 +1,6 @@
 // Turns "this is wrong" into "this is what you meant", from what the model can see of the schema.
-import { withheldBy, withoutOverlay } from "@/lib/catalog/apply-overlay";
-import type { ToolDefinition } from "@/lib/catalog/definition";
+import { withheldBy } from "@/lib/catalog/apply-overlay";
+import { type ToolDefinition, withoutOverlay } from "@/lib/catalog/definition";
 import { isJsonObject, type JsonObject, pointerTo } from "@/lib/platform/json";
 import { NOT_IN_SCHEMA, type SchemaProblem } from "@/lib/platform/json-schema";
 import { folded, nearestOf, wordsOf } from "@/lib/platform/reading/did-you-mean";

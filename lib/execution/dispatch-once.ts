@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { withoutOverlay } from "@/lib/catalog/apply-overlay";
+import { withoutOverlay } from "@/lib/catalog/definition";
 import { Failure, isFailure, loggable } from "@/lib/platform/errors";
 import { isJsonObject } from "@/lib/platform/json";
 import { chargeBytes, charged } from "@/lib/platform/turns";

@@ -1,6 +1,5 @@
 import type { Subject } from "@/lib/access/condition";
-import { withoutOverlay } from "@/lib/catalog/apply-overlay";
-import type { ToolDefinition } from "@/lib/catalog/definition";
+import { type ToolDefinition, withoutOverlay } from "@/lib/catalog/definition";
 import type { HydratedVersion } from "@/lib/catalog/hydrate";
 import { Failure, messageOf } from "@/lib/platform/errors";
 import { isJsonObject, type JsonObject, pointerTo } from "@/lib/platform/json";

@@ -8,14 +8,15 @@ import {
   type Json,
   type JsonObject,
 } from "@/lib/client/json";
+import { keyOfStep } from "@/lib/client/subschemas";
 
 export * from "@/lib/client/json";
 export { isSameJson, pointerTo, spelledBy } from "@/lib/client/json-values";
+export { keyOfStep };
 
 /** The keys that a JSON Pointer names. */
 export function keysOf(pointer: string): string[] {
-  const steps = pointer.split("/").slice(1);
-  return steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+  return pointer.split("/").slice(1).map(keyOfStep);
 }
 
 export function isJsonNumber(value: unknown): value is number | ExactNumber {

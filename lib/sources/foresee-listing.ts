@@ -1,5 +1,4 @@
-import { withoutOverlay } from "@/lib/catalog/apply-overlay";
-import type { ListedTool } from "@/lib/catalog/definition";
+import { type ListedTool, withoutOverlay } from "@/lib/catalog/definition";
 import { parseDefinition } from "@/lib/catalog/hydrate";
 import { isFailure } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";

@@ -5,6 +5,7 @@ import { useApiQuery } from "@/components/api/hooks";
 import type { Reply } from "@/components/api/routes";
 import { isSame } from "@/components/drafts/changes";
 import { QueryState } from "@/components/ui/states";
+import { withoutOverlay } from "@/lib/catalog/definition";
 import { stringifyJson } from "@/lib/client/json";
 import { LineDiff, WordDiff } from "../diff";
 
@@ -51,14 +52,9 @@ const PARTS: Part[] = [
   { label: "Binding", isCode: true, textOf: ({ binding }) => printed(binding) },
 ];
 
-function asListed(definition: Definition): Definition {
-  const { listed, sideEffect, binding } = definition;
-  return listed ? { ...listed, sideEffect, binding } : definition;
-}
-
 /** A version that the overlay did not fit is kept without it, which is not that it was removed. */
 function baseFor(newer: Version, { definition }: Version): Definition {
-  return newer.reason === "overlay_misfit" ? asListed(definition) : definition;
+  return newer.reason === "overlay_misfit" ? withoutOverlay(definition) : definition;
 }
 
 interface VersionDiffProps {
@@ -106,7 +102,7 @@ function changesIn(parts: Part[], older: Definition | undefined, newer: Definiti
 function Differences({ older, newer }: { older?: Definition; newer: Definition }): ReactNode {
   const shown = changesIn(PARTS, older, newer);
   // An overlay can mask what the source changed.
-  const masked = changesIn(DESCRIBED, older && asListed(older), asListed(newer))
+  const masked = changesIn(DESCRIBED, older && withoutOverlay(older), withoutOverlay(newer))
     .filter((change) => !shown.some((one) => isSame(one, change)))
     .map((change) => ({ ...change, label: `The source's own ${change.label.toLowerCase()}` }));
   return [...shown, ...masked].map(({ label, isCode, ...sides }) => (

@@ -64,13 +64,14 @@ async function makeSmaller(
   // A model must see why a call failed.
   const select = answer.status === "ok" ? fitting.select : undefined;
   const result = charged(ctx, () => pack(answer.result as ToolResult));
-  const isShort = tokensIn(bytesOf(result.content)) <= (maxTokens ?? Number.POSITIVE_INFINITY);
+  const bytes = bytesOf(result.content);
+  const isShort = tokensIn(bytes) <= (maxTokens ?? Number.POSITIVE_INFINITY);
   if (isShort && select === undefined && result.structured === undefined) return answer;
 
   const resultId = newId("res");
   const keepsWhole = selectedBy === "overlay" || call.version.sideEffect !== "read";
   const job = { result, select, maxTokens, keepsWhole, reader: readerOf(ctx, resultId, asked) };
-  const size = bytesOf(result.content) + (result.structured?.length ?? 0);
+  const size = bytes + (result.structured?.length ?? 0);
   const { kept, totalTokens, wholeTokens, isProjected, ...sent } = await fit(ctx, size, () => job);
   if (kept) {
     const facts = { id: resultId, toolId: call.version.tool.id, arguments: call.arguments };

@@ -1,3 +1,4 @@
+import { openAlerts } from "@/lib/catalog/alerts";
 import { type Misfit, misfitsOf } from "@/lib/catalog/apply-overlay";
 import type { Overlay } from "@/lib/catalog/overlay";
 import { previewOverlay } from "@/lib/catalog/preview-overlay";
@@ -14,13 +15,9 @@ function pathOf(id: string, { hidden = [] }: Overlay, { field, pointer }: Misfit
 
 /** The overlays that the plan leaves as they are, and that keep a stated tool out of service. */
 async function openMisfits(ctx: Platform, ids: Set<string>): Promise<Problem[]> {
-  const alerts = await ctx.db.alert.findMany({
-    where: { kind: "overlay_misfit", resolvedAt: null },
-    orderBy: { subject: "asc" },
-  });
-  return alerts
-    .filter(({ subject }) => ids.has(subject))
-    .map(({ subject, message }) => ({ path: ["tools", subject, "overlay"], message }));
+  return [...(await openAlerts(ctx, "overlay_misfit"))]
+    .filter(([id]) => ids.has(id))
+    .map(([id, message]) => ({ path: ["tools", id, "overlay"], message }));
 }
 
 /**

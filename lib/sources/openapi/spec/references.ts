@@ -1,5 +1,11 @@
 import { unescape as unescapeUri } from "node:querystring";
-import { isContainer, isJsonObject, type Json, type JsonObject } from "@/lib/platform/json";
+import {
+  isContainer,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  keyOfStep,
+} from "@/lib/platform/json";
 import { objectAt, type Spec, Unusable } from "./spec";
 
 const MAX_HOPS = 32;
@@ -19,7 +25,7 @@ const OPTIONAL_SPLIT_OFF = ["description", "responses"];
 export function pointerKeys(ref: string): string[] {
   const keys = ref.split("/").slice(1);
   if (!/[%~]/.test(ref)) return keys;
-  return keys.map((key) => unescapeUri(key).replaceAll("~1", "/").replaceAll("~0", "~"));
+  return keys.map((key) => keyOfStep(unescapeUri(key)));
 }
 
 /** The steps to add to a `$ref` for it to walk these keys too. */
