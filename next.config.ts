@@ -26,6 +26,7 @@ const config: NextConfig = {
     "@prisma/adapter-pg",
     "@prisma/client",
     "ajv",
+    "eld",
     "graphile-worker",
     "meilisearch",
     "pg",

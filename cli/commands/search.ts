@@ -32,7 +32,9 @@ function moreOf(reply: SearchReply): BriefTool[] {
 function searchText(reply: SearchReply): string {
   const { status, tools, unavailable = [] } = reply;
   const down = unavailable.map(({ id }) => `${id}  unavailable: its backend is down`);
-  if (status === "no_relevant_tool") return down.join("\n") || "None of this run's tools fits.";
+  if (status === "no_relevant_tool") {
+    return down.join("\n") || `None of this run's tools fits. ${reply.hint ?? ""}`.trim();
+  }
   const found = tools.flatMap((tool) => [
     `${tool.id}  v${tool.version}  ${tool.sideEffect}`,
     `    ${oneLine(tool.description, WIDTH)}`,

@@ -3,6 +3,7 @@ import { shortfallOf, wordExclusion } from "@/lib/access/exclusion-words";
 import { GAP_WORDS, type UsedConnection } from "@/lib/catalog/connection-view";
 import type { Trace } from "@/lib/runs/read-trace";
 import type { AnyDetail, TraceEvent } from "@/lib/traces/event";
+import { languageHint } from "@/lib/traces/language-hint";
 import { lookedUpBy } from "@/lib/traces/look-up";
 import { counted, oneLine, table } from "../output";
 
@@ -72,6 +73,7 @@ function subjectOf(event: TraceEvent): string {
     connection,
     connectionGap,
     exclusions = [],
+    language,
     reason,
     unavailable,
     requested = "",
@@ -87,6 +89,7 @@ function subjectOf(event: TraceEvent): string {
     ...argumentNotes(detail),
     resultText(detail),
     unavailable && `unavailable: ${versions(unavailable)}`,
+    language && languageHint(language),
     unevaluated && shortfallOf(unevaluated),
     connection && connectionText(connection),
     failed && [...causes.map(exclusionText), reason ?? gap].filter(Boolean).join("; "),

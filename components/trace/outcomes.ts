@@ -1,6 +1,7 @@
 import type { Tone } from "@/components/ui/badge";
 import type { Stage } from "@/lib/platform/errors";
 import type { StageOutcome, TraceEvent } from "@/lib/traces/event";
+import { languageHint } from "@/lib/traces/language-hint";
 
 export const STAGE_QUESTIONS: Record<Stage, string> = {
   identify: "Who is asking, for which tenant?",
@@ -125,6 +126,13 @@ export function outcomeOf({ stage, outcome, failed, detail }: TraceEvent): Outco
   // `UnavailableTools` says what it meant, and names the tools.
   if (stage === "search" && outcome === "no_relevant_tool" && detail.unavailable) {
     return { label: "Backend down", tone: "warn" };
+  }
+  if (stage === "search" && detail.language) {
+    return {
+      label: "Other language",
+      tone: "warn",
+      meaning: `Nothing was relevant, and the agent was told: “${languageHint(detail.language)}”`,
+    };
   }
   if (stage === "authorize" && detail.failedPin !== undefined) {
     return {

@@ -123,6 +123,11 @@ describe.each([
     expect(text).toBe('{"by[code]":7}');
   });
 
+  it("is told which language to search in", async () => {
+    const { last } = await converse([{ search: "wo ist meine Lieferung" }]);
+    expect(last).toContain("Search again in English.");
+  });
+
   it("reads the end of a shortened result, under limits", async () => {
     const read = { call: "read_result", args: { resultId: "", select: "[-1].label" } };
     const script = (request) => {

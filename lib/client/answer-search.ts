@@ -34,5 +34,11 @@ export async function answerSearch(
     .map(withExactBounds)
     .map(({ digest: _digest, ...forModel }) => forModel);
   const { tools: found, unavailable } = reply;
-  return { ...jsonAnswer({ ...reply, tools }, false), found, ...(unavailable && { unavailable }) };
+  const hint = reply.status === "no_relevant_tool" && reply.hint;
+  return {
+    ...jsonAnswer({ ...reply, tools }, false),
+    found,
+    ...(unavailable && { unavailable }),
+    ...(hint && { hint }),
+  };
 }

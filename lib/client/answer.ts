@@ -24,6 +24,8 @@ export interface Answer {
   found?: Tool[];
   /** What it would have found, were no backend down. That is in `text` too. */
   unavailable?: UnavailableTool[];
+  /** Which language to search in, if it found nothing in another. Also in `text`. */
+  hint?: string;
 }
 
 export function jsonAnswer(value: object, isError: boolean): Answer {

@@ -87,8 +87,9 @@ export function responsesTools(run: Run, options: ResponsesOptions = {}): Respon
     // The item has no place for text, and a failure or an outage must not pass for a lack of tools.
     const content = answer.isError
       ? `The tool search failed: ${answer.text}`
-      : answer.unavailable &&
-        `These tools match but are unavailable: ${JSON.stringify(answer.unavailable)}`;
+      : answer.unavailable
+        ? `These tools match but are unavailable: ${JSON.stringify(answer.unavailable)}`
+        : answer.hint;
     return content ? [output, { role: "developer", content }] : [output];
   }
 

@@ -74,7 +74,7 @@ export function adapterToolbox(
 /** With a provider's own tool search, what is found is called by name and not through a meta-tool. */
 function forNativeSearch({ run, keepers }: Conversation): Definition[] {
   const description =
-    "Find more tools. Say in plain words what you want to do; the best matches are loaded, and you can then call them by name.";
+    "Find more tools. Say in plain words what you want to do, in the tools' language (usually English); the best matches are loaded, and you can then call them by name.";
   // In a run that does not list read_result, a result's note sends the model to execute_tool.
   const readsByExecuting = keepers.size > 0 && !run.tools.some(({ name }) => name === READ_RESULT);
   return run.tools

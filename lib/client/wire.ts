@@ -103,6 +103,10 @@ export type SearchReply =
       terms: string[];
       filters: Record<string, unknown>;
       snapshotId: string;
+      /** Set if the request is in another language than the tools. */
+      hint?: string;
+      /** With `hint`: the tools' language, in ISO 639-1. */
+      language?: string;
       unavailable?: UnavailableTool[];
     };
 

@@ -50,6 +50,11 @@ export const searchReplySchema = z.discriminatedUnion("status", [
     terms: z.array(z.string()),
     filters: z.object({ domain: z.string().optional(), state: z.string().optional() }),
     snapshotId: z.string(),
+    hint: z
+      .string()
+      .optional()
+      .describe("Set if the request is in another language than the tools"),
+    language: z.string().optional().describe("With `hint`: the tools' language, in ISO 639-1"),
     unavailable,
   }),
   z.object({ status: z.literal("fallback"), tools: z.array(agentToolSchema), unavailable }),

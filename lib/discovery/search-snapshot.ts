@@ -2,6 +2,7 @@ import type { AgentTool } from "@/lib/catalog/agent-tool";
 import { alertOfMismatch } from "@/lib/catalog/digest-alerts";
 import { agentToolOf, hydrate } from "@/lib/catalog/hydrate";
 import type { VersionRecord } from "@/lib/catalog/mirror";
+import type { SlotSet } from "@/lib/catalog/slot-set";
 import { downFor } from "@/lib/catalog/source-health";
 import { Failure, isFailure, loggable } from "@/lib/platform/errors";
 import { cutText } from "@/lib/platform/text";
@@ -9,7 +10,9 @@ import { searchableNow } from "@/lib/runs/allowed-now";
 import { limitSearches } from "@/lib/runs/limit-rate";
 import type { RunContext } from "@/lib/runs/run-context";
 import type { Candidate, VersionRef } from "@/lib/traces/event";
+import { languageHint } from "@/lib/traces/language-hint";
 import { type EventDraft, inStage } from "@/lib/traces/record";
+import { languageToTry } from "./language";
 import {
   askedFor,
   type BoundedSearch,
@@ -23,7 +26,8 @@ import { LONGEST_REQUEST } from "./ranking/query";
 import type { SearchReply, SearchRequest } from "./search-request";
 
 type Found =
-  ({ status: "ok" | "fallback" } & Portion) | { status: "no_relevant_tool"; terms: string[] };
+  | ({ status: "ok" | "fallback" } & Portion)
+  | { status: "no_relevant_tool"; terms: string[]; hint?: string; language?: string };
 
 const DOWN = "Its backend is down. Try again later, or tell the user.";
 
@@ -48,6 +52,18 @@ async function missedForOutage(
   const { isRelevant, candidates } = await rankTools(ctx, request);
   const versions = isRelevant ? candidates.map(({ version }) => version) : [];
   return versions.filter(({ tool }) => down.includes(tool.source.name)).map(refOf);
+}
+
+/** A search that has its answer does not fail for want of a hint. */
+async function adviceOnLanguage(
+  ctx: RunContext,
+  slots: SlotSet,
+  query: string,
+): Promise<{ hint: string; language: string } | undefined> {
+  const language = await languageToTry(ctx, slots, query).catch((error: unknown) => {
+    ctx.log.warn(loggable(error), "the language of a run's tools could not be told");
+  });
+  return language ? { hint: languageHint(language), language } : undefined;
 }
 
 async function find(
@@ -84,7 +100,9 @@ async function find(
     if (!ranking.isRelevant) {
       event.outcome = "no_relevant_tool";
       event.detail.nearest = candidates;
-      return { status: "no_relevant_tool", terms };
+      const advice = missed.length === 0 && (await adviceOnLanguage(ctx, slots, query));
+      if (advice) event.detail.language = advice.language;
+      return { status: "no_relevant_tool", terms, ...advice };
     }
     const ranked = ranking.candidates.map(({ version }) => version);
     const named = askedFor(ranked, request);

@@ -13,6 +13,8 @@ interface DiscoveryState {
   sortedTools: ToolRecord[];
   /** How each description begins, by digest. */
   openings: Cache<string, string>;
+  /** Those that a set of tools is described in. */
+  languages: WeakMap<SlotSet, string[]>;
   indexProbe: IndexProbe;
   updateIndex?: () => Promise<void>;
 }
@@ -28,5 +30,6 @@ export const discoveryState = roomState("discovery", () => ({
   enabledSlots: {},
   sortedTools: [],
   openings: boundedCache("openings", { max: 12_000 }),
+  languages: new WeakMap(),
   indexProbe: { last: "building" },
 }));

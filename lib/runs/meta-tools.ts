@@ -10,7 +10,7 @@ export interface MetaTool {
 export const SEARCH_TOOLS: MetaTool = {
   name: "search_tools",
   description:
-    "Find tools for a task. Say in plain words what you want to do; the best matches come back with their input schemas. Run one with execute_tool. If nothing fits, reword once, then tell the user.",
+    "Find tools for a task. Say in plain words what you want to do, in the tools' language (usually English); the best matches come back with their input schemas. Run one with execute_tool. If nothing fits, reword once, then tell the user.",
   inputSchema: {
     type: "object",
     properties: {
@@ -47,7 +47,7 @@ export const EXECUTE_TOOL: MetaTool = {
 const BRIEF_SEARCH_TOOLS: MetaTool = {
   ...SEARCH_TOOLS,
   description:
-    "Find tools for a task. Say in plain words what you want to do. The best match comes with its input schema, and others as one line each in `more`: search for an id to get its schema. Run one with execute_tool. If nothing fits, reword once, then tell the user.",
+    "Find tools for a task. Say in plain words what you want to do, in the tools' language (usually English). The best match comes with its input schema, and others as one line each in `more`: search for an id to get its schema. Run one with execute_tool. If nothing fits, reword once, then tell the user.",
   inputSchema: withProperties(SEARCH_TOOLS, {
     limit: { type: "integer", minimum: 1, maximum: 20 },
   }),
@@ -85,7 +85,7 @@ function withProperties({ inputSchema }: MetaTool, more: JsonObject): JsonObject
   return { ...inputSchema, properties: { ...(inputSchema.properties as JsonObject), ...more } };
 }
 
-/** A run without limits has the two that every release has had, word for word. */
+/** A run without limits has the two that every release has had, with the same arguments. */
 export function metaToolsFor({ result_tokens, schemas }: ContextLimits = {}): MetaTool[] {
   const search = schemas === undefined ? SEARCH_TOOLS : BRIEF_SEARCH_TOOLS;
   if (result_tokens !== undefined) return [search, FITTING_EXECUTE_TOOL, READ_RESULT];

@@ -130,6 +130,7 @@ export const traceEventSchema = z.discriminatedUnion("stage", [
     candidates: z.array(candidateSchema),
     overBudget: z.array(candidateSchema).describe("Dropped to fit the token budget"),
     nearest: z.array(candidateSchema).describe("The nearest misses, if nothing was relevant"),
+    language: z.string().describe("The tools' language, if the agent was told to search in it"),
     unavailable: z.array(versionRefSchema).describe("Would have matched, but for a backend down"),
   }),
   // After a search, or in place of `select` for a call whose version can no longer be used.
