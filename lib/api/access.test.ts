@@ -18,6 +18,9 @@ const VIEWERS_MAY_SEND = [
   "POST /api/v1/agent-previews",
   "POST /api/v1/snapshots/preview",
   "POST /api/v1/replays",
+  "POST /api/v1/sources/{name}/drafting/estimate",
+  "POST /api/v1/sources/{name}/drafting/export",
+  "POST /api/v1/sources/{name}/drafts/replay",
   "POST /api/v1/tools/{id}/rank-previews",
   "POST /api/v1/tools/{id}/overlay-previews",
 ];

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { plainForm } from "@/lib/platform/text";
 
 export const LONGEST_LINE = 1000;
 export const MOST_LINES = 500;
@@ -19,3 +20,23 @@ export const cardSchema = z.strictObject({
   useInstead: lineOrLines.optional().describe("Ids of the tools that serve the `notFor` requests"),
 });
 export type Card = z.output<typeof cardSchema>;
+
+/** Model-written phrases that an owner has accepted. They are kept apart from the owner's card. */
+export const modelCardSchema = z.object({
+  phrases: z.array(z.string()),
+  model: z.string().describe("The model that wrote them"),
+});
+export type ModelCard = z.output<typeof modelCardSchema>;
+
+/** A domain alone, as a bulk change leaves it, says nothing of what the tool is for. */
+export function isWritten(card: Card | null): boolean {
+  return Object.entries(card ?? {}).some(([name, text]) => name !== "domain" && text.length > 0);
+}
+
+/** The card that search reads. Where the owner has a line too, under `notFor` as well, theirs counts. */
+export function searchedCard(own: Card | null, drafted: string[] | undefined): Card | null {
+  if (!drafted) return own;
+  const { phrases = [], notFor = [] } = own ?? {};
+  const owners = new Set([...phrases, ...notFor].map(plainForm));
+  return { ...own, phrases: [...phrases, ...drafted.filter((one) => !owners.has(plainForm(one)))] };
+}

@@ -64,6 +64,8 @@ function addTool(mirror: Mirror, source: SourceRow, row: ToolRow): void {
     approval: row.approval,
     allowIf: row.allowIf,
     card: row.card,
+    ownCard: row.ownCard,
+    modelCard: row.modelCard,
     activeVersion: row.activeVersion,
     listed: row.listed,
     catchAll: row.catchAll,

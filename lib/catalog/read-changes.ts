@@ -2,7 +2,7 @@ import type { Pool, QueryResultRow } from "pg";
 import type { VersionStatus } from "@/lib/platform/generated/client";
 import type { JsonObject } from "@/lib/platform/json";
 import { lookUp } from "@/lib/platform/look-up";
-import type { Card } from "./card";
+import { type Card, type ModelCard, searchedCard } from "./card";
 import { type ConnectionRules, connectionRulesOf } from "./connection-standing";
 import type { SideEffect } from "./definition";
 
@@ -25,7 +25,10 @@ export interface ToolRow {
   ruleId: string | null;
   approval: string | null;
   allowIf: string | null;
+  /** What search reads: `ownCard` with `modelCard` under it. */
   card: Card | null;
+  ownCard: Card | null;
+  modelCard: ModelCard | null;
   activeVersion: number | null;
   /** Whether its source still lists it. */
   listed: boolean;
@@ -57,18 +60,18 @@ export interface Changes {
 
 /** The tools written since an epoch. What a sync has staged wins, and is always the newer. */
 const CHANGED = `(
-  SELECT id, source_name, enabled, rule_id, approval, allow_if, card,
+  SELECT id, source_name, enabled, rule_id, approval, allow_if, card, model_card,
     epoch, active_version, listed_digest, catch_all, NULL::jsonb AS retired
   FROM tools WHERE epoch > $1 AND (SELECT true FROM staged_tools WHERE tool_id = id) IS NULL
   UNION ALL
-  SELECT id, source_name, enabled, rule_id, approval, allow_if, card,
+  SELECT id, source_name, enabled, rule_id, approval, allow_if, card, model_card,
     s.epoch, s.active_version, s.listed_digest, s.catch_all, retired
   FROM staged_tools s, ${lookUp("tools", "id = s.tool_id")} WHERE s.epoch > $1)`;
 
 const TOOLS = `
   SELECT id, source_name AS "sourceName", enabled, rule_id AS "ruleId", approval,
-    allow_if AS "allowIf", card, active_version AS "activeVersion", epoch,
-    listed_digest IS NOT NULL AS listed, catch_all AS "catchAll"
+    allow_if AS "allowIf", card AS "ownCard", model_card AS "modelCard", epoch,
+    active_version AS "activeVersion", listed_digest IS NOT NULL AS listed, catch_all AS "catchAll"
   FROM ${CHANGED} t`;
 
 /** A `VersionRow`, of `tool_versions` joined with the `retired` that a sync may have staged. */
@@ -117,6 +120,7 @@ export async function readChanges(
     const sources: Changes["sources"] = await read(SOURCES);
     for (const source of sources) source.connections = connectionRulesOf(source.connections);
     const tools: Changes["tools"] = await read(TOOLS, epoch);
+    for (const tool of tools) tool.card = searchedCard(tool.ownCard, tool.modelCard?.phrases);
     const ruleIds = new Set([...sources, ...tools].map(({ ruleId }) => ruleId));
     const changes: Changes = {
       ...state,

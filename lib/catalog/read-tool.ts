@@ -5,7 +5,7 @@ import type { JsonObject } from "@/lib/platform/json";
 import { decodeCursor, type Page, type PageQuery, pageOf } from "@/lib/platform/page";
 import type { Platform } from "@/lib/platform/platform";
 import { openAlert } from "./alerts";
-import type { Card } from "./card";
+import type { Card, ModelCard } from "./card";
 import type { SideEffect, ToolDefinition } from "./definition";
 import { parseDefinition } from "./hydrate";
 import { loadRule } from "./revisions";
@@ -23,6 +23,7 @@ export interface ToolDetail extends UpdatedTool {
   pendingVersion: number | null;
   latestVersion: number;
   overlayMisfit: string | null;
+  modelCard: ModelCard | null;
 }
 
 export type VersionView = Omit<ToolVersion, "definition" | "number"> & { version: number };
@@ -75,6 +76,7 @@ export async function readTool(ctx: Platform, id: string): Promise<Tagged<ToolDe
     pendingVersion: pending._max.number,
     latestVersion,
     overlayMisfit: misfit,
+    modelCard: tool.modelCard as ModelCard | null,
   };
 }
 

@@ -23,7 +23,7 @@ const EMPTY: Content = { cases: [], thresholds: {} };
 
 /** The audit log is not sealed, so it is told how many cases there are and none of their words. */
 function revise(
-  ctx: Context,
+  ctx: ActorContext,
   action: string,
   name: string,
   edit: (before: Content | undefined) => Content,
@@ -129,6 +129,18 @@ export async function addCase(
     },
   );
   return summary;
+}
+
+/** Makes the dataset if there is none, and changes no case that is there. */
+export async function appendCases(
+  ctx: ActorContext,
+  name: string,
+  more: EvalCase[],
+): Promise<void> {
+  await revise(ctx, "dataset.add_drafts", name, ({ cases, thresholds } = EMPTY) => ({
+    thresholds,
+    cases: [...cases, ...more],
+  }));
 }
 
 /** Without a `replacement`, the case is removed. */

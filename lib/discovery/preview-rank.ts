@@ -1,8 +1,9 @@
-import type { Card } from "@/lib/catalog/card";
+import { type Card, searchedCard } from "@/lib/catalog/card";
 import { activeVersionOf, currentMirror } from "@/lib/catalog/mirror";
 import { Failure } from "@/lib/platform/errors";
 import type { RequestContext } from "@/lib/platform/request";
 import { enabledSlots } from "./active-slots";
+import { withDrafts } from "./live/drafts";
 import { rankTools, type ToolRanking } from "./rank-tools";
 
 export interface Standing {
@@ -43,8 +44,12 @@ export async function previewRank(
   }
   const asked = { query, limit: DEEPEST, slots: enabledSlots(ctx, mirror) };
   const saved = await rankTools(ctx, asked);
-  const drafts = card === undefined ? undefined : { [toolId]: card };
-  const draft = drafts ? await rankTools(ctx, { ...asked, drafts }) : saved;
+  const draft =
+    card === undefined
+      ? saved
+      : await withDrafts(ctx, { [toolId]: searchedCard(card, tool.modelCard?.phrases) }, (drafts) =>
+          rankTools(ctx, { ...asked, drafts }),
+        );
   return {
     ranker: draft.ranker,
     enabled: tool.enabled,

@@ -11,14 +11,18 @@ import { READER, textsOf } from "./ranking/document";
 const BATCH = 200;
 
 /**
- * Deletes the wordings and vectors that no version or card has now, and the wordings of other code.
+ * Deletes the wordings and vectors that no version, card or draft has now, and the wordings of other code.
  * One deleted in error is made again.
  */
 export async function pruneEmbeddings(ctx: Platform): Promise<void> {
   await deleteUnusedWordings(ctx, READER);
   if (!(await hasEmbeddings(ctx))) return;
   const current = await unendedVersions(ctx, await currentMirror(await beginRequest(ctx)));
-  const used = new Set<string>();
+  const proposed = await ctx.db.cardDraft.findMany({
+    where: { status: "proposed" },
+    select: { phrases: true },
+  });
+  const used = new Set(proposed.flatMap(({ phrases }) => phrases.map(sha256)));
   for (let at = 0; at < current.length; at += BATCH) {
     const batch = current.slice(at, at + BATCH);
     const documents = await readDocuments(ctx, batch, ({ tool }) => tool.card);

@@ -7,7 +7,7 @@ import { activeSlots } from "./active-slots";
 import { embedPassingTexts } from "./embedding/embed-texts";
 import type { Model } from "./embedding/model";
 import { LIGHT_CHARACTERS, type Searcher } from "./embedding/queue";
-import { type DraftCards, readDrafts, withDrafts } from "./live/drafts";
+import { amongDrafts, type Drafts } from "./live/drafts";
 import { indexVersions } from "./live/index-versions";
 import { liveIndex } from "./live/live-index";
 import { membersNow } from "./live/members-now";
@@ -25,7 +25,7 @@ export interface RankRequest {
   domain?: string | undefined;
   state?: string | undefined;
   /** Ranked in place of the stored cards, for this request alone. */
-  drafts?: DraftCards | undefined;
+  drafts?: Drafts | undefined;
   searcher?: Searcher | undefined;
   byWordsAlone?: boolean;
 }
@@ -73,13 +73,10 @@ export async function rankTools(ctx: RequestContext, request: RankRequest): Prom
   const mirror = await currentMirror(ctx);
   const slots = request.slots ?? activeSlots(ctx, mirror);
   await indexVersions(ctx, live, mirror, slots);
-  const drafts =
-    request.drafts && (await readDrafts(ctx, live, mirror, { slots, drafts: request.drafts }));
+  const drafts = await request.drafts?.();
   function among<Result>(use: (members: Members) => Result): Result {
     const work = (): Result =>
-      withDrafts(live, membersNow(live, slots), drafts, (members) =>
-        use(inDomain(members, request.domain)),
-      );
+      use(inDomain(amongDrafts(live, membersNow(live, slots), drafts), request.domain));
     // What a short search costs depends on the catalog, which is none of the tenant's doing.
     return request.query.length > LIGHT_CHARACTERS ? charged(ctx, work) : work();
   }

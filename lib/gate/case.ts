@@ -71,6 +71,8 @@ const caseFieldsSchema = z.strictObject({
   /** A model should ask the user, and call nothing. */
   ask: z.boolean().optional(),
   call: fixedCallSchema.optional(),
+  /** The model that wrote and labelled it, if no person did. */
+  labelledBy: z.string().trim().min(1).max(200).optional(),
 });
 export type EvalCase = z.output<typeof caseFieldsSchema>;
 

@@ -4,12 +4,13 @@ import { readArguments, refuseIfInvalid } from "@/lib/execution/validate-argumen
 import { isFailure } from "@/lib/platform/errors";
 import { parseJson } from "@/lib/platform/json";
 import { jsonObjectSchema } from "@/lib/platform/schemas";
+import { clipped } from "@/lib/platform/text";
 import type { RunContext } from "@/lib/runs/run-context";
 import type { Model, ModelAnswer, Question } from "./ask-model";
 import { asksUser } from "./asks-user";
 import type { EvalCase } from "./case";
 import { type Verdict, verdictOf } from "./conclude";
-import { clipped, mismatch, shown } from "./mismatch";
+import { mismatch, shown } from "./mismatch";
 import { type Offer, offersOf } from "./offer";
 
 export interface Chosen {

@@ -1,11 +1,5 @@
 import { decimalOf, isJsonNumber, isJsonObject, stringifyJson } from "@/lib/platform/json";
-import { cutText } from "@/lib/platform/text";
-
-const SHOWN_CHARACTERS = 200;
-
-export function clipped(text: string): string {
-  return text.length > SHOWN_CHARACTERS ? `${cutText(text, SHOWN_CHARACTERS)}…` : text;
-}
+import { clipped } from "@/lib/platform/text";
 
 export function shown(value: unknown): string {
   return clipped(stringifyJson(value));

@@ -3,9 +3,10 @@ import { editTools } from "@/lib/catalog/update-tool";
 import { type ActorContext, audit, changeCatalog } from "@/lib/platform/change";
 import { Failure } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
+import { plainForm } from "@/lib/platform/text";
 import { closeItems, dismissedUntil, wordingHashesOf } from "./decisions";
 import type { Acceptance, Accepted, Lesson } from "./inbox";
-import { missedId, phraseId, plainForm } from "./wording";
+import { missedId, phraseId } from "./wording";
 
 const FIELDS = ["phrases", "notFor", "useInstead"] as const;
 

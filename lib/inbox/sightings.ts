@@ -1,12 +1,13 @@
 import { LONGEST_LINE } from "@/lib/catalog/card";
 import type { Mirror } from "@/lib/catalog/mirror";
 import type { Platform } from "@/lib/platform/platform";
+import { plainForm } from "@/lib/platform/text";
 import type { Candidate, Detail } from "@/lib/traces/event";
 import { namesTool } from "@/lib/traces/look-up";
 import { unsealQuery } from "@/lib/traces/read-events";
 import { type Call, followSearches, type Search, type Sequel } from "./follow-searches";
 import type { InboxKind } from "./inbox";
-import { confusionId, missedId, phraseId, plainForm, wordingHashOf } from "./wording";
+import { confusionId, missedId, phraseId, wordingHashOf } from "./wording";
 
 /** A row of `inbox_sightings`. */
 export interface Sighting {

@@ -1,10 +1,5 @@
 import type { Platform } from "@/lib/platform/platform";
-
-/** Two texts with the same plain form are one wording: case, spacing and a last `?` do not count. */
-export function plainForm(text: string): string {
-  const words = text.normalize("NFKC").toLowerCase().split(/\s+/).filter(Boolean);
-  return words.join(" ").replace(/ ?[.?!。]{1,9}$/, "");
-}
+import { plainForm } from "@/lib/platform/text";
 
 function shortHash(ctx: Platform, ...parts: string[]): string {
   return ctx.keyring.hash(["inbox", ...parts]).slice(0, 24);

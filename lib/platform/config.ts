@@ -78,6 +78,15 @@ const envSchema = z.object({
   TOOLCRIB_EVAL_MODEL_URL: url.optional(),
   TOOLCRIB_EVAL_MODEL_KEY: z.string().optional(),
   TOOLCRIB_EVAL_MODEL_CONCURRENCY: positive.int().default(4),
+
+  // The chat model that drafts cards and datasets; by default the gate's.
+  TOOLCRIB_DRAFT_MODEL: z.string().optional(),
+  TOOLCRIB_DRAFT_MODEL_URL: url.optional(),
+  TOOLCRIB_DRAFT_MODEL_KEY: z.string().optional(),
+  TOOLCRIB_DRAFT_MODEL_CONCURRENCY: positive.int().optional(),
+  // For a million tokens.
+  TOOLCRIB_DRAFT_PRICE_INPUT: z.coerce.number().min(0).optional(),
+  TOOLCRIB_DRAFT_PRICE_OUTPUT: z.coerce.number().min(0).optional(),
 });
 
 /** Settings keep the names of their variables, so one search finds a setting's docs and its uses. */

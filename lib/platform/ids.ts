@@ -1,7 +1,18 @@
 import { randomBytes } from "node:crypto";
 
 type IdPrefix =
-  "run" | "call" | "req" | "key" | "op" | "apr" | "sync" | "alert" | "eval" | "conn" | "res";
+  | "run"
+  | "call"
+  | "req"
+  | "key"
+  | "op"
+  | "apr"
+  | "sync"
+  | "alert"
+  | "eval"
+  | "conn"
+  | "res"
+  | "job";
 
 export function newId(prefix: IdPrefix): string {
   return `${prefix}_${crypto.randomUUID().replaceAll("-", "")}`;

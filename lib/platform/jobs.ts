@@ -18,6 +18,9 @@ export interface Jobs {
   webhook: { id: string; event: string; at: string; data: JsonObject };
   /** Runs the release gate for a queued report. */
   eval: { id: string };
+  /** Gives a turn to the drafting job that has waited longest. */
+  draft: Record<string, never>;
+  embedDrafts: { source: string };
   reconcile: Record<string, never>;
   countActivity: Record<string, never>;
   tendInbox: Record<string, never>;

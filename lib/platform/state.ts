@@ -1,4 +1,5 @@
 import type { RateLimiterPostgres } from "rate-limiter-flexible";
+import type { Dispatcher } from "undici";
 import { boundedCache, type Cache, WHILE_IN_USE } from "./cache";
 import type { Lane, LaneName } from "./lanes";
 import type { LockHolder } from "./node-lock";
@@ -15,6 +16,7 @@ interface PlatformState {
   /** By the name of the limit. */
   limiters: Map<string, RateLimiterPostgres>;
   nodeLock?: LockHolder;
+  chatAgent?: Dispatcher;
   turns?: Turns;
   metrics?: Metrics;
   spanExporter?: SpanExporter;

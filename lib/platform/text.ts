@@ -25,3 +25,16 @@ export function cutText(text: string, length: number): string {
 export function tailOfText(text: string, length: number): string {
   return text.length <= length ? text : text.slice(-length).replace(/^[\udc00-\udfff]/, "");
 }
+
+/** Two texts with the same plain form are one wording: case, spacing and a last `?` do not count. */
+export function plainForm(text: string): string {
+  const words = text.normalize("NFKC").toLowerCase().split(/\s+/).filter(Boolean);
+  return words.join(" ").replace(/ ?[.?!。]{1,9}$/, "");
+}
+
+const SHOWN_CHARACTERS = 200;
+
+/** Someone else's text, short enough to quote in a message. */
+export function clipped(text: string): string {
+  return text.length > SHOWN_CHARACTERS ? `${cutText(text, SHOWN_CHARACTERS)}…` : text;
+}

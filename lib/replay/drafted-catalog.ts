@@ -1,4 +1,5 @@
 import type { AccessRule } from "@/lib/access/rule";
+import { searchedCard } from "@/lib/catalog/card";
 import type { Mirror, ToolRecord } from "@/lib/catalog/mirror";
 import { stateNow, type ToolState } from "@/lib/catalog/revisions";
 import type { DraftCards } from "@/lib/discovery/live/drafts";
@@ -49,7 +50,7 @@ export function draftedCatalog(mirror: Mirror, draft: Draft): DraftedCatalog {
   const cards: DraftCards = {};
   for (const [id, { card, access, enabled }] of Object.entries(draft.tools ?? {})) {
     const state = states.get(id) ?? stateNow(toolNamed(mirror, id));
-    if (card !== undefined) cards[id] = card;
+    if (card !== undefined) cards[id] = searchedCard(card, state.tool.modelCard?.phrases);
     if (access !== undefined) state.ruleId = idOf(access);
     if (enabled !== undefined) state.enabled = enabled ?? true;
     if (access !== undefined || enabled !== undefined) states.set(id, state);

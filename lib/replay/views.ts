@@ -6,7 +6,7 @@ import { hasEnded, type ToolRecord, versionsIn } from "@/lib/catalog/mirror";
 import { stateNow, type ToolState } from "@/lib/catalog/revisions";
 import { hasSlot, type SlotSet, slotSetOf } from "@/lib/catalog/slot-set";
 import { downFor } from "@/lib/catalog/source-health";
-import type { DraftCards } from "@/lib/discovery/live/drafts";
+import type { Drafts } from "@/lib/discovery/live/drafts";
 import { portionOf, withRunLimits } from "@/lib/discovery/portion";
 import { rankTools } from "@/lib/discovery/rank-tools";
 import type { SearchRequest } from "@/lib/discovery/search-request";
@@ -23,7 +23,7 @@ export interface Side {
   slots: SlotSet;
   /** Ids of the tools that are given upfront. */
   direct: string[];
-  cards?: DraftCards;
+  drafts?: Drafts;
   isEligible(toolId: string): boolean;
 }
 
@@ -59,6 +59,7 @@ function eligibilityBy(
 async function deriveView(
   ctx: RequestContext,
   drafted: DraftedCatalog,
+  drafts: Drafts,
   subject: Subject,
   snapshot: Snapshot,
 ): Promise<View> {
@@ -91,14 +92,14 @@ async function deriveView(
   const after = {
     slots: slotsAfter,
     direct: [...direct.filter((id) => !lost.has(id)), ...gainedDirect],
-    cards: reworded ? cards : undefined,
+    drafts: reworded ? drafts : undefined,
     isEligible,
   };
   const isTouched = reworded || flipped.length > 0;
   return { snapshot, before, after, gained: idsOf(gained), lost: [...lost], isTouched };
 }
 
-export function viewsOf(ctx: RequestContext, drafted: DraftedCatalog): ViewOf {
+export function viewsOf(ctx: RequestContext, drafted: DraftedCatalog, drafts: Drafts): ViewOf {
   const { mirror } = drafted;
   const views = new Map<string, View>();
   return async (asked, agentName) => {
@@ -109,7 +110,7 @@ export function viewsOf(ctx: RequestContext, drafted: DraftedCatalog): ViewOf {
     const snapshot = freezeSnapshot(ctx, mirror, subject, agent);
     const judge = judgeOf(drafted.rules, subject);
     const key = `${snapshot.id} ${drafted.draftRuleIds.map((id) => judge(id).length === 0)}`;
-    const view = views.get(key) ?? (await deriveView(ctx, drafted, subject, snapshot));
+    const view = views.get(key) ?? (await deriveView(ctx, drafted, drafts, subject, snapshot));
     views.set(key, view);
     return view;
   };
@@ -127,8 +128,8 @@ export async function answersIn(
   request: SearchRequest,
 ): Promise<Answers> {
   const asked = withRunLimits(view, request);
-  async function answer({ slots, cards }: Side): Promise<string[]> {
-    const { isRelevant, candidates } = await rankTools(ctx, { ...asked, slots, drafts: cards });
+  async function answer({ slots, drafts }: Side): Promise<string[]> {
+    const { isRelevant, candidates } = await rankTools(ctx, { ...asked, slots, drafts });
     const versions = isRelevant ? candidates.map(({ version }) => version) : [];
     return portionOf(versions, asked).versions.map(({ tool }) => tool.id);
   }

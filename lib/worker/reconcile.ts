@@ -1,6 +1,7 @@
 import { resolveMendedDigests } from "@/lib/catalog/digest-alerts";
 import { scheduleProbe } from "@/lib/catalog/source-health";
 import { settleStaged } from "@/lib/catalog/staged-tools";
+import { scheduleTurn } from "@/lib/drafting/jobs";
 import type { Platform } from "@/lib/platform/platform";
 import { syncNow } from "@/lib/sources/schedule-sync";
 import { failAbandonedSyncs } from "@/lib/sources/sync-history";
@@ -24,5 +25,6 @@ export async function reconcile(ctx: Platform): Promise<void> {
   await settleStaged(ctx);
   await failAbandonedSyncs(ctx);
   await freeAbandonedJobs(ctx);
+  await scheduleTurn(ctx);
   await resolveMendedDigests(ctx);
 }

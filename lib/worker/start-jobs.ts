@@ -1,6 +1,7 @@
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { run, type Task, type WorkerEvents } from "graphile-worker";
+import { scheduleTurn } from "@/lib/drafting/jobs";
 import { loggable } from "@/lib/platform/errors";
 import { jobLogger } from "@/lib/platform/jobs";
 import { openPool, type Platform } from "@/lib/platform/platform";
@@ -46,6 +47,7 @@ export async function startJobs(ctx: Platform): Promise<() => Promise<void>> {
     ]),
   );
   await freeAbandonedJobs(ctx);
+  await scheduleTurn(ctx);
   const pgPool = openPool(ctx.config, ctx.log, 4);
   const runner = await run({
     pgPool,

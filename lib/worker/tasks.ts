@@ -2,6 +2,8 @@ import { makeSearchable } from "@/lib/discovery/make-searchable";
 import { reconcileIndex } from "@/lib/discovery/operator-search/reconcile-index";
 import { updateIndex } from "@/lib/discovery/operator-search/update-index";
 import { pruneEmbeddings } from "@/lib/discovery/prune-embeddings";
+import { embedDrafts } from "@/lib/drafting/review-drafts";
+import { takeTurn } from "@/lib/drafting/take-turn";
 import { runEval } from "@/lib/gate/run-eval";
 import { tendInbox } from "@/lib/inbox/fill-inbox";
 import { warnOfUnmatched } from "@/lib/manifest/config-file";
@@ -39,6 +41,8 @@ export const TASKS: Tasks = {
   reconcileIndex,
   webhook: deliverWebhook,
   eval: (ctx, { id }) => runEval(ctx, id, compareListing),
+  draft: takeTurn,
+  embedDrafts,
   reconcile,
   tendInbox,
   countActivity: (ctx) => countActivity(ctx),

@@ -3,6 +3,7 @@ export * from "./approvals";
 export * from "./config";
 export * from "./connections";
 export * from "./directory";
+export * from "./drafting";
 export * from "./evals";
 export * from "./inbox";
 export * from "./keys";

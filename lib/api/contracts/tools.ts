@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { callConditionSchema, valueSchema } from "@/lib/access/condition";
 import { accessRuleSchema } from "@/lib/access/rule";
-import { cardSchema } from "@/lib/catalog/card";
+import { cardSchema, modelCardSchema } from "@/lib/catalog/card";
 import { SIDE_EFFECTS } from "@/lib/catalog/definition";
 import { overlaySchema, pointerSchema } from "@/lib/catalog/overlay";
 import { toolSummarySchema } from "@/lib/catalog/tool-summary";
@@ -90,6 +90,7 @@ export const getTool = contract({
     pendingVersion: z.int().nullable(),
     latestVersion: z.int(),
     overlayMisfit: z.string().nullable().describe("Why the overlay keeps the tool out of service"),
+    modelCard: modelCardSchema.nullable().describe("Accepted drafts, searched under its card"),
   }),
   tagged: true,
 });

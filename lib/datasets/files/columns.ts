@@ -32,7 +32,7 @@ function columns(read: Column["read"], fields: string[], inPrincipal?: boolean):
 
 export const COLUMNS: Column[] = [
   ...columns(asText, ["query", "name", "environment", "workflow", "stage", "agent"]),
-  ...columns(asText, ["domain", "state"]),
+  ...columns(asText, ["domain", "state", "labelledBy"]),
   ...columns(asList, ["acceptable", "avoid", "forbidden", "candidates"]),
   ...columns(asBoolean, ["noTool", "ask"]),
   ...columns(asNumber, ["limit"]),

@@ -1,6 +1,6 @@
 import { readEmbeddings, storeEmbeddings } from "@/lib/catalog/embeddings";
 import type { Platform } from "@/lib/platform/platform";
-import { inSlices } from "@/lib/platform/slices";
+import { inBatches, inSlices } from "@/lib/platform/slices";
 import { embedTexts } from "../embedding/embed-texts";
 import { type Passages, textsOf } from "../ranking/document";
 import { setMeaning } from "../ranking/tool-index";
@@ -43,19 +43,39 @@ export async function loadVectors(ctx: Platform, live: LiveIndex): Promise<void>
   }
 }
 
-/** Gives each pending entry its vectors: those that any node has stored, and the rest made here. */
+/** The vectors that any node has stored, and the rest made and stored here. */
+async function lastingVectors(
+  ctx: Platform,
+  { model }: LiveIndex,
+  texts: string[],
+): Promise<Map<string, Vector> | undefined> {
+  if (model.state.status !== "ready") return undefined;
+  const { key } = model.state;
+  const stored = await readEmbeddings(ctx, key, texts);
+  const missing = texts.filter((text) => !stored.has(text));
+  const made = await embedTexts(model, missing, "background");
+  if (!made) return undefined;
+  await storeEmbeddings(ctx, key, made);
+  return new Map([...stored, ...made]);
+}
+
+/** Stores the vectors of texts that may soon be on cards. Callers take turns, so none is made twice. */
+export async function embedAhead(ctx: Platform, live: LiveIndex, texts: string[]): Promise<void> {
+  for (const batch of inBatches(texts, EMBEDDED_AT_ONCE)) {
+    const turn = live.embeddingAhead.then(() => lastingVectors(ctx, live, batch));
+    live.embeddingAhead = turn.catch(() => undefined);
+    if (!(await turn)) return;
+  }
+}
+
+/** Gives each pending entry its vectors. */
 export async function embedPending(ctx: Platform, live: LiveIndex): Promise<void> {
   await live.loadVectors();
   while (live.pending.size > 0 && live.model.state.status === "ready") {
-    const { key } = live.model.state;
     const batch = firstOf(live.pending, EMBEDDED_AT_ONCE);
     const texts = batch.flatMap(([, passages]) => textsOf(passages));
-    const stored = await readEmbeddings(ctx, key, texts);
-    const missing = texts.filter((text) => !stored.has(text));
-    const made = await embedTexts(live.model, missing, "background");
-    if (!made) return;
-    await storeEmbeddings(ctx, key, made);
-    const vectors = new Map([...stored, ...made]);
+    const vectors = await lastingVectors(ctx, live, texts);
+    if (!vectors) return;
     for (const [entry, passages] of batch) {
       // An entry that was replaced meanwhile is no longer pending, and its slot is another's.
       if (live.pending.delete(entry)) setMeaning(live.index, entry.tool, passages, vectors);

@@ -24,6 +24,8 @@ export interface LiveIndex {
   index: ToolIndex;
   model: Model;
   entries: Map<VersionRecord, Entry>;
+  /** Tools with unsaved cards, for as long as a replay or a preview lasts. */
+  drafted: Set<IndexedTool>;
   /** Entries that were indexed while the model was not ready, whose vectors may be stored. */
   unread: Map<Entry, Passages>;
   /** Entries with a passage that has no vector yet. */
@@ -34,6 +36,8 @@ export interface LiveIndex {
   members: Cache<SlotSet, Members>;
   /** The end of the queue in which callers take turns at indexing. */
   indexing: Promise<unknown>;
+  /** The same, for texts that are on no card yet. */
+  embeddingAhead: Promise<unknown>;
   isClosed: boolean;
   /** Resolves when nothing is unread or the model is out of use. It asks nothing of the model. */
   loadVectors(): Promise<void>;
@@ -50,6 +54,7 @@ function openLiveIndex(ctx: Platform): LiveIndex {
     index: createToolIndex(),
     model,
     entries: new Map(),
+    drafted: new Set(),
     unread: new Map(),
     pending: new Map(),
     indexedAt: new WeakMap(),
@@ -60,6 +65,7 @@ function openLiveIndex(ctx: Platform): LiveIndex {
       sizeCalculation: ({ slots, mask }) => 1 + slots.byteLength + mask.byteLength,
     }),
     indexing: Promise.resolve(),
+    embeddingAhead: Promise.resolve(),
     isClosed: false,
     loadVectors: coalesce(() => loadVectors(ctx, live)),
     embedPending: coalesce(() => embedPending(ctx, live)),

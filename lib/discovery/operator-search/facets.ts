@@ -1,3 +1,4 @@
+import { isWritten } from "@/lib/catalog/card";
 import { activeVersionOf, type ToolRecord, type VersionRecord } from "@/lib/catalog/mirror";
 import { TOOL_STATUSES, type ToolStatus, toolStatuses } from "@/lib/catalog/tool-status";
 import { FACETS, type Facet, type ToolFilter } from "./tool-search";
@@ -29,17 +30,14 @@ export function statusesOf(tool: ToolRecord): ToolStatus[] {
   });
 }
 
-/** A domain alone, as a bulk change leaves it, says nothing of what the tool is for. */
-export function hasCard({ card }: ToolRecord): boolean {
-  return Object.entries(card ?? {}).some(([name, text]) => name !== "domain" && text.length > 0);
-}
-
 export const VALUES_OF: Record<Facet, (tool: ToolRecord) => string[]> = {
   source: (tool) => [tool.source.name],
   domain: ({ card }) => (card?.domain ? [card.domain] : []),
   class: (tool) => [shownVersionOf(tool)?.sideEffect ?? "unknown"],
   status: statusesOf,
-  card: (tool) => [hasCard(tool) ? "written" : "missing"],
+  card: ({ ownCard, modelCard }) => [
+    isWritten(ownCard) ? "written" : modelCard ? "drafted" : "missing",
+  ],
 };
 
 /** The facets that narrow a search, each with the values that pass. */

@@ -1,9 +1,10 @@
+import { isWritten } from "@/lib/catalog/card";
 import { currentMirror, type ToolRecord } from "@/lib/catalog/mirror";
 import { Failure, loggable } from "@/lib/platform/errors";
 import type { PageQuery } from "@/lib/platform/page";
 import type { RequestContext } from "@/lib/platform/request";
 import { connect, isMeilisearchError } from "./connection";
-import { byFacet, hasCard, type Matches, type Slice, shownVersionOf, statusesOf } from "./facets";
+import { byFacet, type Matches, type Slice, shownVersionOf, statusesOf } from "./facets";
 import { indexState } from "./index-state";
 import { matchInIndex } from "./match-in-index";
 import { matchInMemory } from "./match-in-memory";
@@ -55,7 +56,8 @@ async function rowsOf(ctx: RequestContext, tools: ToolRecord[]): Promise<FoundTo
       domain: tool.card?.domain || null,
       class: version.sideEffect,
       status: statusesOf(tool),
-      hasCard: hasCard(tool),
+      hasCard: isWritten(tool.ownCard),
+      drafted: tool.modelCard !== null,
       hasRule: tool.ruleId !== null,
       needsApproval: tool.approval !== null,
       catchAll: tool.catchAll,

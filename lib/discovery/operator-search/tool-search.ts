@@ -23,7 +23,7 @@ export const toolFilterSchema = z.object({
   domain: oneOrMore(z.string().max(200)),
   class: oneOrMore(z.enum(SIDE_EFFECTS)),
   status: oneOrMore(z.enum(TOOL_STATUSES)).describe("By default, all but `removed`"),
-  card: oneOrMore(z.enum(["missing", "written"])),
+  card: oneOrMore(z.enum(["missing", "drafted", "written"])),
 });
 export type ToolFilter = z.output<typeof toolFilterSchema>;
 
@@ -50,6 +50,7 @@ const foundToolSchema = z.object({
   class: z.enum(SIDE_EFFECTS),
   status: z.array(z.enum(TOOL_STATUSES)),
   hasCard: z.boolean(),
+  drafted: z.boolean().describe("Search also finds it by model-written phrases"),
   hasRule: z.boolean(),
   needsApproval: z.boolean(),
   catchAll: z.boolean(),

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { type Card, type ModelCard, searchedCard } from "@/lib/catalog/card";
 import { currentMirror } from "@/lib/catalog/mirror";
 import { settleStaged } from "@/lib/catalog/staged-tools";
 import { liveIndex } from "@/lib/discovery/live/live-index";
@@ -11,11 +12,13 @@ interface Stored {
   id: string;
   number: number;
   digest: string;
-  card: unknown;
+  own: Card | null;
+  drafted: ModelCard | null;
 }
 
 const ACTIVE_VERSIONS = `
-  SELECT id, number, digest, card FROM tools, ${lookUp("tool_versions", "tool_id = id")}
+  SELECT id, number, digest, card AS own, model_card AS drafted
+  FROM tools, ${lookUp("tool_versions", "tool_id = id")}
   WHERE status = 'active' ORDER BY id`;
 
 /** Compares the index that this node ranks with to the rows in Postgres, past every cache. */
@@ -24,14 +27,15 @@ export async function checkAgentIndex(ctx: Platform): Promise<string[]> {
   const mirror = await currentMirror(await beginRequest(ctx));
   await settleStaged(ctx);
   const { rows } = await ctx.pool.query<Stored>(ACTIVE_VERSIONS);
-  const { entries, index } = liveIndex(ctx);
+  const { entries, drafted, index } = liveIndex(ctx);
   const stored = new Set(rows.map(({ id, number }) => `${number} ${id}`));
   const indexed = new Set(Array.from(entries.values(), (entry) => entry.tool));
 
-  const lacking = rows.flatMap(({ id, number, digest, card }) => {
+  const lacking = rows.flatMap(({ id, number, digest, own, drafted }) => {
     const version = mirror.tools.get(id)?.versions.find((one) => one.number === number);
     const entry = version && entries.get(version);
     if (!entry || index.tools[entry.tool.slot] !== entry.tool) return `${id} has no record.`;
+    const card = searchedCard(own, drafted?.phrases);
     const current = version.digest === digest && isDeepStrictEqual(entry.card, card);
     return current && version.status === "active" ? [] : `The record of ${id} is stale.`;
   });
@@ -41,7 +45,9 @@ export async function checkAgentIndex(ctx: Platform): Promise<string[]> {
     )
     .map(({ number, tool }) => `Version ${number} of ${tool.id} is searched, but is not active.`);
   const orphaned = index.tools.flatMap((tool) =>
-    tool && !indexed.has(tool) ? `A record of ${tool.id} belongs to no version.` : [],
+    tool && !indexed.has(tool) && !drafted.has(tool)
+      ? `A record of ${tool.id} belongs to no version.`
+      : [],
   );
   return [...lacking, ...withdrawn, ...orphaned];
 }
