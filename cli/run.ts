@@ -15,10 +15,8 @@ export interface RunOptions extends PrincipalOptions {
   input?: string;
 }
 
-/** Adds the options that say in which run a command works. Call it after the command's own. */
-export function addRunOptions(command: Command): Command {
-  const own = command.options.length;
-  addPrincipalOptions(command)
+export function addRunRequestOptions(command: Command): Command {
+  return addPrincipalOptions(command)
     .optionsGroup("The run:")
     .option("-a, --agent <name>", "the agent, which narrows the user's tools")
     .option("--environment <name>", "the environment")
@@ -26,23 +24,33 @@ export function addRunOptions(command: Command): Command {
     .option("--stage <name>", "the workflow's stage")
     .option("--context <json>", "what conditions see as context; @file reads a file")
     .option("--input <json>", "what conditions see as input; @file reads a file");
+}
+
+/** Adds the options that say in which run a command works. Call it after the command's own. */
+export function addRunOptions(command: Command): Command {
+  const own = command.options.length;
+  addRunRequestOptions(command);
   const ofNewRun = command.options.slice(own).map((option) => option.attributeName());
   return command.addOption(
     new Option("--run <id>", "go on in this run instead of starting one").conflicts(ofNewRun),
   );
 }
 
-/** The id of the run that the options name, or of a new one for the user that they describe. */
-export async function runFor(server: Server, options: RunOptions): Promise<string> {
-  const { run, agent, environment, workflow, stage, context, input } = options;
-  if (run) return run;
-  const started = await request<Reply<typeof startRun>>(server, "POST", "/api/v1/runs", {
+export async function runRequestOf(options: RunOptions): Promise<object> {
+  const { agent, environment, workflow, stage, context, input } = options;
+  return {
     principal: principalOf(options),
     ...{ agent, environment, workflow, stage },
     context: context && (await readObject("--context", context)),
     input: input && (await readObject("--input", input)),
-  });
-  return started.id;
+  };
+}
+
+/** The id of the run that the options name, or of a new one for the user that they describe. */
+export async function runFor(server: Server, options: RunOptions): Promise<string> {
+  if (options.run) return options.run;
+  const body = await runRequestOf(options);
+  return (await request<Reply<typeof startRun>>(server, "POST", "/api/v1/runs", body)).id;
 }
 
 export function runPath(id: string, rest: string): string {

@@ -1,12 +1,10 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Command, InvalidArgumentError } from "commander";
 import { whyNotText } from "@/lib/datasets/files/not-text";
 import type { Report } from "@/lib/gate/report";
-import { messageOf } from "@/lib/platform/errors";
 import { stringifyJson } from "@/lib/platform/json";
 import { CommandError, EXIT } from "../exit";
+import { readText, writeText } from "../files";
 import { list } from "../options";
 import { examples, jsonOption, type OutputOptions, print, say } from "../output";
 import { findServer, request, type Server } from "../server";
@@ -29,31 +27,6 @@ function threshold(text: string, earlier: Record<string, number> = {}): Record<s
   const [, name, value] = /^(\w+)=(\d*\.?\d+)$/.exec(text.trim()) ?? [];
   if (!name) throw new InvalidArgumentError("Write it as name=number, such as recall=0.95.");
   return { ...earlier, [name]: Number(value) };
-}
-
-function onDisk<T>(doing: string, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    throw new CommandError(`Cannot ${doing}: ${messageOf(error)}.`, EXIT.usage);
-  }
-}
-
-async function readFile(name: string): Promise<{ name: string; text: string }> {
-  const { decodeFile, formatMistake } = await import("@/lib/platform/reading/document");
-  const bytes = onDisk(`read ${name}`, () => readFileSync(name));
-  const notText = whyNotText(name, bytes);
-  if (notText) throw new CommandError(`${name}: ${notText}`, EXIT.usage);
-  const text = decodeFile(name, bytes);
-  if (typeof text !== "string") throw new CommandError(formatMistake(text), EXIT.usage);
-  return { name, text };
-}
-
-function write(file: string, text: string): void {
-  onDisk(`write ${file}`, () => {
-    mkdirSync(path.dirname(file), { recursive: true });
-    writeFileSync(file, text);
-  });
 }
 
 /** Polls, because a proxy may not hold one request open for as long as a model takes. */
@@ -79,15 +52,18 @@ async function evaluate(fileName: string | undefined, options: EvalOptions): Pro
   if ((fileName === undefined) === (dataset === undefined)) {
     throw new CommandError("Name a file of cases, or a stored one with --dataset.", EXIT.usage);
   }
-  const file = fileName === undefined ? undefined : await readFile(fileName);
+  const file =
+    fileName === undefined
+      ? undefined
+      : { name: fileName, text: await readText(fileName, whyNotText) };
   const thresholds = { ...options.threshold, required: options.require };
   const server = findServer();
   const body = { file, dataset, name, thresholds };
   const { id } = await request<Report>(server, "POST", "/api/v1/evals", body);
   const report = await untilEnded(server, id);
   print(options, report, () => gateText(report, `${server.url}/evals/reports/${id}`));
-  if (options.report) write(options.report, `${stringifyJson(report, 2)}\n`);
-  if (options.junit) write(options.junit, gateJunit(report));
+  if (options.report) writeText(options.report, `${stringifyJson(report, 2)}\n`);
+  if (options.junit) writeText(options.junit, gateJunit(report));
   if (!report.passed) process.exitCode = EXIT.failed;
 }
 

@@ -1,0 +1,24 @@
+import type { Command } from "commander";
+import { examples } from "../../output";
+import { addExchangeCommands } from "./exchange";
+import { addJobCommands } from "./job";
+import { addReviewCommands } from "./review";
+
+export function addDraft(program: Command): void {
+  const draft = program
+    .command("draft")
+    .description("have a model draft cards or a starter dataset, and review what it wrote")
+    .addHelpText(
+      "after",
+      examples(
+        "toolcrib draft status billing",
+        "toolcrib draft start billing --dry-run --prices 0.15,0.6",
+        "toolcrib draft export billing",
+        "toolcrib draft replay billing",
+        "toolcrib draft accept billing --all",
+      ),
+    );
+  addJobCommands(draft);
+  addExchangeCommands(draft);
+  addReviewCommands(draft);
+}
