@@ -1,4 +1,5 @@
 import { freePort } from "@/lib/platform/embedded/supervise";
+import { startDraftingModel } from "./support/drafting-model";
 import { startRealNode } from "./support/real-node";
 
 /**
@@ -9,7 +10,10 @@ export default async function startDemo() {
   if (process.env.E2E_URL) return undefined;
   // The test of single sign-on starts a provider there.
   process.env.E2E_OIDC_ISSUER = `http://127.0.0.1:${await freePort()}`;
+  const model = await startDraftingModel();
+  model.answer = ({ name }) => (name.includes("garbled") ? "" : undefined);
   const env = {
+    ...model.env,
     TZ: "America/St_Johns",
     TOOLCRIB_OIDC_ISSUER: process.env.E2E_OIDC_ISSUER,
     TOOLCRIB_OIDC_CLIENT_ID: "toolcrib",
@@ -17,5 +21,5 @@ export default async function startDemo() {
   const demo = await startRealNode(env, ["demo"]);
   process.env.E2E_URL = demo.url;
   process.env.E2E_DATA_DIR = demo.dataDir;
-  return demo.remove;
+  return () => demo.remove().then(model.close);
 }

@@ -23,6 +23,8 @@ const NOUNS = {
   agent: "Agents",
   approval: "Approvals",
   inbox: "Inbox",
+  drafting: "Drafting",
+  drafts: "Review of drafts",
   dataset: "Eval datasets",
   directory: "Directory",
   key: "Keys",

@@ -49,7 +49,10 @@ const COLUMNS: Column<Stored>[] = [
   {
     header: "Case",
     cell: ({ case: one }) => (
-      <span className="wrap-anywhere line-clamp-2">{one.name ?? one.query}</span>
+      <span className="flex flex-wrap items-center gap-x-2">
+        <span className="wrap-anywhere line-clamp-2">{one.name ?? one.query}</span>
+        {one.labelledBy && <Badge title={`By ${one.labelledBy}`}>Model-labelled</Badge>}
+      </span>
     ),
   },
   {

@@ -8,6 +8,7 @@ import type { Reply } from "@/components/api/routes";
 import { useIsAdmin } from "@/components/shell/operator";
 import { AdminButton } from "@/components/ui/admin-only";
 import { ConfirmDialog } from "@/components/ui/dialog";
+import { downloadText } from "@/components/ui/download";
 import { formatCount } from "@/components/ui/format";
 import { MenuItem, MenuSeparator, RowMenu } from "@/components/ui/menu";
 import { Page, PageHeader } from "@/components/ui/page-layout";
@@ -55,9 +56,7 @@ export function Dataset({ name }: { name: string }): ReactNode {
 /** A file that `toolcrib eval` and an upload both read. */
 function download({ name, thresholds, items }: Stored): void {
   const text = stringifyJson({ thresholds, cases: items.map((item) => item.case) }, 2);
-  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-  Object.assign(document.createElement("a"), { href, download: `${name}.json` }).click();
-  URL.revokeObjectURL(href);
+  downloadText(`${name}.json`, text, "application/json");
 }
 
 function Actions({ dataset }: { dataset: Stored }): ReactNode {

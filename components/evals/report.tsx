@@ -9,6 +9,7 @@ import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
 import { formatCount, formatNumber } from "@/components/ui/format";
 import { Page, PageHeader } from "@/components/ui/page-layout";
+import { ProgressBar } from "@/components/ui/progress-bar";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { QueryState } from "@/components/ui/states";
 import type { Report } from "@/lib/gate/report";
@@ -80,18 +81,7 @@ function Progress({ casesDone, caseCount }: Report): ReactNode {
       <p>
         {words}. <span className="text-muted">It goes on if you leave this page.</span>
       </p>
-      <div
-        role="progressbar"
-        aria-label="Cases done"
-        aria-valuenow={casesDone}
-        aria-valuemax={caseCount}
-        className="h-1.5 overflow-clip rounded-full bg-subtle"
-      >
-        <div
-          className="h-full min-w-1.5 bg-accent-solid motion-safe:transition-[width]"
-          style={{ width: `${(100 * casesDone) / caseCount}%` }}
-        />
-      </div>
+      <ProgressBar label="Cases done" done={casesDone} total={caseCount} />
     </Card>
   );
 }

@@ -6,9 +6,8 @@ import { useApiMutation } from "@/components/api/hooks";
 import { Callout } from "@/components/ui/callout";
 import { CodeBlock } from "@/components/ui/code";
 import { FormDialog } from "@/components/ui/dialog";
-import { Field } from "@/components/ui/field";
+import { FileField } from "@/components/ui/file-field";
 import { formatCount, formatNumber } from "@/components/ui/format";
-import { Input } from "@/components/ui/input";
 import { readFileText } from "@/components/ui/read-file";
 import { TextField } from "@/components/ui/text-field";
 import { whyNotText } from "@/lib/datasets/files/not-text";
@@ -25,7 +24,7 @@ interface UploadDialogProps {
   onClose: () => void;
 }
 
-function nameFor(file: File): string {
+function nameFor(file: { name: string }): string {
   const stem = file.name.replace(/\.\w+$/, "").toLowerCase();
   return (stem.match(/[a-z0-9]+/g) ?? []).join("-").slice(0, 64);
 }
@@ -72,21 +71,14 @@ export function UploadDialog({ taken, into, onClose }: UploadDialogProps): React
   const router = useRouter();
   const [name, setName] = useState(into ?? "");
   const [file, setFile] = useState<{ name: string; text: string }>();
-  const [unreadable, setUnreadable] = useState<string>();
   const put = useApiMutation("PUT /api/v1/datasets/{name}", {
     success: ({ caseCount }) => `Stored ${formatCount(caseCount, "case")}`,
     onSuccess: into ? onClose : (stored) => router.push(datasetHref(stored.name)),
   });
-  function read(chosen: File | undefined): void {
+  function onRead(read: typeof file): void {
     put.reset();
-    setFile(undefined);
-    setUnreadable(undefined);
-    if (!chosen) return;
-    if (!name) setName(nameFor(chosen));
-    readDataset(chosen).then(
-      (text) => setFile({ name: chosen.name, text }),
-      (error: Error) => setUnreadable(error.message),
-    );
+    setFile(read);
+    if (read) setName((typed) => typed || nameFor(read));
   }
   const refusal = put.error?.details?.mistakes
     ? (put.error.details as unknown as Refusal)
@@ -107,23 +99,13 @@ export function UploadDialog({ taken, into, onClose }: UploadDialogProps): React
       onSubmit={() => put.mutate({ params: { name }, body: { file }, etag })}
       onClose={onClose}
     >
-      <Field
+      <FileField
         label="File"
         hint="YAML, JSON, JSON Lines, or CSV from a spreadsheet."
-        error={unreadable}
-      >
-        <Input
-          type="file"
-          accept=".yaml,.yml,.json,.jsonl,.ndjson,.csv,.tsv,.txt"
-          className="pl-0 file:mr-3 file:h-full file:border-line-strong file:border-r file:bg-subtle file:px-3 file:font-medium"
-          // Emptied first, or choosing the same file again once it is mended would go unnoticed.
-          onClick={({ currentTarget }) => {
-            currentTarget.value = "";
-            read(undefined);
-          }}
-          onChange={(event) => read(event.target.files?.[0])}
-        />
-      </Field>
+        accept=".yaml,.yml,.json,.jsonl,.ndjson,.csv,.tsv,.txt"
+        read={readDataset}
+        onRead={onRead}
+      />
       {!into && <TextField label="Name" value={name} onChange={setName} />}
       {replaced && !put.isSuccess && (
         <Callout tone="warn">

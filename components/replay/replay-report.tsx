@@ -14,16 +14,24 @@ type Replay = Reply<"POST /api/v1/replays">;
 // Links open beside the page, which holds a draft that leaving would lose.
 const LINK = { target: "_blank", prefetch: false, className: "hover:text-accent hover:underline" };
 
-export function ReplayReport({ replay }: { replay: Replay }): ReactNode {
+interface ReplayReportProps {
+  replay: Replay;
+  /** Nobody's access can change, so that is left out. */
+  wordingOnly?: boolean;
+}
+
+export function ReplayReport({ replay, wordingOnly }: ReplayReportProps): ReactNode {
   const { runs, searches, cases } = replay;
   return (
     <>
-      <div className="grid gap-3 sm:grid-cols-3">
-        <StatTile
-          label="Access"
-          value={formatCount(runs.changed, "user")}
-          hint={`${runs.losing} lose, ${runs.gaining} gain, in ${formatCount(runs.replayed, "run")}`}
-        />
+      <div className="grid gap-3 sm:auto-cols-fr sm:grid-flow-col">
+        {!wordingOnly && (
+          <StatTile
+            label="Access"
+            value={formatCount(runs.changed, "user")}
+            hint={`${runs.losing} lose, ${runs.gaining} gain, in ${formatCount(runs.replayed, "run")}`}
+          />
+        )}
         <StatTile
           label="Answers"
           value={formatCount(searches.changed, "search", "searches")}

@@ -89,6 +89,10 @@ export function sourceHref(name: string): string {
   return `/sources/${encodeURIComponent(name)}`;
 }
 
+export function draftsHref(source: string): string {
+  return `${sourceHref(source)}?tab=drafts`;
+}
+
 export function connectionsHref(source: string, tenant?: string): string {
   const only = tenant ? `&tenant=${encodeURIComponent(tenant)}` : "";
   return `${sourceHref(source)}?tab=connections${only}`;

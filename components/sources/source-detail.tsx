@@ -7,6 +7,7 @@ import { useApiQuery } from "@/components/api/hooks";
 import { isApiError } from "@/components/api/request";
 import { Connections } from "@/components/connections/connections";
 import { PER } from "@/components/connections/wording";
+import { CardsSummary, DraftsTab } from "@/components/drafting/drafts-tab";
 import { useIsAdmin } from "@/components/shell/operator";
 import { AdminOnly } from "@/components/ui/admin-only";
 import { Badge } from "@/components/ui/badge";
@@ -73,7 +74,10 @@ function Loaded({ source, step }: { source: SavedSource; step: SyncStep | undefi
         <SourceAccess source={source} editable={editable} />
         <SyncHistory name={name} pollMs={pollMsAt(step)} />
       </div>
-      <SourceSettings source={source} />
+      <div className="flex min-w-0 flex-col gap-5">
+        <SourceSettings source={source} />
+        <CardsSummary source={name} />
+      </div>
     </div>
   );
   return (
@@ -116,21 +120,22 @@ function Loaded({ source, step }: { source: SavedSource; step: SyncStep | undefi
         }
       />
       <SourceNotices source={source} step={step} onForce={() => setOpen("force")} />
-      {isOverHttp ? (
-        <Tabs
-          label="Views"
-          tabs={[
-            { value: "overview", label: "Overview", content: overview },
-            {
-              value: "connections",
-              label: "Connections",
-              content: <Connections source={source} />,
-            },
-          ]}
-        />
-      ) : (
-        overview
-      )}
+      <Tabs
+        label="Views"
+        tabs={[
+          { value: "overview", label: "Overview", content: overview },
+          ...(isOverHttp
+            ? [
+                {
+                  value: "connections",
+                  label: "Connections",
+                  content: <Connections source={source} />,
+                },
+              ]
+            : []),
+          { value: "drafts", label: "Drafts", content: <DraftsTab source={name} /> },
+        ]}
+      />
       {OpenDialog && <OpenDialog source={source} onClose={() => setOpen(undefined)} />}
     </>
   );

@@ -17,7 +17,14 @@ export const COLUMNS: Column<FoundTool>[] = [
   {
     header: "Card",
     hideBelow: "md",
-    cell: ({ hasCard }) => (hasCard ? "Written" : <span className="text-muted">Missing</span>),
+    cell: ({ hasCard, drafted }) =>
+      hasCard ? (
+        "Written"
+      ) : drafted ? (
+        <span className="whitespace-nowrap">Model-written</span>
+      ) : (
+        <span className="text-muted">Missing</span>
+      ),
   },
   { header: "Status", cell: (tool) => <Status tool={tool} /> },
 ];

@@ -16,7 +16,9 @@ const GROUPS: { facet: Facet; heading: string; names?: Map<string, string> }[] =
   {
     facet: "card",
     heading: "Card",
-    names: new Map(Object.entries({ missing: "Missing", written: "Written" })),
+    names: new Map(
+      Object.entries({ missing: "Missing", drafted: "Model-written", written: "Written" }),
+    ),
   },
   { facet: "source", heading: "Source" },
   { facet: "domain", heading: "Domain" },

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { useApiQuery } from "@/components/api/hooks";
+import { ModelCard } from "@/components/drafting/model-card";
 import { Callout } from "@/components/ui/callout";
 import { Section } from "@/components/ui/card";
 import { shownVersionOf, type Tool } from "../tool";
@@ -19,6 +20,7 @@ export function CardTab({ tool }: { tool: Tool }): ReactNode {
     <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_24rem]">
       <div className="flex min-w-0 flex-col gap-5">
         <CardEditor tool={tool} editor={editor} />
+        <ModelCard tool={tool} />
         {description && (
           <Section
             title={overlay?.description ? "The overlay's description" : "The source's description"}

@@ -1,0 +1,47 @@
+"use client";
+
+import Link from "next/link";
+import { type ReactNode, useState } from "react";
+import { draftsHref } from "@/components/shell/navigation";
+import type { Tool } from "@/components/tool/tool";
+import { AdminOnly } from "@/components/ui/admin-only";
+import { Button } from "@/components/ui/button";
+import { Section } from "@/components/ui/card";
+import { WithdrawDialog } from "./decisions";
+import { Phrases } from "./phrases";
+
+export function ModelCard({ tool: { id, source, modelCard } }: { tool: Tool }): ReactNode {
+  const [isWithdrawing, setWithdrawing] = useState(false);
+  if (!modelCard) return null;
+  return (
+    <Section
+      title="Model-written phrases"
+      description={
+        <>
+          Written by {modelCard.model}, and accepted from{" "}
+          <Link className="link" href={`${draftsHref(source)}&status=accepted`}>
+            the source's drafts
+          </Link>
+          . Search reads them with your card.
+        </>
+      }
+      actions={
+        <AdminOnly>
+          <Button size="sm" onClick={() => setWithdrawing(true)}>
+            Withdraw
+          </Button>
+        </AdminOnly>
+      }
+    >
+      <Phrases phrases={modelCard.phrases} />
+      {isWithdrawing && (
+        <WithdrawDialog
+          source={source}
+          selection={{ items: [{ toolId: id }] }}
+          count={1}
+          onClose={() => setWithdrawing(false)}
+        />
+      )}
+    </Section>
+  );
+}
