@@ -7,7 +7,7 @@ import { ReplayReport } from "@/components/replay/replay-report";
 import { useIsAdmin } from "@/components/shell/operator";
 import { ConfirmDialog, Dialog, FormDialog } from "@/components/ui/dialog";
 import { formatCount } from "@/components/ui/format";
-import { QueryState } from "@/components/ui/states";
+import { LoadingState, QueryState } from "@/components/ui/states";
 import { toast } from "@/components/ui/toast";
 import type { Decided } from "@/lib/drafting/drafting";
 
@@ -57,7 +57,15 @@ function Replay({ source, selection }: DecisionProps): ReactNode {
     { staleTime: "static", gcTime: 0 },
   );
   return (
-    <QueryState query={replay}>
+    <QueryState
+      query={replay}
+      loading={
+        <>
+          <p className="text-muted">Replaying. Hundreds of new drafts can take a minute.</p>
+          <LoadingState />
+        </>
+      }
+    >
       {(report) => <ReplayReport replay={report} wordingOnly />}
     </QueryState>
   );

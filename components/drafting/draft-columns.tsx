@@ -19,7 +19,7 @@ export function DraftMarks({ draft }: { draft: CardDraft }): ReactNode {
 export const COLUMNS: Column<CardDraft>[] = [
   {
     header: "Tool",
-    className: "py-2.5 align-top md:w-2/5",
+    className: "py-2.5 md:w-2/5",
     cell: (draft) => (
       <>
         <Id className="font-medium">{draft.toolId}</Id>
@@ -32,7 +32,7 @@ export const COLUMNS: Column<CardDraft>[] = [
   {
     header: "Model-written phrases",
     hideBelow: "md",
-    className: "py-2.5 align-top",
+    className: "py-2.5",
     cell: ({ phrases }) => <Phrases phrases={phrases} />,
   },
 ];

@@ -1,8 +1,8 @@
 "use client";
 
-import { History, PenLine } from "lucide-react";
+import { History, PenLine, RefreshCw } from "lucide-react";
 import { parseAsNativeArrayOf, parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
-import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { useApiPages } from "@/components/api/hooks";
 import { useIsAdmin } from "@/components/shell/operator";
 import { SelectionBar } from "@/components/tools/selection-bar";
@@ -23,7 +23,7 @@ const STATUSES: Record<DraftStatus, { label: string; verbs: Verb[]; none: string
   proposed: {
     label: "To review",
     verbs: ["Reject", "Accept"],
-    none: "Drafts wait here once a model has written them or an admin has imported them.",
+    none: "Drafts wait here once an admin has had them written or imported them, under Draft cards above.",
   },
   accepted: {
     label: "Accepted",
@@ -81,6 +81,14 @@ export function DraftReview({ source, overview }: DraftingProps): ReactNode {
   useEffect(() => void (!isDrafting && catchUp()), [isDrafting]);
   const isBehind = !text && !isEmpty && !list.isFetching && counted !== total;
 
+  // The pager is a long way below the first row.
+  const top = useRef<HTMLElement>(null);
+  const firstRow = items[0]?.toolId;
+  useEffect(() => {
+    const isPassed = (top.current?.getBoundingClientRect().top ?? 0) < 0;
+    if (firstRow && isPassed) top.current?.scrollIntoView();
+  }, [firstRow]);
+
   function decideAll(verb: Verb): void {
     if (status !== "accepted") decide({ verb, selection: { upTo, status }, count: total });
   }
@@ -91,7 +99,7 @@ export function DraftReview({ source, overview }: DraftingProps): ReactNode {
   const canDecideAll = !text && !isEmpty && status !== "accepted";
 
   return (
-    <section aria-label="Drafts" className="flex flex-col gap-3">
+    <section ref={top} aria-label="Drafts" className="flex scroll-mt-16 flex-col gap-3">
       <Toolbar>
         <Select
           aria-label="Status"
@@ -113,8 +121,8 @@ export function DraftReview({ source, overview }: DraftingProps): ReactNode {
           onChange={({ target }) => setUrl({ q: target.value, tick: null })}
         />
         {isBehind && (
-          <Button variant="ghost" onClick={() => list.refetch()}>
-            Show the latest
+          <Button onClick={() => list.refetch()}>
+            <RefreshCw /> Show all {formatNumber(counted)}
           </Button>
         )}
         <div className="ml-auto flex flex-wrap gap-2">

@@ -37,7 +37,12 @@ export function JobStatus({ source, job }: { source: string; job: Job }): ReactN
     <div className="flex flex-col gap-2 border-t pt-3">
       <div className="flex min-h-7 items-center gap-2">
         <Badge tone={status === "done" && failed > 0 ? "warn" : tone}>{label}</Badge>
-        <p className="flex-1 tabular-nums">{progressOf(job)}</p>
+        <p className="flex-1 tabular-nums">
+          {progressOf(job)}
+          {isRunning && (
+            <span className="text-muted max-md:hidden">. It goes on if you leave this page.</span>
+          )}
+        </p>
         <AdminOnly>
           {isRunning && (
             <Button size="sm" pending={cancel.isPending} onClick={() => cancel.mutate(input)}>
@@ -54,7 +59,6 @@ export function JobStatus({ source, job }: { source: string; job: Job }): ReactN
       {status !== "done" && <ProgressBar label="Tools done" done={total - left} total={total} />}
       <p className="wrap-anywhere text-muted text-xs tabular-nums">
         Started <RelativeTime at={job.startedAt} /> with {job.model}: {usageOf(job.usage)}.
-        {isRunning && " It goes on if you leave this page."}
       </p>
       {reason && status !== "cancelled" && (
         <Callout tone={isRunning ? "warn" : "danger"}>

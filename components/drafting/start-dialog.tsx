@@ -2,8 +2,9 @@
 
 import { type ReactNode, useMemo } from "react";
 import { useApiMutation, useApiQuery } from "@/components/api/hooks";
+import { problemAt } from "@/components/api/problems";
 import { useKept } from "@/components/drafts/use-kept";
-import { FormError } from "@/components/ui/callout";
+import { Callout, FormError } from "@/components/ui/callout";
 import { Card, Fact, Facts } from "@/components/ui/card";
 import { Id } from "@/components/ui/code";
 import { FormDialog } from "@/components/ui/dialog";
@@ -25,7 +26,10 @@ interface StartDialogProps extends DraftingProps {
   children: ReactNode;
 }
 
-const PRICES = { input: "Price of a million tokens in", output: "And of a million out" };
+const PRICES = {
+  input: "Price per million input tokens",
+  output: "Price per million output tokens",
+};
 
 /** Shows what a task would take as its form is filled in, and starts only the one that it has shown. */
 export function StartDialog(props: StartDialogProps): ReactNode {
@@ -51,6 +55,8 @@ export function StartDialog(props: StartDialogProps): ReactNode {
     onSuccess: frame.onClose,
   });
   const shown = task && !estimate.error ? estimate.data : undefined;
+  const problem = problemAt(estimate.error, "task.principal");
+  const refusal = problem?.field === "task.principal" && problem;
   const isCurrent = settled === body && !estimate.isPlaceholderData;
   return (
     <FormDialog
@@ -86,7 +92,12 @@ export function StartDialog(props: StartDialogProps): ReactNode {
       {shown?.tools === 0 && (
         <p className="text-muted">There is nothing left to draft for these.</p>
       )}
-      {task && <FormError error={estimate.error} />}
+      {task &&
+        (refusal ? (
+          <Callout tone="danger">This user {refusal.message}</Callout>
+        ) : (
+          <FormError error={estimate.error} />
+        ))}
     </FormDialog>
   );
 }
