@@ -47,7 +47,6 @@ test("cards are drafted, imported, reviewed and withdrawn", async ({ page, api, 
     await expect(rows).toHaveCount(3);
     await rows.filter({ hasText: "repot_fern" }).getByRole("checkbox").click();
     await expect(page).toHaveURL(/tick=/);
-    await page.reload();
     await button("Reject").click();
     await dialog.getByRole("button", { name: "Reject" }).click();
     await button("Replay and accept all 2").click();

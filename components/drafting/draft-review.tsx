@@ -81,6 +81,10 @@ export function DraftReview({ source, overview }: DraftingProps): ReactNode {
   useEffect(() => void (!isDrafting && catchUp()), [isDrafting]);
   const isBehind = !text && !isEmpty && !list.isFetching && counted !== total;
 
+  const isPastEnd = isSettled && list.data?.items.length === 0 && list.paging.page > 1;
+  const turnBack = useEffectEvent(() => list.paging.previous?.());
+  useEffect(() => void (isPastEnd && turnBack()), [isPastEnd]);
+
   // The pager is a long way below the first row.
   const top = useRef<HTMLElement>(null);
   const firstRow = items[0]?.toolId;
@@ -160,11 +164,20 @@ export function DraftReview({ source, overview }: DraftingProps): ReactNode {
         }
         empty={
           <EmptyState icon={PenLine} title={text ? "No draft matches" : "No drafts here"}>
-            {text
-              ? "Try another word, or another status."
-              : isEmpty
-                ? none
-                : "More are on the previous page."}
+            {text ? "Try another word, or another status." : none}
+            {!text && status !== "accepted" && overview.drafts.accepted > 0 && (
+              <p className="mt-2">
+                Search uses{" "}
+                <button
+                  type="button"
+                  className="link"
+                  onClick={() => setUrl({ status: "accepted" })}
+                >
+                  {formatCount(overview.drafts.accepted, "accepted draft")}
+                </button>
+                .
+              </p>
+            )}
           </EmptyState>
         }
       />

@@ -76,7 +76,9 @@ export function JobStatus({ source, job }: { source: string; job: Job }): ReactN
           <ul className="max-h-56 divide-y overflow-y-auto rounded-md border text-xs">
             {failures.map(({ toolId, reason }) => (
               <li key={toolId} className="wrap-anywhere px-3 py-1.5">
-                <Id href={toolHref(toolId)}>{toolId}</Id>{" "}
+                <Id href={toolHref(toolId)} className="mr-2">
+                  {toolId}
+                </Id>{" "}
                 <span className="text-muted">{reason}</span>
               </li>
             ))}

@@ -16,15 +16,6 @@ export function ModelCard({ tool: { id, source, modelCard } }: { tool: Tool }): 
   return (
     <Section
       title="Model-written phrases"
-      description={
-        <>
-          Written by {modelCard.model}, and accepted from{" "}
-          <Link className="link" href={`${draftsHref(source)}&status=accepted`}>
-            the source's drafts
-          </Link>
-          . Search reads them with your card.
-        </>
-      }
       actions={
         <AdminOnly>
           <Button size="sm" onClick={() => setWithdrawing(true)}>
@@ -34,6 +25,13 @@ export function ModelCard({ tool: { id, source, modelCard } }: { tool: Tool }): 
       }
     >
       <Phrases phrases={modelCard.phrases} />
+      <p className="wrap-anywhere mt-3 text-muted text-xs">
+        Written by {modelCard.model}, and accepted from{" "}
+        <Link className="link" href={`${draftsHref(source)}&status=accepted`}>
+          the source's drafts
+        </Link>
+        . Search reads them with your card.
+      </p>
       {isWithdrawing && (
         <WithdrawDialog
           source={source}

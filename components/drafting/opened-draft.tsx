@@ -23,6 +23,12 @@ interface OpenedProps {
   onClose: () => void;
 }
 
+interface Edit {
+  text: string;
+  /** The draft as it was when the edit began. */
+  from: Pick<CardDraft, "revision" | "phrases">;
+}
+
 export function OpenedDraft({ toolId, ...props }: OpenedProps & { toolId: string }): ReactNode {
   // An id sorts before the longer ones that begin with it.
   const found = useApiQuery(
@@ -50,7 +56,7 @@ export function OpenedDraft({ toolId, ...props }: OpenedProps & { toolId: string
 function DraftDialog({ source, draft, onClose }: OpenedProps & { draft: CardDraft }): ReactNode {
   const { toolId, revision, status, phrases, inSearch } = draft;
   const isAdmin = useIsAdmin();
-  const [edit, setEdit] = useKept<{ text: string; from: string[] }>(`drafting:edit:${toolId}`);
+  const [edit, setEdit] = useKept<Edit>(`drafting:edit:${toolId}`);
   const [isWithdrawing, setWithdrawing] = useState(false);
   function done(): void {
     setEdit(undefined);
@@ -60,9 +66,12 @@ function DraftDialog({ source, draft, onClose }: OpenedProps & { draft: CardDraf
   const reject = useDecision("reject", done);
   const written = phrases.join("\n");
   const text = edit?.text ?? written;
-  const lines = [...new Set(text.split("\n").flatMap((line) => line.trim() || []))];
-  // Accepting this would make the earlier draft's lines the owner's own.
-  const isOvertaken = edit !== undefined && edit.from.join("\n") !== written;
+  const from = edit?.from ?? { revision, phrases };
+  // A model's line that has left the draft since must not pass for the owner's own.
+  const lines = [...new Set(text.split("\n").flatMap((line) => line.trim() || []))].filter(
+    (line) => phrases.includes(line) || !from.phrases.includes(line),
+  );
+  const isOvertaken = from.revision !== revision;
   const params = { name: source };
   const chosen = { toolId, revision };
   const frame = {
@@ -87,7 +96,7 @@ function DraftDialog({ source, draft, onClose }: OpenedProps & { draft: CardDraf
       <WithdrawDialog source={source} selection={{ items: [chosen] }} count={1} onClose={onClose} />
     );
   }
-  if (!isAdmin || status === "accepted") {
+  if (!isAdmin || (status === "accepted" && !edit)) {
     return (
       <Dialog {...frame}>
         {about}
@@ -101,8 +110,7 @@ function DraftDialog({ source, draft, onClose }: OpenedProps & { draft: CardDraf
     );
   }
   function takeLatest(): void {
-    const own = lines.filter((line) => !edit?.from.includes(line) && !phrases.includes(line));
-    setEdit({ text: [...phrases, ...own].join("\n"), from: phrases });
+    setEdit({ text: [...new Set([...phrases, ...lines])].join("\n"), from: { revision, phrases } });
   }
   return (
     <FormDialog
@@ -137,10 +145,10 @@ function DraftDialog({ source, draft, onClose }: OpenedProps & { draft: CardDraf
           rows={6}
           className="field-sizing-content min-h-28 leading-6"
           value={text}
-          onChange={({ target }) => setEdit({ text: target.value, from: edit?.from ?? phrases })}
+          onChange={({ target }) => setEdit({ text: target.value, from })}
         />
       </Field>
-      {status !== "proposed" ? null : (
+      {status === "proposed" && (
         <Button
           className="self-start"
           pending={reject.isPending}
@@ -149,7 +157,7 @@ function DraftDialog({ source, draft, onClose }: OpenedProps & { draft: CardDraf
           Reject this draft
         </Button>
       )}
-      {inSearch.length > 0 && (
+      {status !== "accepted" && inSearch.length > 0 && (
         <div>
           <p className="mb-1 font-medium">In search now, until you accept this</p>
           <Phrases phrases={inSearch} />

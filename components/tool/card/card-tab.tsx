@@ -20,7 +20,6 @@ export function CardTab({ tool }: { tool: Tool }): ReactNode {
     <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_24rem]">
       <div className="flex min-w-0 flex-col gap-5">
         <CardEditor tool={tool} editor={editor} />
-        <ModelCard tool={tool} />
         {description && (
           <Section
             title={overlay?.description ? "The overlay's description" : "The source's description"}
@@ -31,6 +30,7 @@ export function CardTab({ tool }: { tool: Tool }): ReactNode {
         )}
       </div>
       <div className="flex min-w-0 flex-col gap-5">
+        <ModelCard tool={tool} />
         {tool.activeVersion === null ? (
           <Callout>No search finds this tool until it has an active version.</Callout>
         ) : (
