@@ -7,6 +7,7 @@ import { clipped } from "@/lib/platform/text";
 import { changeDrafts, type Destination, keepLines } from "./keep-lines";
 import { messagesFor, STYLES } from "./prompt";
 import { bare, linesOfReply, usableLines } from "./read-lines";
+import { draftingState } from "./state";
 import { type Briefed, takesDrafts, undrafted, withBriefs } from "./work";
 
 export interface Drafter extends Destination {
@@ -19,9 +20,10 @@ export interface Drafter extends Destination {
 /** A `NoAnswer` is the endpoint's doing, and leaves the tool to be asked for again. */
 export type ToolOutcome = "drafted" | "dropped" | { failure: string } | NoAnswer;
 
-/** The limit stops a small model that rambles. One that reasons first needs the second. */
-const FIRST_TRY = { temperature: 0.3, max_tokens: 300 };
-const SECOND_TRY = { temperature: 0.8, max_tokens: 4000 };
+/** For the first try and the second. */
+const TEMPERATURES = [0.3, 0.8];
+/** The first stops a small model that rambles. One that reasons before it answers needs the second. */
+const REPLY_TOKENS = { short: 300, roomy: 4000 };
 
 async function updateJob(
   tx: Pick<Change, "db">,
@@ -74,7 +76,9 @@ export async function draftTool(
   const otherTools = drafter.siblingsOf(one.tool);
   let alreadyTaken: string[] | undefined;
   let failure = "";
-  for (const settings of [FIRST_TRY, SECOND_TRY]) {
+  const state = draftingState(ctx);
+  for (const temperature of TEMPERATURES) {
+    const settings = { temperature, max_tokens: REPLY_TOKENS[state.needsRoom ? "roomy" : "short"] };
     const messages = messagesFor(task.kind, one.brief, { otherTools, alreadyTaken });
     const answer = await complete(ctx, endpoint, { ...settings, messages }, { signal });
     if ("fault" in answer) {
@@ -89,8 +93,12 @@ export async function draftTool(
       inputTokens: { increment: input },
       outputTokens: { increment: output },
     });
-    const { lines } = usableLines(linesOfReply(answer, one.brief.name), STYLES[task.kind].count);
+    const { lines } = usableLines(
+      linesOfReply(answer, one.brief.name, task.kind),
+      STYLES[task.kind].count,
+    );
     if (lines.length === 0) {
+      state.needsRoom ||= answer.isCutOff;
       const how = answer.isCutOff ? "was cut off before" : "held no";
       failure = `The reply ${how} usable lines: "${clipped(bare(answer.text))}"`;
       continue;

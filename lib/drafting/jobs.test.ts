@@ -6,6 +6,7 @@ import { draftingSource, manyTools } from "@/test/support/drafting";
 import { startDraftingModel } from "@/test/support/drafting-model";
 import { startTestNode } from "@/test/support/test-node";
 import { scheduleTurn } from "./jobs";
+import { draftingState } from "./state";
 
 let database;
 let model;
@@ -185,7 +186,8 @@ test("a refused key stops the job at once, a dead endpoint in the end, and both 
   model.answer = () => ({ status: 401, body: "model-key is wrong" });
   expect(await shop.draft()).toMatchObject({
     status: "stopped",
-    reason: "The model's endpoint gave no answer: check TOOLCRIB_EVAL_MODEL_KEY.",
+    reason:
+      "The model's endpoint gave no answer: it refused the key; check TOOLCRIB_EVAL_MODEL_KEY.",
   });
   model.answer = () => ({ status: 503, headers: { "retry-after": "600" } });
   await shop.post("drafting/resume");
@@ -205,6 +207,17 @@ test("a parameter that the endpoint turns down is left out from then on", async 
   model.answer = ({ body }) => body.max_tokens && { status: 400, body: "max_tokens: unsupported" };
   expect(await shop.draft()).toMatchObject({ drafted: 12 });
   expect(model.asked.length).toBeLessThanOrEqual(16);
+});
+
+test("a model that reasons first is given room, and then from the start", async () => {
+  const shop = await draftingSource(node.admin, manyTools(12));
+  draftingState(node.ctx).unwanted.clear();
+  const choices = [{ message: { content: "Hm, so\nthe user\nwants" }, finish_reason: "length" }];
+  model.answer = ({ body }) =>
+    body.max_tokens < 1000 ? { status: 200, body: { choices } } : undefined;
+  expect(await shop.draft()).toMatchObject({ drafted: 12 });
+  expect(model.asked.length).toBeLessThanOrEqual(16);
+  expect((await shop.list("q=the user")).total).toBe(0);
 });
 
 test("two starts at once are one job, and cancelling it keeps what it has written", async () => {

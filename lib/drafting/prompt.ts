@@ -29,10 +29,10 @@ export const STYLES: Record<DraftKind, Style> = {
   },
   dataset: {
     count: 2,
-    ask: "Write two different messages that a person in the middle of their work might send to an assistant, which this tool and no other would serve. Make each one sentence about a concrete situation, with made-up names or numbers. Do not use the tool's name. Write in the language of the description.",
+    ask: "Write two different messages that a person in the middle of their work might send to an assistant, which this tool and no other would serve. Each is one sentence in that person's own voice, which asks for something in a concrete situation, with made-up names or numbers. Do not use the tool's name. Write in the language of the description.",
     example: [
-      "The Okafors just rang to say they are ill, so take their 7pm table off the book",
-      "Scrap reservation 4821 for Friday, the client has postponed",
+      "Can you take the Okafors' 7pm table off the book, as they have fallen ill?",
+      "Please scrap reservation 4821 for Friday, my client has postponed",
     ],
   },
 };

@@ -5,7 +5,7 @@ import { linesOfReply, usableLines } from "./read-lines";
 
 const BOTH = ["pay them back", "undo a charge"];
 const read = (text: string, isCutOff = false) =>
-  usableLines(linesOfReply({ text, isCutOff }, "refund"), 4).lines;
+  usableLines(linesOfReply({ text, isCutOff }, "refund", "cards"), 4).lines;
 
 test.each([
   ["a numbered list", "1. pay them back\r\n2) undo a charge"],
@@ -16,6 +16,7 @@ test.each([
   ["a JSON list", '```json\n["pay them back", 7, "undo a charge"]\n```'],
   ["JSON with other tools", '{"void": ["steal it"], "refund": ["pay them back", "undo a charge"]}'],
   ["bars with other tools", "void | steal it\nrefund | pay them back | undo a charge"],
+  ["padding", "1. pay them back\n2. Pay them back with a reason\n3. undo a charge"],
   ["repeats", "1. pay them back\n2. Pay them back.\n3. undo a charge"],
   ["a long line", `1. pay them back\n2. ${"very ".repeat(50)}\n3. undo a charge`],
   ["hidden characters", "1. pay\0them\u202e back\ud800\n2. undo a charge\u{e0041}"],
@@ -26,13 +27,18 @@ test.each([
 
 test.each([
   "",
-  "I will not do that.",
+  "That is not for me.",
   "<think>\n1. hm\n2. well",
   '{"phrases": ["pay th',
   "{}",
   "1. …\n2. 42",
 ])("%j holds no lines", (text) => {
   expect(read(text)).toEqual([]);
+});
+
+test("one unmarked line is enough for a case", () => {
+  const reply = { text: "Dana was charged twice", isCutOff: false };
+  expect(linesOfReply(reply, "refund", "dataset")).toEqual([reply.text]);
 });
 
 test("a reply loses the line at which it was cut off, and lines past the fourth", () => {

@@ -1,14 +1,15 @@
 import { isJsonObject } from "@/lib/platform/json";
 import { clipped, plainForm } from "@/lib/platform/text";
+import type { DraftKind } from "./drafting";
 import { STYLES } from "./prompt";
 
-export const LONGEST_PHRASE = 200;
+const LONGEST_PHRASE = 200;
 export const LIST_MARK = /^\s*(?:[-*•–]\s+|\(?\d{1,4}[.):]\s+)/;
 
 const EXAMPLES = new Set(Object.values(STYLES).flatMap(({ example }) => example.map(plainForm)));
 /** What a model says to whoever asked it, which no user would type. */
 const CHATTER =
-  /^(sure\b|certainly\b|of course\b|here (is|are)\b|here's\b|i hope\b|let me know if\b|(i'm |i am )?sorry\b|i (cannot|can't) (help|assist|comply)|as an ai\b)/i;
+  /^(sure\b|certainly\b|of course\b|here (is|are)\b|here's\b|i hope\b|let me know if\b|(i'm |i am )?sorry\b|i (cannot|can't) (help|assist|comply)|i (will not|won't|am unable to)\b|as an ai\b)/i;
 
 /** Each is a reason to leave a line out. */
 const FLAWS: [(line: string) => boolean, string][] = [
@@ -60,17 +61,27 @@ function fromJson(text: string, name: string): string[] | undefined {
   }
 }
 
+/** A small model fills its list by saying a line again with more at the end. */
+function withoutPadding(lines: string[]): string[] {
+  const plain = lines.map((line) => plainForm(bare(line)));
+  const isPadded = (line: string, at: number): boolean =>
+    plain.slice(0, at).some((earlier) => earlier.includes(" ") && line.startsWith(`${earlier} `));
+  return lines.filter((_, at) => !isPadded(plain[at] ?? "", at));
+}
+
+const MOST_REPLY_LINES = 100;
 const LONGEST_REPLY = 20_000;
 
 /** What a model wrote about one tool, in whichever form it chose. */
 export function linesOfReply(
   { text, isCutOff }: { text: string; isCutOff: boolean },
   name: string,
+  kind: DraftKind,
 ): string[] {
   const said = (text.split(/<\/(?:think|thinking|reasoning)>/).at(-1) ?? "")
     .replace(/<(?:think|thinking|reasoning)>[\s\S]*/, "")
     .slice(0, LONGEST_REPLY);
-  const fenced = /```.*\n([\s\S]*?)```/.exec(said)?.[1];
+  const fenced = /^ ?```\w*\s([\s\S]*?)```/m.exec(said)?.[1];
   const listed = fromJson(fenced ?? said, name);
   if (listed) return listed;
   const lines = (fenced ?? said).split(/\r?\n/);
@@ -82,6 +93,8 @@ export function linesOfReply(
     const [first = "", ...rest] = line.split("|");
     return rest.length === 0 ? first : bare(first) === name ? rest : [];
   });
-  // A single unmarked line is a remark or a refusal.
-  return items.length > 0 || written.filter((line) => line.trim()).length > 1 ? written : [];
+  // Unmarked lines are reasoning if they were cut off, and one in place of four phrases is a remark.
+  const isList =
+    items.length > 0 || (!isCutOff && (kind === "dataset" || written.filter(bare).length > 1));
+  return isList ? withoutPadding(written.slice(0, MOST_REPLY_LINES)) : [];
 }

@@ -14,6 +14,8 @@ interface DraftingState {
   turn?: Promise<void> | undefined;
   /** Parameters that the endpoint has turned down. */
   unwanted: Set<string>;
+  /** The model has used up a short reply on its reasoning. */
+  needsRoom?: boolean;
 }
 
 declare module "@/lib/platform/rooms" {

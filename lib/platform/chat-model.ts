@@ -148,7 +148,8 @@ export async function complete(
     return complete(ctx, endpoint, body, options);
   }
   // A refusal of the key can quote it.
-  if ([401, 403].includes(status)) return { fault: "refused", reason: `check ${keySetting}` };
+  if ([401, 403].includes(status))
+    return { fault: "refused", reason: `it refused the key; check ${keySetting}` };
   const quoted = (key ? text.replaceAll(key, "…") : text).replace(/[\s\p{Cc}]+/gu, " ").trim();
   return {
     fault: faultOf(status, text),

@@ -11,6 +11,7 @@ import { knownMigrations } from "@/lib/platform/migrate";
 import { withClient } from "@/lib/platform/with-client";
 import { apiAt, PRINCIPAL } from "../support/api";
 import { CONFIRM_URL, connect, OWN_HEADERS, startUserMcp } from "../support/connected-source";
+import { startDraftingModel } from "../support/drafting-model";
 import { startEmbeddingEndpoint } from "../support/embedding-endpoint";
 import { ordersSource, startHttpBackend } from "../support/http-backend";
 import { startOAuthProvider } from "../support/oauth-provider";
@@ -75,6 +76,18 @@ async function addLimitedRun({ admin }: RealNode): Promise<Handed["limited"]> {
   return { run: { id: run.id, token: run.token }, resultId: shortened.resultId };
 }
 
+/** An accepted draft, a tool that the model failed on, and a model-labelled case. */
+async function addDrafts({ admin }: RealNode): Promise<true> {
+  drafter.answer = ({ name }) => (name === "createOrder" ? "No." : undefined);
+  await admin.ok("POST", "sources/stock/drafting/start", { prices: { input: 1, output: 2 } });
+  while ((await admin.ok("GET", "sources/stock/drafting")).jobs.cards.status !== "done")
+    await sleep(100);
+  await admin.ok("POST", "sources/stock/drafts/accept", { upTo: 1 });
+  const task = { kind: "dataset", principal: { ...PRINCIPAL, scopes: ["stock"] } };
+  await admin.ok("POST", "sources/stock/drafting/import", { task, text: "getOrder | where is 7" });
+  return true;
+}
+
 /** Some tables are filled by jobs that run each minute. */
 async function awaitRowInEveryTable(databaseUrl: string): Promise<void> {
   const deadline = Date.now() + 240_000;
@@ -88,15 +101,17 @@ async function awaitRowInEveryTable(databaseUrl: string): Promise<void> {
 
 const file = path.join(import.meta.dirname, "fixtures", (await knownMigrations()).at(-1) ?? "");
 const [backend, endpoint] = await Promise.all([startHttpBackend(), startEmbeddingEndpoint()]);
+const drafter = await startDraftingModel();
 const provider = await startOAuthProvider();
 const wiki = await startUserMcp(provider);
 const settings = { ...FIXTURE_SETTINGS, ...endpoint.env("small"), TOOLCRIB_RATE_LIMIT_USER: "999" };
-const node = await startRealNode(settings, ["demo"]);
+const node = await startRealNode({ ...settings, ...drafter.env }, ["demo"]);
 try {
   const handed = {
     ...(await populate(node, backend.url)),
     connections: await addConnections(node),
     limited: await addLimitedRun(node),
+    drafted: await addDrafts(node),
   };
   await awaitRowInEveryTable(runningPostgresUrl(node.dataDir));
   const read = await readBack((token) => apiAt(node.url, token), handed);
@@ -107,6 +122,6 @@ try {
 } finally {
   await Promise.all([
     node.remove(),
-    ...[backend, endpoint, provider, wiki].map((one) => one.close()),
+    ...[backend, endpoint, provider, wiki, drafter].map((one) => one.close()),
   ]);
 }

@@ -10,6 +10,8 @@ export interface Handed {
   connections?: { pushed: object; grant: { accessToken: string; refreshToken: string } };
   /** A run with limits, and a result that it keeps. Older fixtures have none. */
   limited?: { run: Handed["run"]; resultId: string };
+  /** Whether `stock` has drafts. Older fixtures have none. */
+  drafted?: true;
 }
 
 /** The settings that a fixture is made and read under. Nothing in it expires or falls due. */
@@ -75,6 +77,14 @@ export async function readBack(as: (token: string) => Api, handed: Handed) {
     read.overlay = (await get("tools/stock.createOrder")).overlay;
     read.overlaid = (await get("tools/stock.createOrder/versions/2")).definition;
     read.limits = (await get("agents/collections")).limits;
+  }
+  if (handed.drafted) {
+    read.drafting = pick(await get("sources/stock/drafting"), "toDraft inSearch drafts jobs");
+    read.drafts = await list(
+      "sources/stock/drafts",
+      "toolId revision status phrases model outdated inSearch",
+    );
+    read.starter = await list("datasets/stock-starter", "key case");
   }
   read.eligible = await list(`runs/${run.id}/eligible?limit=200`, "id version");
   read.alerts = (await get("overview")).newestAlerts;
