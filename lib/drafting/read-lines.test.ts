@@ -17,6 +17,7 @@ test.each([
   ["JSON with other tools", '{"void": ["steal it"], "refund": ["pay them back", "undo a charge"]}'],
   ["bars with other tools", "void | steal it\nrefund | pay them back | undo a charge"],
   ["padding", "1. pay them back\n2. Pay them back with a reason\n3. undo a charge"],
+  ["colour codes", "1. \x1b[1mpay them back\x1b[0m\n2. undo a charge"],
   ["repeats", "1. pay them back\n2. Pay them back.\n3. undo a charge"],
   ["a long line", `1. pay them back\n2. ${"very ".repeat(50)}\n3. undo a charge`],
   ["hidden characters", "1. pay\0them\u202e back\ud800\n2. undo a charge\u{e0041}"],

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { isJsonObject } from "@/lib/platform/json";
 import { clipped, plainForm } from "@/lib/platform/text";
 import type { DraftKind } from "./drafting";
@@ -22,7 +23,7 @@ const FLAWS: [(line: string) => boolean, string][] = [
 
 /** Without the emphasis and quotes around it, or characters that a reviewer could not see. */
 export function bare(text: string): string {
-  const line = text
+  const line = stripVTControlCharacters(text)
     .replace(/(?![\u200c\u200d])[\p{Cf}\p{Cs}]|\*\*|`/gu, "")
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim();
