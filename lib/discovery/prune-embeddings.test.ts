@@ -1,12 +1,13 @@
 import { expect, onTestFinished, test } from "vitest";
 import { sha256 } from "@/lib/platform/json";
+import { EVENTUALLY } from "@/test/support/api";
 import { startEmbeddingEndpoint } from "@/test/support/embedding-endpoint";
 import { ordersSource } from "@/test/support/http-backend";
 import { startTestNode } from "@/test/support/test-node";
 import { makeSearchable } from "./make-searchable";
 import { pruneEmbeddings } from "./prune-embeddings";
 
-test("the vectors of a card's old wording go, and all others stay", async () => {
+test("the vectors of a card's old wording go, and all others stay, a proposed draft's too", async () => {
   const endpoint = await startEmbeddingEndpoint();
   onTestFinished(endpoint.close);
   const { ctx, admin, url, stop } = await startTestNode(endpoint.env("small"));
@@ -17,6 +18,8 @@ test("the vectors of a card's old wording go, and all others stay", async () => 
     await admin.patchTool("shop.getOrder", { card: { phrases: [phrase] } });
     await makeSearchable(ctx);
   }
+  await admin.ok("POST", "sources/shop/drafting/import", { text: "createOrder | buy a thing" });
+  await expect.poll(stored, EVENTUALLY).toContain(sha256("buy a thing"));
   const before = await stored();
   const old = sha256("follow my parcel");
 

@@ -99,7 +99,7 @@ test("a snapshot goes once no run has it and none can be starting with it", asyn
   expect(await query("SELECT id FROM snapshots")).toEqual([{ id: snapshotId }]);
 });
 
-test("every sealed column expires, but for keys, sources, connections, datasets, and reports and results that go whole", async () => {
+test("every sealed column expires, but for keys, sources, connections, datasets, and reports, jobs and results that go whole", async () => {
   const columns = await query(
     `SELECT table_name || '.' || column_name AS name FROM information_schema.columns
      WHERE table_schema = 'public' AND column_name LIKE 'sealed%' ORDER BY 1`,
@@ -110,6 +110,7 @@ test("every sealed column expires, but for keys, sources, connections, datasets,
     "connect_attempts.sealed_state",
     "connections.sealed_grant",
     "connections.sealed_pushed",
+    "draft_jobs.sealed_plan",
     "dropped_grants.sealed_grant",
     "eval_datasets.sealed_cases",
     "eval_reports.sealed_plan",

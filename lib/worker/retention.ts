@@ -35,6 +35,7 @@ export function sweepsOf(config: Config, now: Date): Sweep[] {
     { table: "kept_results", age: "expires_at", before: now },
     { table: "connect_attempts", age: "expires_at", before: now },
     { table: "eval_reports", age: "created_at", before: traced },
+    { table: "draft_jobs", age: "updated_at", before: traced, where: "status <> 'running'" },
     { table: "alerts", age: "resolved_at", before: traced },
     {
       table: "syncs",
