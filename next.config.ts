@@ -26,7 +26,6 @@ const config: NextConfig = {
     "@prisma/adapter-pg",
     "@prisma/client",
     "ajv",
-    "eld",
     "graphile-worker",
     "meilisearch",
     "pg",

@@ -12,7 +12,7 @@ import type { RunContext } from "@/lib/runs/run-context";
 import type { Candidate, VersionRef } from "@/lib/traces/event";
 import { languageHint } from "@/lib/traces/language-hint";
 import { type EventDraft, inStage } from "@/lib/traces/record";
-import { languageToTry } from "./language";
+import { languageToTry } from "./language/language-to-try";
 import {
   askedFor,
   type BoundedSearch,

@@ -1,9 +1,8 @@
-import { eld } from "eld/extrasmall";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startMcpBackend } from "@/test/support/mcp-backend";
 import { SHOP_TOOLS, searchEvent } from "@/test/support/shop-tools";
 import { startTestNode } from "@/test/support/test-node";
-import { isForeign } from "./language";
+import { isForeign } from "./detect";
 
 /** More of them than there are English ones. */
 const GERMAN_TOOLS = ["Rechnungen", "Lieferungen", "Bestellungen", "Mahnungen"].flatMap((things) =>
@@ -39,11 +38,11 @@ test.each([
   ["rechnungen.alle_anzeigen", false],
   ["lkjh sdfkj weoiru", false],
 ])("to English tools, %s is foreign: %s", (request, expected) => {
-  expect(isForeign(eld, request, ["en"])).toBe(expected);
+  expect(isForeign(request, ["en"])).toBe(expected);
 });
 
 test("a borrowed English term does not make a request foreign to Chinese tools", () => {
-  expect(isForeign(eld, "关闭 issue 42", ["zh"])).toBe(false);
+  expect(isForeign("关闭 issue 42", ["zh"])).toBe(false);
 });
 
 test("a request in another language is told the tools' own, and so is the trace", async () => {
