@@ -129,8 +129,7 @@ function DraftDialog({ source, draft, onClose }: OpenedProps & { draft: CardDraf
               </Button>
             }
           >
-            This tool was drafted again while you edited. Merging puts your lines after the new
-            ones.
+            This draft changed while you edited. Merging puts your lines after the new ones.
           </Callout>
         )
       }

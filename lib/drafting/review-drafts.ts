@@ -18,7 +18,7 @@ import { inBatches } from "@/lib/platform/slices";
 import type { Replay } from "@/lib/replay/replay";
 import { replayDraft } from "@/lib/replay/replay-draft";
 import type { Decided, DraftStatus, Selection } from "./drafting";
-import { changeDrafts } from "./keep-lines";
+import { changeDrafts, newestRevision } from "./keep-lines";
 import { toolsOf } from "./work";
 
 type Context = RequestContext & ActorContext;
@@ -30,7 +30,8 @@ interface Chosen {
   /** The model's lines that the reviewer has kept, and those that the reviewer wrote. */
   phrases: string[];
   own: string[];
-  isEdited: boolean;
+  /** Whether any of the model's lines was struck out. */
+  isCut: boolean;
 }
 
 const BATCH = 500;
@@ -53,12 +54,12 @@ async function choose(
     if (!draft) {
       skipped.push({ toolId, reason: `It has no draft in ${sourceName}.` });
     } else if (item ? draft.revision !== item.revision : draft.revision > (upTo ?? 0)) {
-      skipped.push({ toolId, reason: "Its draft is newer than the one reviewed." });
+      skipped.push({ toolId, reason: "Its draft has changed since it was reviewed." });
     } else {
       const lines = [...new Set(item?.phrases ?? draft.phrases)];
       const phrases = lines.filter((line) => draft.phrases.includes(line));
       const own = lines.filter((line) => !phrases.includes(line));
-      chosen.push({ ...draft, phrases, own, isEdited: item?.phrases !== undefined });
+      chosen.push({ ...draft, phrases, own, isCut: phrases.length < draft.phrases.length });
     }
   }
   return { chosen, skipped };
@@ -140,6 +141,22 @@ async function record(
   return toolIds.length;
 }
 
+async function keepEdit(tx: CatalogChange, source: string, one: Chosen): Promise<void> {
+  const { toolId, phrases, own, isCut } = one;
+  if (own.length > 0)
+    await editTools(tx, [toolId], (_, { card }) => ({ card: withOwnLines(card, one) }));
+  if (!isCut) return;
+  // A line that was struck out must not come back when a withdrawal is undone. Nor may it pass for
+  // the words of a second reviewer who still sees it, hence the revision.
+  await tx.db.cardDraft.update({
+    where: { toolId },
+    data:
+      phrases.length > 0
+        ? { phrases, revision: (await newestRevision(tx, source)) + 1 }
+        : { status: "rejected" },
+  });
+}
+
 export async function acceptDrafts(
   ctx: Context,
   source: string,
@@ -151,7 +168,9 @@ export async function acceptDrafts(
   return changeCatalog(ctx, paceFor(foreseen.length), (tx) =>
     changeDrafts(tx, source, async () => {
       const { chosen: all, skipped } = await choose(tx, source, selection);
-      const chosen = all.filter(({ status, isEdited }) => status !== "accepted" || isEdited);
+      const chosen = all.filter(
+        ({ status, isCut, own }) => status !== "accepted" || isCut || own.length > 0,
+      );
       await setModelCards(
         tx,
         chosen.map(({ toolId: id, phrases, model }) => ({
@@ -159,14 +178,9 @@ export async function acceptDrafts(
           card: phrases.length > 0 ? { phrases, model } : null,
         })),
       );
-      for (const one of chosen.filter(({ isEdited }) => isEdited)) {
-        const { toolId, phrases } = one;
-        await editTools(tx, [toolId], (_, { card }) => ({ card: withOwnLines(card, one) }));
-        // What the reviewer struck out must not come back when a withdrawal is undone.
-        await tx.db.cardDraft.update({ where: { toolId }, data: { phrases } });
-      }
       const ids = chosen.map(({ toolId }) => toolId);
       await setStatus(tx, ids, "accepted");
+      for (const one of chosen) await keepEdit(tx, source, one);
       return { changed: await record(tx, "drafts.accept", source, ids), skipped };
     }),
   );
