@@ -3,6 +3,8 @@ import { discoveryKeyOf } from "@/lib/platform/keyring";
 import { withClient } from "@/lib/platform/with-client";
 import { EVENTUALLY, outcomeOf } from "../support/api";
 import { addConnectedSource, connect, seenAs } from "../support/connected-source";
+import { draftingSource, manyTools } from "../support/drafting";
+import { startDraftingModel } from "../support/drafting-model";
 import { ordersSource, startHttpBackend } from "../support/http-backend";
 import { startMcpBackend } from "../support/mcp-backend";
 import { BUILD_LIMIT_MS, type RealNode, sharedServers, startRealNode } from "../support/real-node";
@@ -10,16 +12,18 @@ import { holdingSource, startLoad } from "./load";
 
 const KEYED = { idempotencyKey: "once" };
 let servers: Awaited<ReturnType<typeof sharedServers>>;
+let model: Awaited<ReturnType<typeof startDraftingModel>>;
 let first: RealNode;
 let second: RealNode;
 
 beforeAll(async () => {
-  servers = await sharedServers();
+  [servers, model] = await Promise.all([sharedServers(), startDraftingModel()]);
+  Object.assign(servers.env, model.env);
   // Together, on an empty database, so that they race to migrate it and to make its keys.
   [first, second] = await Promise.all([startRealNode(servers.env), startRealNode(servers.env)]);
 }, BUILD_LIMIT_MS);
 afterAll(async () => {
-  await Promise.all([first.remove(), second.remove()]);
+  await Promise.all([first.remove(), second.remove(), model.close()]);
   await servers.drop();
 });
 
@@ -91,6 +95,18 @@ test("keys raced across both nodes dispatch once each", async () => {
   expect(replies.filter(({ status, body }) => status === 200 && !body.replayed)).toHaveLength(20);
   for (const reply of replies)
     expect(["200 ok", "409 call_in_progress"]).toContain(outcomeOf(reply));
+});
+
+test("a drafting job that both nodes start and take turns at pays for each tool once", async () => {
+  const shop = await draftingSource(first.admin, manyTools(24));
+  // Each limit ends a turn, and either node may take the next.
+  const limited = new Set(["tool12", "tool3"]);
+  model.answer = ({ name }) => (limited.delete(name) ? { status: 429 } : undefined);
+  const [here, there] = await Promise.all(
+    [first, second].map(({ admin }) => admin.ok("POST", `sources/${shop.name}/drafting/start`, {})),
+  );
+  expect(await shop.ended()).toMatchObject({ id: here.id, status: "done", drafted: 24 });
+  expect([there.id, model.asked.length]).toEqual([here.id, 26]);
 });
 
 test("a discovery node searches with a key that opens no backend's secret, and does nothing else", async () => {
