@@ -15,6 +15,7 @@ import { Field } from "@/components/ui/field";
 import { FileField } from "@/components/ui/file-field";
 import { formatCount, formatNumber } from "@/components/ui/format";
 import { Textarea } from "@/components/ui/input";
+import { readSheetText } from "@/components/ui/read-file";
 import { QueryState, Skeleton } from "@/components/ui/states";
 import { TextField } from "@/components/ui/text-field";
 import { toast } from "@/components/ui/toast";
@@ -91,6 +92,7 @@ export function ExchangeDialog({ source, task, left, onClose }: ExchangeProps): 
         <FileField
           key={imports}
           label="Or choose a file"
+          read={readSheetText}
           onRead={(file) => file && answer.update({ text: file.text })}
         />
         <TextField

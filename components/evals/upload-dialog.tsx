@@ -8,9 +8,8 @@ import { CodeBlock } from "@/components/ui/code";
 import { FormDialog } from "@/components/ui/dialog";
 import { FileField } from "@/components/ui/file-field";
 import { formatCount, formatNumber } from "@/components/ui/format";
-import { readFileText } from "@/components/ui/read-file";
+import { readSheetText } from "@/components/ui/read-file";
 import { TextField } from "@/components/ui/text-field";
-import { whyNotText } from "@/lib/datasets/files/not-text";
 import type { Mistake } from "@/lib/platform/reading/document";
 import { datasetHref } from "./links";
 
@@ -27,18 +26,6 @@ interface UploadDialogProps {
 function nameFor(file: { name: string }): string {
   const stem = file.name.replace(/\.\w+$/, "").toLowerCase();
   return (stem.match(/[a-z0-9]+/g) ?? []).join("-").slice(0, 64);
-}
-
-/** Rejects with a sentence for whoever chose the file. */
-async function readDataset(file: File): Promise<string> {
-  // A file that cannot be read at all is for `readFileText` to report.
-  const start = await file
-    .slice(0, 4)
-    .arrayBuffer()
-    .catch(() => new ArrayBuffer(0));
-  const notText = whyNotText(file.name, new Uint8Array(start));
-  if (notText) throw new Error(notText);
-  return readFileText(file);
 }
 
 /** The server names the first few, and counts them all. */
@@ -103,7 +90,7 @@ export function UploadDialog({ taken, into, onClose }: UploadDialogProps): React
         label="File"
         hint="YAML, JSON, JSON Lines, or CSV from a spreadsheet."
         accept=".yaml,.yml,.json,.jsonl,.ndjson,.csv,.tsv,.txt"
-        read={readDataset}
+        read={readSheetText}
         onRead={onRead}
       />
       {!into && <TextField label="Name" value={name} onChange={setName} />}

@@ -103,7 +103,7 @@ export type DraftQuery = z.output<typeof draftQuerySchema>;
 
 const cardDraftSchema = z.object({
   toolId: z.string(),
-  revision: z.int().describe("Rises whenever the tool is drafted again"),
+  revision: z.int().describe("Rises whenever its phrases change"),
   status: draftStatusSchema,
   phrases: z.array(z.string()),
   model: z.string().describe("The model that wrote them"),
@@ -150,6 +150,7 @@ export type Decided = z.output<typeof decidedSchema>;
 export const exportRequestSchema = z.strictObject({
   task: taskSchema,
   partSize: z.int().positive().optional().describe("Tools in each file; by default all in one"),
+  accepted: z.boolean().optional().describe("In place of a task, the phrases that are in search"),
 });
 export type ExportRequest = z.output<typeof exportRequestSchema>;
 

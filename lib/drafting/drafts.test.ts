@@ -86,11 +86,20 @@ describe("review", () => {
     const [draft] = (await shop.list()).items;
     await shop.post("drafts/accept", chosen(draft, { phrases: ["good line", "my line"] }));
     expect((await toolOf(shop.refund)).modelCard.phrases).toEqual(["good line"]);
+    const late = await shop.post("drafts/accept", chosen(draft, { phrases: draft.phrases }));
+    expect(late).toMatchObject({ changed: 0, skipped: [{ toolId: shop.refund }] });
     await shop.post("drafts/withdraw", { toolIds: [shop.refund] });
     expect(await toolOf(shop.refund)).toMatchObject({
       card: { phrases: ["my line"] },
       modelCard: null,
     });
+  });
+
+  test("a draft of which the reviewer keeps no line is rejected", async () => {
+    const shop = await imported("issueRefund | bad line");
+    await shop.post("drafts/accept", chosen((await shop.list()).items[0], { phrases: ["mine"] }));
+    expect((await shop.list()).items).toMatchObject([{ status: "rejected", inSearch: [] }]);
+    expect((await toolOf(shop.refund)).card).toEqual({ phrases: ["mine"] });
   });
 
   test("a source larger than an ordinary replay is paged, replayed and accepted whole", async () => {
@@ -166,23 +175,24 @@ describe("files", () => {
     ]);
   });
 
-  test.each([
-    [
-      "a chat's answer",
-      "\ufeffHere you are:\r\n```\r\n\r\nissueRefund | pay back | undo it |\r\n```",
-    ],
-    ["a table", "| Tool | A | B |\n|---|---|---|\n| `issueRefund` | pay back | undo it |"],
-    ["a list", '1. **IssueRefund** | "pay back"\n- issueRefund | undo it'],
-    ["a sheet", 'issueRefund\t"pay back"\t\tundo it\r\t\t\r'],
-  ])("an import reads %s", async (_, text) => {
-    const shop = await draftingSource(node.admin);
-    expect(await shop.post("drafting/import", { text })).toMatchObject({
-      imported: 1,
-      skipped: [],
-    });
-    expect((await shop.list()).items).toMatchObject([
-      { phrases: ["pay back", "undo it"], model: "an assistant" },
-    ]);
+  test("accepted phrases go to another source by file, with their models and beside a card", async () => {
+    const from = await imported(
+      "IssueRefund,pay back\nlistInvoices,not accepted\nissueRefund,undo it",
+    );
+    await from.post("drafting/import", { text: "voidInvoice | scrap it, please" });
+    await from.post("drafts/reject", chosen((await from.list()).items[1]));
+    await from.acceptAll();
+    const fileOf = async (shop) =>
+      (await shop.post("drafting/export", { accepted: true })).files[0].text.replace(/.*\n/, "");
+    const text = await fileOf(from);
+    expect(text).toBe(
+      "# Written by helper\nissueRefund | pay back | undo it\n# Written by an assistant\nvoidInvoice | scrap it, please\n",
+    );
+    const to = await draftingSource(node.admin);
+    await node.admin.patchTool(`${to.name}.issueRefund`, { card: { job: "Mine" } });
+    await to.post("drafting/import", { text });
+    await to.acceptAll();
+    expect(await fileOf(to)).toBe(text);
   });
 
   test("an import says what it left out, and why", async () => {

@@ -1,9 +1,11 @@
+import type { ToolRecord } from "@/lib/catalog/mirror";
 import type { RequestContext } from "@/lib/platform/request";
 import { inBatches } from "@/lib/platform/slices";
 import { nameAtSource } from "./brief";
 import type { DraftKind, Exported, ExportRequest } from "./drafting";
 import { EXAMPLE_TOOL, ONLY_DATA, STYLES } from "./prompt";
-import { type Briefed, workOf } from "./work";
+import { bare } from "./read-lines";
+import { type Briefed, toolsOf, workOf } from "./work";
 
 /** How a file begins. An import tells by it what the lines are for. */
 export const TITLES: Record<DraftKind, string> = {
@@ -30,18 +32,38 @@ function instructions(kind: DraftKind): string[] {
   ];
 }
 
+function nameInFile({ id, name }: ToolRecord): string {
+  const atSource = nameAtSource(id);
+  return /^\w[\w./-]*$/.test(atSource) ? atSource : name;
+}
+
 /** A description stays within its one line of JSON, and so cannot pass for another tool's answer. */
 function entryOf({ tool, brief: { name: _, basis, ...text } }: Briefed): string {
-  const atSource = nameAtSource(tool.id);
-  const name = /^\w[\w./-]*$/.test(atSource) ? atSource : tool.name;
+  const name = nameInFile(tool);
   return `# ${JSON.stringify({ tool: name, stamp: basis, ...text })}\n${name} |\n`;
+}
+
+/** One line for each tool, in the order of their ids, so that it suits version control. */
+function acceptedFile(source: string, all: ToolRecord[]): Exported {
+  const lines = [`# ${TITLES.cards} for ${source}, as accepted`];
+  let [tools, writer] = [0, ""];
+  for (const tool of all) {
+    if (!tool.modelCard || !tool.listed) continue;
+    const { model, phrases } = tool.modelCard;
+    if (model !== writer) lines.push(`# Written by ${bare(model)}`);
+    lines.push([nameInFile(tool), ...phrases].join(" | "));
+    [tools, writer] = [tools + 1, model];
+  }
+  const file = { name: `${source}-accepted.txt`, tools, text: `${lines.join("\n")}\n` };
+  return { tools, files: tools > 0 ? [file] : [] };
 }
 
 export async function exportFiles(
   ctx: RequestContext,
   source: string,
-  { task, partSize }: ExportRequest,
+  { task, partSize, accepted }: ExportRequest,
 ): Promise<Exported> {
+  if (accepted) return acceptedFile(source, await toolsOf(ctx, source));
   const work = await workOf(ctx, source, task);
   const parts = [...inBatches(work, partSize ?? work.length)];
   const files = parts.map((part, at) => {

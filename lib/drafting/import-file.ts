@@ -10,30 +10,12 @@ import { nameAtSource } from "./brief";
 import type { DraftKind, Imported, ImportRequest, Note } from "./drafting";
 import { TITLES } from "./export-files";
 import { changeDrafts, keepLines, type Written } from "./keep-lines";
-import { bare, LIST_MARK, usableLines } from "./read-lines";
+import { type Answer, readAnswers } from "./read-answers";
+import { usableLines } from "./read-lines";
 import { datasetOf, findableBy, takesDrafts, toolsOf, withBriefs } from "./work";
-
-/** What a file says under one name, from the first line that has it. */
-interface Entry {
-  line: number;
-  name: string;
-  cells: string[];
-}
 
 const MOST_PHRASES = 10;
 const MOST_GUESSES = 20;
-const MOST_LINES = 200_000;
-const STAMP = /^#\s*\{"tool":\s?"([^"]+)",\s?"stamp":\s?"(\w+)"/;
-const TABLE_HEADING = /^(:?-+:?|tool( name| id)?|name|operation ?id)$/i;
-
-/** A line's cells, whether it is plain, a list item, or a row of a Markdown table or a spreadsheet. */
-function cellsOf(line: string): string[] {
-  const row = line
-    .replace(LIST_MARK, "")
-    .replace(/^\|/, "")
-    .replace(/\\(?=[|_])/g, "");
-  return row.split(row.includes("|") ? "|" : "\t");
-}
 
 function finderOf(tools: ToolRecord[]): (name: string) => ToolRecord | undefined {
   const names = tools.flatMap((tool) => [tool.name, tool.id].map((name) => [name, tool] as const));
@@ -58,38 +40,31 @@ async function readEntries(
   text: string,
   tools: ToolRecord[],
 ): Promise<{
-  entries: Map<ToolRecord, Entry>;
-  stamps: Map<ToolRecord | undefined, string | undefined>;
+  entries: Map<ToolRecord, Answer>;
+  stamps: Map<ToolRecord | undefined, string>;
   unknown: Note[];
 }> {
   const find = finderOf(tools);
   const names = tools.map(({ id }) => nameAtSource(id));
-  const entries = new Map<ToolRecord, Entry>();
-  const stamps = new Map<ToolRecord | undefined, string | undefined>();
+  const { answers, stamps } = await readAnswers(text, (name) => find(name) !== undefined);
+  const entries = new Map<ToolRecord, Answer>();
   const unknown: Note[] = [];
-  const lines = text.split(/\r\n?|\n/, MOST_LINES + 1);
-  if (lines.length > MOST_LINES)
-    throw invalidField("text", `has over ${MOST_LINES} lines. Split it.`);
-  await inSlices(lines.entries(), ([at, raw]) => {
-    const line = raw.trim();
-    const [, stamped, stamp] = STAMP.exec(line) ?? [];
-    if (stamped) stamps.set(find(stamped), stamp);
-    if (line.startsWith("#")) return;
-    const [first = "", ...cells] = cellsOf(line);
-    const name = bare(first);
+  await inSlices(answers, (answer) => {
+    const { line, name, cells, doubt } = answer;
     const tool = find(name);
-    if (tool) {
-      const entry = entries.get(tool) ?? { line: at + 1, name, cells: [] };
+    if (doubt) {
+      unknown.push({ line, tool: clipped(name), reason: doubt });
+    } else if (tool) {
+      const entry = entries.get(tool) ?? { ...answer, cells: [] };
       entries.set(tool, entry);
-      for (const cell of cells)
-        if (entry.cells.length < 10 * MOST_PHRASES && cell.trim()) entry.cells.push(cell);
-    } else if (name && cells.length > 0 && !TABLE_HEADING.test(name)) {
+      entry.cells = [...entry.cells, ...cells].slice(0, 10 * MOST_PHRASES);
+    } else if (name && cells.length > 0) {
       const guess = unknown.length < MOST_GUESSES ? didYouMean(clipped(name), names) : undefined;
       const reason = `The source has no such tool. ${guess ?? ""}`.trim();
-      unknown.push({ line: at + 1, tool: clipped(name), reason });
+      unknown.push({ line, tool: clipped(name), reason });
     }
   });
-  return { entries, stamps, unknown };
+  return { entries, stamps: new Map(stamps.map(([name, stamp]) => [find(name), stamp])), unknown };
 }
 
 /** Takes what it can of a filled-in file, or of plain lines `name | phrase | phrase`. */
@@ -113,19 +88,20 @@ export async function importFile(
   const briefs = new Map(
     (await withBriefs(ctx, [...entries.keys()])).map(({ tool, brief }) => [tool, brief]),
   );
-  const written: (Written & { entry: Entry; flaws: string[] })[] = [];
-  const note = ({ line, name }: Entry, reason: string): Note => ({ line, tool: name, reason });
+  const written: (Written & { entry: Answer; flaws: string[] })[] = [];
+  const note = ({ line, name }: Answer, reason: string): Note => ({ line, tool: name, reason });
   await inSlices(entries, ([tool, entry]) => {
     const skip = (reason: string): void => void skipped.push(note(entry, reason));
     const brief = briefs.get(tool);
     const { lines, flaws } = usableLines(entry.cells, MOST_PHRASES);
     if (!brief) return skip("It has no active version.");
-    if (!open.has(tool))
+    // Phrases from another installation were accepted there, perhaps beside a card.
+    if (!open.has(tool) && !(isCards && entry.model))
       return skip(isCards ? "Its owner has written a card." : "The principal cannot find it.");
     if (lines.length === 0) return skip(flaws.join(" ") || "It is not filled in.");
     if ((stamps.get(tool) ?? brief.basis) !== brief.basis)
       return skip("It has changed since the file was exported. Export it again.");
-    written.push({ tool, brief, lines, entry, flaws });
+    written.push({ tool, brief, lines, model: entry.model, entry, flaws });
   });
 
   const kept = await changeDrafts(ctx, source, async (tx) => {

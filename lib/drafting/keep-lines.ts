@@ -11,7 +11,8 @@ import type { DatasetTask, Task } from "./drafting";
 import { draftingState } from "./state";
 import { type Briefed, datasetOf, starterCases } from "./work";
 
-export type Written = Briefed & { lines: string[] };
+/** With a `model`, the lines are that one's, and not the destination's. */
+export type Written = Briefed & { lines: string[]; model?: string | undefined };
 
 /** Where lines come from and go. `tools` are all of the source's. */
 export interface Destination {
@@ -73,26 +74,36 @@ export async function newestRevision(ctx: Pick<Change, "db">, sourceName: string
 }
 
 async function keepPhrases(tx: Change, to: Destination, written: Written[]): Promise<Kept[]> {
-  const { source: sourceName, model } = to;
+  const sourceName = to.source;
   const tested = await testedRequests(tx);
   const revision = (await newestRevision(tx, sourceName)) + 1;
   const kept: Kept[] = [];
   for (const batch of inBatches(written, 500)) {
     const toolIds = batch.map(({ tool }) => tool.id);
     const earlier = await tx.db.cardDraft.findMany({ where: { toolId: { in: toolIds } } });
-    const data = batch.flatMap(({ tool: { id: toolId }, brief: { basis }, lines }) => {
-      const taken = lines.filter((line) =>
-        tested.get(toolId)?.some((one) => isSameRequest(one, line)),
-      );
-      const phrases = lines.filter((line) => !taken.includes(line));
-      const old = earlier.find((one) => one.toolId === toolId);
-      const stands = old?.basis === basis && ["proposed", "accepted"].includes(old.status);
-      const isSame = stands && isDeepStrictEqual(old.phrases, phrases);
-      const outcome = phrases.length === 0 ? "refused" : isSame ? "unchanged" : "kept";
-      kept.push({ outcome, flaws: taken.map((line) => `"${line}" is a case of the gate.`) });
-      const draft = { toolId, sourceName, revision, phrases, model, basis, draftedAt: new Date() };
-      return outcome === "kept" ? [{ ...draft, status: "proposed" as const }] : [];
-    });
+    const data = batch.flatMap(
+      ({ tool: { id: toolId }, brief: { basis }, lines, model = to.model }) => {
+        const taken = lines.filter((line) =>
+          tested.get(toolId)?.some((one) => isSameRequest(one, line)),
+        );
+        const phrases = lines.filter((line) => !taken.includes(line));
+        const old = earlier.find((one) => one.toolId === toolId);
+        const stands = old?.basis === basis && ["proposed", "accepted"].includes(old.status);
+        const isSame = stands && isDeepStrictEqual(old.phrases, phrases);
+        const outcome = phrases.length === 0 ? "refused" : isSame ? "unchanged" : "kept";
+        kept.push({ outcome, flaws: taken.map((line) => `"${line}" is a case of the gate.`) });
+        const draft = {
+          toolId,
+          sourceName,
+          revision,
+          phrases,
+          model,
+          basis,
+          draftedAt: new Date(),
+        };
+        return outcome === "kept" ? [{ ...draft, status: "proposed" as const }] : [];
+      },
+    );
     if (to.dryRun) continue;
     await tx.db.cardDraft.deleteMany({ where: { toolId: { in: data.map((one) => one.toolId) } } });
     await tx.db.cardDraft.createMany({ data });

@@ -34,7 +34,8 @@ export function bare(text: string): string {
 export function usableLines(written: string[], most: number): { lines: string[]; flaws: string[] } {
   const kept = new Map<string, string>();
   const flaws: string[] = [];
-  for (const line of written.map(bare).filter(Boolean)) {
+  // No phrase holds a bar, so each can be written to a file and read again.
+  for (const line of written.flatMap((one) => one.split("|").map(bare)).filter(Boolean)) {
     if (kept.has(plainForm(line))) continue;
     const flaw =
       kept.size === most ? `is past the first ${most}` : FLAWS.find(([has]) => has(line))?.[1];

@@ -1,17 +1,26 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { whyNotText } from "@/lib/datasets/files/not-text";
 import type { Exported, Imported } from "@/lib/drafting/drafting";
 import { CommandError, EXIT } from "../../exit";
 import { readText, writeText } from "../../files";
 import { wholeNumber } from "../../options";
 import { counted, print, say } from "../../output";
 import { importedText } from "../../text/draft-text";
-import { addTaskOptions, ask, subcommand, type TaskOptions, taskOf } from "./task";
+import {
+  addDatasetOptions,
+  addTaskOptions,
+  ask,
+  subcommand,
+  type TaskOptions,
+  taskOf,
+} from "./task";
 
 interface ExportOptions extends TaskOptions {
   out?: string;
   partSize?: number;
+  accepted?: boolean;
 }
 
 interface ImportOptions extends TaskOptions {
@@ -27,14 +36,14 @@ function partName(out: string, at: number, count: number): string {
 }
 
 async function exportTools(source: string, options: ExportOptions): Promise<void> {
-  const { out, partSize, json } = options;
+  const { out, partSize, accepted, json } = options;
   if (partSize !== undefined && !out && !json) {
     throw new CommandError("Parts are files, so name one with --out.", EXIT.usage);
   }
-  const body = { task: await taskOf(source, options), partSize };
+  const body = { task: await taskOf(source, options), partSize, accepted };
   const exported = await ask<Exported>(source, "drafting/export", body);
   const { tools, files } = exported;
-  if (tools === 0 && !json) return say("Nothing to draft.");
+  if (tools === 0 && !json) return say(accepted ? "No draft is accepted." : "Nothing to draft.");
   if (!out) return print(options, exported, () => files.map(({ text }) => text.trimEnd()).join(""));
   const parts = files.map((file, at) => ({ ...file, name: partName(out, at, files.length) }));
   const taken = parts.find(({ name }) => existsSync(name));
@@ -47,6 +56,7 @@ async function exportTools(source: string, options: ExportOptions): Promise<void
   print(options, { tools, files: written }, () =>
     written.map(({ name, tools }) => `${name}: ${counted(tools, "tool")}`).join("\n"),
   );
+  if (accepted) return;
   const same = options.dataset ? ", with the same --dataset and user" : "";
   say(
     `Have an assistant follow each file's instructions. Then: toolcrib draft import ${source} FILE${same}`,
@@ -57,7 +67,7 @@ async function importFiles(source: string, names: string[], options: ImportOptio
   const { model, dryRun } = options;
   const task = await taskOf(source, options);
   // A file that cannot be read stops the command before any is imported.
-  const texts = await Promise.all(names.map((name) => readText(name)));
+  const texts = await Promise.all(names.map((name) => readText(name, whyNotText)));
   const imports: (Imported & { file: string })[] = [];
   for (const [at, file] of names.entries()) {
     const body = { task, text: texts[at], model, dryRun };
@@ -81,9 +91,18 @@ export function addExchangeCommands(draft: Command): void {
   addTaskOptions(
     subcommand(draft, "export", "write the tools to a file, for any assistant to fill in")
       .option("-o, --out <file>", "the file (default: standard output)")
-      .option("--part-size <count>", "so many tools in each file; 50 suit a chat", wholeNumber),
+      .option("--part-size <count>", "so many tools in each file; 50 suit a chat", wholeNumber)
+      .addOption(
+        new Option("--accepted", "the accepted phrases instead, to import elsewhere").conflicts([
+          "partSize",
+          "tools",
+          "again",
+          "limit",
+          "dataset",
+        ]),
+      ),
   ).action(exportTools);
-  addTaskOptions(
+  addDatasetOptions(
     subcommand(draft, "import", "take an assistant's answers as drafts")
       .argument("<files...>", "its answers; - reads standard input")
       .option("--model <name>", "the model that wrote them")

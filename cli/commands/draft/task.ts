@@ -33,11 +33,19 @@ export function subcommand(draft: Command, name: string, description: string): C
     .addOption(jsonOption());
 }
 
+export function addDatasetOptions(command: Command): Command {
+  return addRunRequestOptions(
+    command
+      .option("--dataset", "cases for the release gate instead, asked as the user below")
+      .option("--name <name>", "the dataset's name (default: SOURCE-starter)"),
+  );
+}
+
 /** Adds the options that say what is to be drafted. Call it after the command's own. */
 export function addTaskOptions(command: Command): Command {
   const forCards = (flags: string, about: string): Option =>
     new Option(flags, about).conflicts("dataset");
-  return addRunRequestOptions(
+  return addDatasetOptions(
     command
       .optionsGroup("What to draft (default: cards for the tools that lack one or have changed):")
       .addOption(forCards("--tools <a,b>", "only these tools").argParser(list))
@@ -46,9 +54,7 @@ export function addTaskOptions(command: Command): Command {
         "-n, --limit <count>",
         "at most this many tools (a dataset's default: 50)",
         wholeNumber,
-      )
-      .option("--dataset", "cases for the release gate instead, asked as the user below")
-      .option("--name <name>", "the dataset's name (default: SOURCE-starter)"),
+      ),
   );
 }
 

@@ -1,42 +1,12 @@
-import { type Options, parse } from "csv-parse/sync";
 import { messageOf } from "@/lib/platform/errors";
+import { type Row, rowsOf, UNCLOSED } from "@/lib/platform/reading/csv";
 import { didYouMean } from "@/lib/platform/reading/did-you-mean";
 import { COLUMNS, type Column, columnFor, isForNotes } from "./columns";
 import type { WrittenDataset } from "./read-documents";
 
-interface Row {
-  cells: string[];
-  line: number;
-}
-
 const DELIMITERS = [",", ";", "\t", "|"];
 /** How far down the headings may stand, below a title or Excel's `sep=`. */
 const PREAMBLE_LINES = 50;
-
-/** A quote that never closes swallows the rest of the file; `unclosedAt` is the line of its row. */
-function rowsOf(text: string, options: Options): { rows: Row[]; unclosedAt?: number } {
-  const rows: Row[] = [];
-  let unclosedAt: number | undefined;
-  let line = 1;
-  parse(text, {
-    ...options,
-    relax_column_count: true,
-    relax_quotes: true,
-    ltrim: true,
-    skip_records_with_error: true,
-    on_skip() {
-      unclosedAt ??= line;
-      return undefined;
-    },
-    on_record(record: string[], { lines }) {
-      const cells = record.map((cell) => cell.trim());
-      if (cells.some(Boolean)) rows.push({ cells, line });
-      line = lines + 1;
-      return null;
-    },
-  });
-  return { rows, unclosedAt };
-}
 
 function isHeadings({ cells }: Row): boolean {
   return cells.length > 1 && cells.some((cell) => columnFor(cell)?.field === "query");
@@ -101,7 +71,7 @@ export function readCsvDataset(file: string, written: string): WrittenDataset {
     return refuse(1, "No row has the headings. Start with: query,tenant,user,acceptable");
   }
   const { rows, unclosedAt } = rowsOf(text, { delimiter });
-  if (unclosedAt) return refuse(unclosedAt, "A quote opens in this row and is never closed.");
+  if (unclosedAt) return refuse(unclosedAt, UNCLOSED);
   const [headings, ...rest] = rows.slice(rows.findIndex(isHeadings));
   if (!headings) return dataset;
   const problems = headingProblems(headings.cells);
