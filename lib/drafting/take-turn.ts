@@ -19,7 +19,7 @@ import { toolsOf } from "./work";
 
 const TURN_MS = 20_000;
 const TOOLS_IN_A_TURN = 500;
-const CANCEL_CHECK_MS = 1000;
+const CANCEL_CHECK_MS = 250;
 /** How many turns in a row may bring no answer: two minutes of an outage, half an hour of a limit. */
 const PATIENCE = { refused: 0, unfit: 0, down: 7, busy: 35 };
 const LONGEST_BACKOFF_MS = 60_000;

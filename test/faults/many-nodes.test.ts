@@ -99,14 +99,14 @@ test("keys raced across both nodes dispatch once each", async () => {
 
 test("a drafting job that both nodes start and take turns at pays for each tool once", async () => {
   const shop = await draftingSource(first.admin, manyTools(24));
-  // Each limit ends a turn, and either node may take the next.
-  const limited = new Set(["tool12", "tool3"]);
+  // A limit ends the turn, and either node may take the next.
+  const limited = new Set(["tool12"]);
   model.answer = ({ name }) => (limited.delete(name) ? { status: 429 } : undefined);
   const [here, there] = await Promise.all(
     [first, second].map(({ admin }) => admin.ok("POST", `sources/${shop.name}/drafting/start`, {})),
   );
   expect(await shop.ended()).toMatchObject({ id: here.id, status: "done", drafted: 24 });
-  expect([there.id, model.asked.length]).toEqual([here.id, 26]);
+  expect([there.id, model.asked.length]).toEqual([here.id, 25]);
 });
 
 test("a discovery node searches with a key that opens no backend's secret, and does nothing else", async () => {

@@ -48,12 +48,12 @@ function nextStep(source: string, job: Job): string {
 async function untilEnded(source: string, started: Job): Promise<Job> {
   let job = started;
   say(`It goes on if you press Ctrl-C. To stop it: ${commandFor("cancel", source, job)}`);
-  for (let saidAt = Date.now(); job.status === "running"; ) {
+  for (let saidAt = Date.now(), polls = 1; job.status === "running"; polls++) {
     if (Date.now() - saidAt >= PROGRESS_MS) {
       say(`${progressOf(job)}…${job.reason ? ` Waiting: ${oneLine(job.reason)}` : ""}`);
       saidAt = Date.now();
     }
-    await sleep(POLL_MS);
+    await sleep(Math.min(polls * 50, POLL_MS));
     job = (await ask<Overview>(source, "drafting")).jobs[job.kind] ?? job;
   }
   return job;
