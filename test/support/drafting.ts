@@ -30,7 +30,7 @@ export async function draftingSource(
   descriptions: Record<string, string> = TOOLS,
   more: object = {},
 ) {
-  const name = `shop${++sources}`;
+  const name = `mall${++sources}`;
   await admin.addSource(name, specSource(descriptions, more));
   const post = (path: string, body = {}) => admin.ok("POST", `sources/${name}/${path}`, body);
   const overview = () => admin.ok("GET", `sources/${name}/drafting`);
