@@ -17,6 +17,8 @@ async function buildEntry(file) {
     absWorkingDir: root,
     entryPoints: { [path.basename(file, ".entry.ts")]: file },
     outdir: "dist",
+    // Node needs them to import a package's JSON, and has them since before the oldest we support.
+    supported: { "import-attributes": true },
     bundle: true,
     // What is behind an `import()` loads only when needed, which keeps commands quick.
     splitting: true,

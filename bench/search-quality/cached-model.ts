@@ -1,9 +1,13 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import path from "node:path";
+import { calibrate } from "@/lib/discovery/embedding/calibrate";
 import type { Embedder } from "@/lib/discovery/embedding/embedder";
+import { modelNameOf, openEmbedder } from "@/lib/discovery/embedding/model";
 import type { Vector } from "@/lib/discovery/ranking/vector";
+import { readConfig } from "@/lib/platform/config";
 import { cacheFolder } from "@/lib/platform/embedded/install";
 import { sha256 } from "@/lib/platform/json";
+import type { BenchModel } from "./product";
 
 const BATCH = 256;
 
@@ -38,4 +42,17 @@ export function cachedOnDisk(embedder: Embedder, model: string): Embedder {
       return texts.map((text) => known.get(sha256(text)) ?? new Int8Array());
     },
   };
+}
+
+/** The model that the environment names, or the default one. */
+export async function withModel(use: (model: BenchModel) => Promise<void>): Promise<void> {
+  const config = readConfig(process.env);
+  const name = modelNameOf(config);
+  if (!name) throw new Error("The benchmark needs a model: unset TOOLCRIB_EMBEDDING_MODEL.");
+  const embedder = cachedOnDisk(openEmbedder(config, name), name);
+  try {
+    await use({ embedder, scale: (await calibrate(embedder)).scale });
+  } finally {
+    await embedder.close();
+  }
 }

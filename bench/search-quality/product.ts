@@ -1,11 +1,11 @@
 import type { Embedder } from "@/lib/discovery/embedding/embedder";
 import { readDocument, type SearchDocument, textsOf } from "@/lib/discovery/ranking/document";
+import type { Meaning } from "@/lib/discovery/ranking/match";
 import { type Members, membersOf } from "@/lib/discovery/ranking/members";
-import { readQuery, textsToEmbed } from "@/lib/discovery/ranking/query";
-import { type Ranking, rank } from "@/lib/discovery/ranking/rank";
+import { type Query, readQuery, textsToEmbed } from "@/lib/discovery/ranking/query";
+import { type RankOptions, rank } from "@/lib/discovery/ranking/rank";
 import { addTool, createToolIndex, setMeaning } from "@/lib/discovery/ranking/tool-index";
 import type { SimilarityScale, Vector } from "@/lib/discovery/ranking/vector";
-import type { Signal } from "@/lib/discovery/signals";
 import { type Answer, DEPTH } from "./metrics";
 import type { LabelledRequest } from "./sets";
 
@@ -23,7 +23,7 @@ export async function vectorsOf(model: BenchModel, texts: string[]): Promise<Map
 export async function snapshotOf(documents: SearchDocument[], model: BenchModel): Promise<Members> {
   const index = createToolIndex();
   const readings = documents.map(readDocument);
-  const texts = readings.flatMap(({ passages }) => textsOf(passages));
+  const texts = [...new Set(readings.flatMap(({ passages }) => textsOf(passages)))];
   const vectors = await vectorsOf(model, texts);
   const slots = Uint32Array.from(readings, (reading) => {
     const tool = addTool(index, reading);
@@ -33,31 +33,25 @@ export async function snapshotOf(documents: SearchDocument[], model: BenchModel)
   return membersOf(index, slots);
 }
 
-/** Without a model, the ranking is lexical. */
-export async function rankingOf(
-  members: Members,
-  request: string,
-  model: BenchModel | undefined,
-  without: Signal[] = [],
-): Promise<Ranking> {
-  const query = readQuery(members, request);
-  const meaning = model && {
-    vectors: await vectorsOf(model, textsToEmbed(query)),
-    scale: model.scale,
-  };
-  return rank(members, query, { limit: DEPTH, meaning, without });
+export async function meaningOf(query: Query, model: BenchModel): Promise<Meaning> {
+  return { vectors: await vectorsOf(model, textsToEmbed(query)), scale: model.scale };
 }
+
+/** How a run differs from the product as it ships. */
+export type Trial = Pick<RankOptions, "without" | "weights"> & { isByWords?: boolean };
 
 /** What an agent would get for each request, which is nothing when search declines. */
 export async function productAnswers(
   members: Members,
   requests: LabelledRequest[],
-  model: BenchModel | undefined,
-  without: Signal[] = [],
+  model: BenchModel,
+  { isByWords, ...options }: Trial = {},
 ): Promise<Answer[]> {
   const answers: Answer[] = [];
-  for (const { query } of requests) {
-    const { isRelevant, candidates } = await rankingOf(members, query, model, without);
+  for (const request of requests) {
+    const query = readQuery(members, request.query);
+    const meaning = isByWords ? undefined : await meaningOf(query, model);
+    const { isRelevant, candidates } = rank(members, query, { ...options, limit: DEPTH, meaning });
     answers.push(isRelevant ? candidates.map(({ id }) => id) : []);
   }
   return answers;

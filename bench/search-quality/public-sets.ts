@@ -9,10 +9,10 @@ import type { LabelledSet } from "./sets";
 
 const PRODUCT = "Toolcrib";
 const LEXICAL = "Toolcrib, no model";
-const LEAST_MEAN = 0.66;
+const LEAST_MEAN = 0.7;
 const LEAST_GAIN_FROM_PHRASES = 0.08;
 /** Those that weigh a plain request against a tool without a card. */
-const DROPPED: Signal[] = ["meaning", "words", "title", "intent", "lookup", "parts"];
+const DROPPED: Signal[] = ["meaning", "words", "title", "intent", "arguments", "lookup", "parts"];
 
 /** nDCG@5 by ranker, with a figure for each set. */
 type Scores = Map<string, number[]>;
@@ -50,7 +50,12 @@ export async function benchBaselines(sets: LabelledSet[], model: BenchModel): Pr
       const members = await snapshotOf(set.documents, model);
       const [bm25, dense] = [plainBm25(set), await denseOnly(set, model)];
       record(scores, PRODUCT, set, await productAnswers(members, set.requests, model));
-      record(scores, LEXICAL, set, await productAnswers(members, set.requests, undefined));
+      record(
+        scores,
+        LEXICAL,
+        set,
+        await productAnswers(members, set.requests, model, { isByWords: true }),
+      );
       record(scores, "Rank fusion", set, fused(bm25, dense));
       record(scores, "Dense only", set, dense);
       record(scores, "Plain BM25", set, bm25);
@@ -69,7 +74,7 @@ export async function benchSignals(sets: LabelledSet[], model: BenchModel): Prom
     const members = await snapshotOf(set.documents, model);
     record(scores, "Every signal", set, await productAnswers(members, set.requests, model));
     for (const signal of DROPPED) {
-      const answers = await productAnswers(members, set.requests, model, [signal]);
+      const answers = await productAnswers(members, set.requests, model, { without: [signal] });
       record(scores, `Without ${signal}`, set, answers);
     }
   }
@@ -99,10 +104,11 @@ export async function benchPhrases(sets: LabelledSet[], model: BenchModel): Prom
   const snapshots = [await snapshotOf(plain.documents, model), await snapshotOf(documents, model)];
   const rows = [["nDCG@5", "no cards", "phrases", "gain"]];
   const shortfalls: string[] = [];
-  for (const [ranker, used] of [[PRODUCT, model] as const, [LEXICAL, undefined] as const]) {
+  for (const ranker of [PRODUCT, LEXICAL]) {
+    const trial = { isByWords: ranker === LEXICAL };
     const scores: number[] = [];
     for (const members of snapshots) {
-      scores.push(meanOf(ndcg, await productAnswers(members, requests, used), requests));
+      scores.push(meanOf(ndcg, await productAnswers(members, requests, model, trial), requests));
     }
     const [before = 0, after = 0] = scores;
     rows.push([ranker, ...[before, after, after - before].map(figure)]);

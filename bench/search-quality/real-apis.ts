@@ -1,63 +1,131 @@
-import { type Answer, declined, figure, hitAt, meanOf, printTable } from "./metrics";
-import { type BenchModel, productAnswers, snapshotOf } from "./product";
-import { type LabelledSet, offTopicRequests } from "./sets";
+import path from "node:path";
+import { declined, figure, hitAt, mean, meanOf, printTable } from "./metrics";
+import { readPhrases, withDrafts } from "./phrases";
+import { type BenchModel, productAnswers, snapshotOf, type Trial } from "./product";
+import {
+  fittedApis,
+  giteaApi,
+  type LabelledRequest,
+  type LabelledSet,
+  offTopicRequests,
+  untouchedApis,
+} from "./sets";
 
-interface Outcome {
+export interface Outcome {
+  label: string;
+  requests: number;
   first: number;
   inFive: number;
+  reads: number;
   writesFirst: number;
-  offTopicDeclined: number;
   answerableDeclined: number;
+  /** A share, where the others are counts. */
+  offTopicDeclined: number;
 }
 
-function writesFirst({ documents, requests }: LabelledSet, answers: Answer[]): number {
+export async function outcomeOf(
+  { name, documents, requests }: LabelledSet,
+  offTopic: LabelledRequest[],
+  model: BenchModel,
+  trial: Trial = {},
+): Promise<Outcome> {
+  const members = await snapshotOf(documents, model);
+  const answers = await productAnswers(members, requests, model, trial);
   const writes = new Set(documents.filter((one) => one.sideEffect !== "read").map(({ id }) => id));
-  return requests.filter(({ isRead }, at) => isRead && writes.has(answers[at]?.[0] ?? "")).length;
+  const count = (metric: typeof declined): number =>
+    requests.filter((request, at) => metric(answers[at] ?? [], request)).length;
+  return {
+    label: `${name} (${documents.length})`,
+    requests: requests.length,
+    first: count(hitAt(1)),
+    inFive: count(hitAt(5)),
+    reads: count((_, { isRead }) => Number(isRead)),
+    writesFirst: count(([id = ""], { isRead }) => Number(isRead && writes.has(id))),
+    answerableDeclined: count(declined),
+    offTopicDeclined: meanOf(
+      declined,
+      await productAnswers(members, offTopic, model, trial),
+      offTopic,
+    ),
+  };
 }
 
-function rowOf(label: string, { requests }: LabelledSet, outcome: Outcome): string[] {
-  return [
-    label,
-    String(requests.length),
-    figure(outcome.first),
-    figure(outcome.inFive),
-    `${outcome.writesFirst} of ${requests.filter(({ isRead }) => isRead).length}`,
-    figure(outcome.offTopicDeclined),
-    figure(outcome.answerableDeclined),
-  ];
+function totalOf(outcomes: Outcome[]): Outcome {
+  const sum = (key: Exclude<keyof Outcome, "label">): number =>
+    outcomes.reduce((total, outcome) => total + outcome[key], 0);
+  return {
+    label: "all",
+    requests: sum("requests"),
+    first: sum("first"),
+    inFive: sum("inFive"),
+    reads: sum("reads"),
+    writesFirst: sum("writesFirst"),
+    answerableDeclined: sum("answerableDeclined"),
+    offTopicDeclined: mean(outcomes.map(({ offTopicDeclined }) => offTopicDeclined)),
+  };
 }
 
-function shortfallsOf(name: string, outcome: Outcome): string[] {
+function printRows(title: string, outcomes: Outcome[]): void {
+  printTable(title, [
+    ["API (tools)", "Requests", "hit@1", "hit@5", "Write first", "Declined", "Off-topic declined"],
+    ...outcomes.map((outcome) => [
+      outcome.label,
+      String(outcome.requests),
+      figure(outcome.first / outcome.requests),
+      figure(outcome.inFive / outcome.requests),
+      `${outcome.writesFirst} of ${outcome.reads}`,
+      String(outcome.answerableDeclined),
+      figure(outcome.offTopicDeclined),
+    ]),
+  ]);
+}
+
+export function printOutcomes(title: string, outcomes: Outcome[]): void {
+  printRows(title, [...outcomes, totalOf(outcomes)]);
+}
+
+function shortfallsOf(outcome: Outcome): string[] {
+  const { label, requests, first, inFive, writesFirst, offTopicDeclined, answerableDeclined } =
+    outcome;
   return Object.entries({
-    "the right tool is first for under half": outcome.first < 0.5,
-    "the right tool is in the top five for under 80%": outcome.inFive < 0.8,
-    "a write is first on a read request": outcome.writesFirst > 0,
-    "under 80% of off-topic requests are declined": outcome.offTopicDeclined < 0.8,
-    "over 3% of answerable requests are declined": outcome.answerableDeclined > 0.03,
-  }).flatMap(([shortfall, applies]) => (applies ? [`${name}: ${shortfall}`] : []));
+    "the right tool is first for under half": first < 0.5 * requests,
+    "the right tool is in the top five for under 80%": inFive < 0.8 * requests,
+    "a write is first on a read request": writesFirst > 0,
+    "under 90% of off-topic requests are declined": offTopicDeclined < 0.9,
+    "over 3% of answerable requests are declined": answerableDeclined > 0.03 * requests,
+  }).flatMap(([shortfall, applies]) => (applies ? [`${label}: ${shortfall}`] : []));
 }
 
-export async function benchRealApis(apis: LabelledSet[], model: BenchModel): Promise<string[]> {
-  const offTopic = offTopicRequests();
-  const head = ["", "requests", "hit@1", "hit@5", "write first", "off-topic declined", "declined"];
-  const [hybrid, lexical] = [[head], [head]];
-  const shortfalls: string[] = [];
-  for (const api of apis) {
-    const members = await snapshotOf(api.documents, model);
-    for (const used of [model, undefined]) {
-      const answers = await productAnswers(members, api.requests, used);
-      const outcome = {
-        first: meanOf(hitAt(1), answers, api.requests),
-        inFive: meanOf(hitAt(5), answers, api.requests),
-        writesFirst: writesFirst(api, answers),
-        offTopicDeclined: meanOf(declined, await productAnswers(members, offTopic, used), offTopic),
-        answerableDeclined: meanOf(declined, answers, api.requests),
-      };
-      (used ? hybrid : lexical).push(rowOf(`${api.name} (${api.documents.length})`, api, outcome));
-      if (used) shortfalls.push(...shortfallsOf(api.name, outcome));
-    }
+/** The APIs that the weights were fitted on, with the model and without. */
+export async function benchFittedApis(model: BenchModel): Promise<string[]> {
+  const [hybrid, lexical]: [Outcome[], Outcome[]] = [[], []];
+  for (const api of fittedApis()) {
+    hybrid.push(await outcomeOf(api, offTopicRequests(), model));
+    lexical.push(await outcomeOf(api, offTopicRequests(), model, { isByWords: true }));
   }
-  printTable(`Real APIs, and ${offTopic.length} off-topic requests`, hybrid);
-  printTable("The same with no model", lexical);
-  return shortfalls;
+  printOutcomes("Real APIs that the weights were fitted on", hybrid);
+  printOutcomes("The same with no model", lexical);
+  return shortfallsOf(totalOf(hybrid));
+}
+
+/** Gitea is never fitted on. `folder` may have `gitea-phrases.txt`. */
+export async function benchGitea(folder: string, model: BenchModel): Promise<string[]> {
+  const api = await giteaApi();
+  const phrases = readPhrases(path.join(folder, "gitea-phrases.txt"));
+  const phrased = phrases ? [{ ...withDrafts(api, phrases), name: "gitea with phrases" }] : [];
+  const outcomes: Outcome[] = [];
+  for (const set of [api, ...phrased])
+    outcomes.push(await outcomeOf(set, offTopicRequests(), model));
+  printRows("Gitea", outcomes);
+  return outcomes.flatMap(shortfallsOf);
+}
+
+/** Totals alone, so that nobody learns which requests fail. */
+export async function benchUntouched(model: BenchModel): Promise<string[]> {
+  const outcomes: Outcome[] = [];
+  for (const api of untouchedApis()) {
+    outcomes.push(await outcomeOf(api, offTopicRequests("untouched"), model));
+  }
+  printRows("APIs that nothing was tuned on", outcomes);
+  return outcomes.flatMap(shortfallsOf);
 }

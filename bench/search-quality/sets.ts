@@ -5,6 +5,7 @@ import type { SideEffect } from "@/lib/catalog/definition";
 import type { SearchDocument } from "@/lib/discovery/ranking/document";
 import type { JsonObject } from "@/lib/platform/json";
 import { runSpecJob } from "@/lib/sources/openapi/spec-job";
+import { findGitea, startGitea } from "../gitea/server";
 import { bigSpecs, directorySpecs } from "../real-specs";
 
 export interface LabelledRequest {
@@ -38,11 +39,15 @@ const requestSchema = z.object({
   intent: z.enum(["read", "write"]).optional(),
 });
 
-const REQUESTS = path.join(import.meta.dirname, "..", "requests");
+export const REQUESTS = path.join(import.meta.dirname, "..", "requests");
+
+export function linesOf(file: string): string[] {
+  const lines = new TextDecoder().decode(readFileSync(file)).split("\n");
+  return lines.filter((line) => line.trim());
+}
 
 function readLines<Row>(file: string, schema: z.ZodType<Row>): Row[] {
-  const lines = new TextDecoder().decode(readFileSync(file)).split("\n");
-  return lines.filter((line) => line.trim()).map((line) => schema.parse(JSON.parse(line)));
+  return linesOf(file).map((line) => schema.parse(JSON.parse(line)));
 }
 
 function readRequests(file: string, ids: Map<string, string>): LabelledRequest[] {
@@ -81,42 +86,85 @@ function readPublicSet(folder: string): LabelledSet {
 }
 
 /** Each subfolder that has `tools.jsonl` and `dev.jsonl`. */
-export function publicSets(folder: string): LabelledSet[] {
-  return readdirSync(folder)
+export function publicSets(folder: string | undefined): LabelledSet[] {
+  if (!folder) throw new Error("Name the folder of the public sets as the first argument.");
+  const sets = readdirSync(folder)
     .map((name) => path.join(folder, name))
-    .filter((set) => existsSync(path.join(set, "dev.jsonl")))
-    .map((set) => readPublicSet(set));
+    .filter((set) => existsSync(path.join(set, "dev.jsonl")));
+  if (sets.length === 0) throw new Error(`No subfolder of ${folder} has a dev.jsonl.`);
+  return sets.map(readPublicSet);
 }
 
-export function offTopicRequests(): LabelledRequest[] {
-  return readRequests(path.join(REQUESTS, "off-topic.jsonl"), new Map());
+export function offTopicRequests(subfolder = ""): LabelledRequest[] {
+  return readRequests(path.join(REQUESTS, subfolder, "off-topic.jsonl"), new Map());
 }
 
-/** Smaller APIs, by their names in the APIs.guru directory. */
-const MORE_APIS = new Map([
-  ["slack.com", "slack"],
-  ["digitalocean.com", "digitalocean"],
-  ["zoom.us", "zoom"],
-  ["box.com", "box"],
-]);
+/** The tools of a spec, converted as a sync would, with the requests in the file of that name. */
+export function apiOf(name: string, spec: Uint8Array, requestsIn: string): LabelledSet {
+  const options = { baseUrl: "http://127.0.0.1", configured: [] };
+  const { tools } = runSpecJob({ content: spec, options, convert: true });
+  const documents = tools.map((tool) => ({
+    ...tool,
+    id: `${name}.${tool.name}`,
+    name: `${name}__${tool.name}`,
+  }));
+  const ids = new Map(tools.map((tool) => [tool.name, `${name}.${tool.name}`]));
+  return { name, documents, requests: readRequests(path.join(requestsIn, `${name}.jsonl`), ids) };
+}
 
-/** The real APIs that have requests in bench/requests, converted as a sync would. */
-export function realApis(): LabelledSet[] {
-  const more = directorySpecs().flatMap(({ name, file }) => {
-    const short = MORE_APIS.get(name);
-    return short ? [{ name: short, file }] : [];
-  });
-  return [...bigSpecs(), ...more].flatMap(({ name, file }) => {
-    const requests = path.join(REQUESTS, `${name}.jsonl`);
-    if (!existsSync(requests)) return [];
-    const options = { baseUrl: "http://127.0.0.1", configured: [] };
-    const { tools } = runSpecJob({ content: readFileSync(file), options, convert: true });
-    const documents = tools.map((tool) => ({
-      ...tool,
-      id: `${name}.${tool.name}`,
-      name: `${name}__${tool.name}`,
-    }));
-    const ids = new Map(tools.map((tool) => [tool.name, `${name}.${tool.name}`]));
-    return [{ name, documents, requests: readRequests(requests, ids) }];
-  });
+/** Their names in the APIs.guru directory, by the names of their files of requests. */
+const IN_DIRECTORY: Record<string, string> = {
+  asana: "asana.com",
+  bitbucket: "bitbucket.org",
+  box: "box.com",
+  digitalocean: "digitalocean.com",
+  discourse: "discourse.local",
+  docker: "docker.com/engine",
+  gitlab: "gitlab.com",
+  gmail: "googleapis.com/gmail",
+  hetzner: "hetzner.cloud",
+  launchdarkly: "launchdarkly.com",
+  linode: "linode.com",
+  mailchimp: "mailchimp.com",
+  netlify: "netlify.com",
+  slack: "slack.com",
+  square: "squareup.com",
+  trello: "trello.com",
+  twilio: "twilio.com/api",
+  twitter: "twitter.com/current",
+  vercel: "vercel.com",
+  vimeo: "vimeo.com",
+  xero: "xero.com/xero_accounting",
+  zoom: "zoom.us",
+};
+
+function apisWithRequestsIn(folder: string): LabelledSet[] {
+  const files = new Map(directorySpecs().map(({ name, file }) => [name, file]));
+  const more = Object.entries(IN_DIRECTORY).map(([name, as]) => ({
+    name,
+    file: files.get(as) ?? as,
+  }));
+  return [...bigSpecs(), ...more]
+    .filter(({ name }) => existsSync(path.join(folder, `${name}.jsonl`)))
+    .map(({ name, file }) => apiOf(name, readFileSync(file), folder));
+}
+
+export function fittedApis(): LabelledSet[] {
+  return apisWithRequestsIn(REQUESTS);
+}
+
+/** Nobody who works on ranking may read these requests, or learn which of them fail. */
+export function untouchedApis(): LabelledSet[] {
+  return apisWithRequestsIn(path.join(REQUESTS, "untouched"));
+}
+
+/** Its spec comes from the program itself. */
+export async function giteaApi(): Promise<LabelledSet> {
+  const gitea = await startGitea(await findGitea(), "gitea");
+  try {
+    const spec = await fetch(`${gitea.url}/swagger.v1.json`);
+    return apiOf("gitea", new Uint8Array(await spec.arrayBuffer()), REQUESTS);
+  } finally {
+    await gitea.remove();
+  }
 }

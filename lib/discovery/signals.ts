@@ -4,6 +4,7 @@ export const SIGNALS = {
   words: "The request's words in the name, description, parameters and card",
   title: "How much of the tool's name and summary the request says",
   intent: "Whether the tool does the kind of thing asked: look, create, change or delete",
+  arguments: "Whether the request says what the tool can set or filter by, and what it needs",
   lookup: "A search tool, for a request that names something without its id",
   phrases: "The request is close to one of the card's phrases",
   notFor: "The request is close to something that the card says the tool is not for",

@@ -29,7 +29,7 @@ async function indexDrafts(ctx: RequestContext, cards: DraftCards, into: StandIn
   for (const batch of inBatches(versions, BATCH)) {
     const documents = await readDocuments(ctx, batch, ({ tool }) => cards[tool.id] ?? null);
     const passages = documents.map(({ reading }) => reading.passages);
-    const stored = (await readVectors(ctx, live.model, passages)) ?? new Map<string, Vector>();
+    const stored = (await readVectors(ctx, live, passages)) ?? new Map<string, Vector>();
     const missing = passages.flatMap(textsOf).filter((text) => !stored.has(text));
     const made = await embedPassingTexts(live.model, missing, "background");
     const vectors = new Map([...stored, ...(made ?? [])]);

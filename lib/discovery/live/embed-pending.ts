@@ -33,7 +33,7 @@ export async function loadVectors(ctx: Platform, live: LiveIndex): Promise<void>
     const batch = firstOf(live.unread, LOADED_AT_ONCE);
     const stored = await readVectors(
       ctx,
-      live.model,
+      live,
       batch.map(([, passages]) => passages),
     );
     if (!stored) return;
@@ -51,7 +51,7 @@ async function lastingVectors(
 ): Promise<Map<string, Vector> | undefined> {
   if (model.state.status !== "ready") return undefined;
   const { key } = model.state;
-  const stored = await readEmbeddings(ctx, key, texts);
+  const stored = await readEmbeddings(ctx, key, [...new Set(texts)]);
   const missing = texts.filter((text) => !stored.has(text));
   const made = await embedTexts(model, missing, "background");
   if (!made) return undefined;

@@ -33,7 +33,7 @@ async function indexBatch(ctx: Platform, live: LiveIndex, batch: VersionRecord[]
   if (stale.length === 0 || live.isClosed) return;
   const documents = await readDocuments(ctx, stale, ({ tool }) => tool.card);
   const passages = documents.map(({ reading }) => reading.passages);
-  const stored = await readVectors(ctx, live.model, passages);
+  const stored = await readVectors(ctx, live, passages);
   await inSlices(documents, ({ version, card, reading }) => {
     dropVersion(live, version);
     const entry = { version, card, tool: addTool(live.index, reading) };

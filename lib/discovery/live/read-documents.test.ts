@@ -93,7 +93,9 @@ test("the words of a damaged definition are gone once it is mended", async () =>
 });
 
 test("READER names the code that derives a wording: after changing that code, set it anew", () => {
-  const code = ["lib/discovery/ranking/wording.ts", "lib/discovery/ranking/words.ts"];
+  const code = ["parameters", "short-forms", "wording", "words"].map(
+    (name) => `lib/discovery/ranking/${name}.ts`,
+  );
   const stemmer = JSON.parse(readFileSync("node_modules/porter2/package.json", "utf8")).version;
   const source = code.map((file) => readFileSync(file, "utf8").replace(/\s+/g, " ")).join();
   expect(READER.split(" ")[0]).toBe(sha256(`${stemmer} ${source}`).slice(0, 12));

@@ -7,10 +7,11 @@ import { readWordings, storeWordings } from "@/lib/catalog/wordings";
 import { loggable } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import { inSlices } from "@/lib/platform/slices";
-import type { Model } from "../embedding/model";
 import { type Passages, READER, type Reading, readingOf, textsOf } from "../ranking/document";
 import type { Vector } from "../ranking/vector";
+import { vectorAt } from "../ranking/vector-table";
 import { wordingOf } from "../ranking/wording";
+import type { LiveIndex } from "./live-index";
 
 export interface ReadVersion {
   version: VersionRecord;
@@ -64,9 +65,16 @@ export async function readDocuments(
 /** The vectors that are stored for these passages; undefined while the model is not ready. */
 export async function readVectors(
   ctx: Platform,
-  { state }: Model,
+  { model: { state }, index }: LiveIndex,
   passages: Passages[],
 ): Promise<Map<string, Vector> | undefined> {
   if (state.status !== "ready") return undefined;
-  return readEmbeddings(ctx, state.key, passages.flatMap(textsOf));
+  // Most words of any batch were in an earlier one.
+  const shared = new Map<string, Vector>();
+  const others = [...new Set(passages.flatMap(textsOf))].filter((text) => {
+    const known = index.titleWords.byWord.get(text);
+    if (known) shared.set(text, vectorAt(index.titleWords.vectors, known.row));
+    return !known;
+  });
+  return new Map([...shared, ...(await readEmbeddings(ctx, state.key, others))]);
 }

@@ -1,12 +1,19 @@
 import type { Card } from "@/lib/catalog/card";
 import type { SideEffect } from "@/lib/catalog/definition";
-import { countTerms, type Described, lines, type Wording, wordingOf } from "./wording";
+import {
+  countTerms,
+  type Described,
+  lines,
+  type Outline,
+  type Wording,
+  wordingOf,
+} from "./wording";
 
 /**
  * Names the code behind `wordingOf`, so that no node uses a stored wording that its own code would
  * not have made. A test derives the digest from that code; words also follow the engine's Unicode.
  */
-export const READER = `f7802923b547 ${process.versions.unicode}`;
+export const READER = `c98f00fdee2c ${process.versions.unicode}`;
 
 /** What ranking knows of a version besides its text. */
 export interface Labels {
@@ -23,6 +30,9 @@ export type SearchDocument = Labels & Described;
 /** The texts of a document that the model embeds, each on its own. */
 export interface Passages {
   definition: string;
+  summary: string;
+  /** Of its name and first sentence. Tools share most of them. */
+  words: string[];
   card: string | undefined;
   phrases: string[];
   notFor: string[];
@@ -34,10 +44,21 @@ export interface Reading extends Labels {
   passages: Passages;
 }
 
+const EMBEDDED_WORDS = 10;
+
+function titleWordsOf({ nameWords, summaryWords }: Outline): string[] {
+  const words = `${nameWords} ${summaryWords}`
+    .split(" ")
+    .filter((word) => /^\p{Ll}{2,}$/u.test(word));
+  return [...new Set(words)].slice(0, EMBEDDED_WORDS);
+}
+
 /** Lays a tool's card over the wording of its definition. */
 export function readingOf({ id, name, sideEffect, card }: Labels, own: Wording): Reading {
   const passages: Passages = {
     definition: own.passage,
+    summary: own.summary,
+    words: titleWordsOf(own.outline),
     card: (card && lines(card.job, card.entities, card.synonyms)) || undefined,
     phrases: card?.phrases ?? [],
     notFor: card?.notFor ?? [],
@@ -55,6 +76,6 @@ export function readDocument(document: SearchDocument): Reading {
   return readingOf(document, wordingOf(document));
 }
 
-export function textsOf({ definition, card, phrases, notFor }: Passages): string[] {
-  return [definition, ...(card ? [card] : []), ...phrases, ...notFor];
+export function textsOf({ definition, summary, words, card, phrases, notFor }: Passages): string[] {
+  return [definition, summary, ...words, ...(card ? [card] : []), ...phrases, ...notFor];
 }

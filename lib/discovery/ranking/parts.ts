@@ -1,4 +1,4 @@
-import { withoutLeadIn } from "./actions";
+import { withoutLeadIn } from "./intent";
 import { termsOf } from "./words";
 
 const MOST_PARTS = 8;

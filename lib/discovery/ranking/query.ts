@@ -1,12 +1,14 @@
 import { stem } from "porter2";
 import { cutText } from "@/lib/platform/text";
-import { type Intent, intentOf, intentOfParts, USUAL_VERBS } from "./actions";
+import { ACTION_OF_VERB, USUAL_VERBS } from "./actions";
 import { conditionsOf } from "./conditions";
+import { type Intent, intentOf, intentOfParts, isOrder } from "./intent";
 import { frequencyOf, type Members, rarityOf } from "./members";
 import { partsOf } from "./parts";
+import { inFull, withWordsInFull } from "./short-forms";
 import { correctWord } from "./spelling";
-import { inFull, relatedTerms } from "./thesaurus";
-import { isContentWord, pairsOf, spellOut, wordsOf } from "./words";
+import { kinOf, relatedTerms } from "./thesaurus";
+import { isContentWord, isPlural, pairsOf, spellOut, termsOf, wordsOf } from "./words";
 
 /** A term that some member holds, and that a word of the request may mean. */
 export interface Sense {
@@ -25,6 +27,8 @@ export interface Concept {
   reading?: string | undefined;
   /** A proper name or a number, which is likelier an argument than a subject. */
   isValue?: boolean;
+  /** No word of the request stands for it. */
+  isImplied?: boolean;
 }
 
 /** The whole request, or one part of it. */
@@ -54,6 +58,13 @@ export interface Query {
 export const LONGEST_REQUEST = 2000;
 const MOST_CORRECTIONS = 12;
 const GUESS = 0.7;
+export const OWN_ACCOUNT = termsOf("authenticated current");
+/** A value says what kind of argument it is for. */
+const VALUE_KINDS: [RegExp, term: string][] = [
+  [/\bhttps?:\/\//, "url"],
+  [/\w@\w+\.\w/, "email"],
+  [/(?<![^\s"'`])[\w/~-]+\.(?!com|org|net|io\b)[a-z]{2,4}(?![\w/@]|\.\w)/, "file"],
+];
 
 function sensesOf(members: Members, terms: string[], confidence: number): Sense[] {
   return terms.flatMap((term) => {
@@ -66,10 +77,10 @@ function conceptOf(members: Members, word: string, mayCorrect: () => boolean): C
   const term = stem(word);
   const own = sensesOf(members, [term], 1);
   // A rare synonym must not count for more than the common word that was really said.
-  const related = sensesOf(members, relatedTerms(term), GUESS).map((sense) => ({
-    ...sense,
-    rarity: Math.min(sense.rarity, own[0]?.rarity ?? sense.rarity),
-  }));
+  const related = [
+    ...sensesOf(members, relatedTerms(term), inFull(word) ? 1 : GUESS),
+    ...sensesOf(members, kinOf(word), GUESS),
+  ].map((sense) => ({ ...sense, rarity: Math.min(sense.rarity, own[0]?.rarity ?? sense.rarity) }));
   const senses = [...own, ...related];
   const correction = senses.length === 0 && mayCorrect() ? correctWord(members, word) : undefined;
   if (!correction) return { term, senses, reading: related.length > 0 ? inFull(word) : undefined };
@@ -94,32 +105,55 @@ function conceptsByWord(members: Members, text: string): Map<string, Concept> {
   );
 }
 
-export function isPlural(word: string): boolean {
-  return /[^sui]s$/.test(word);
+/** What the request means and has no word for: the kinds of its values, and whose things it wants. */
+function impliedConcepts(members: Members, text: string, { isPersonal }: Intent): Concept[] {
+  const kinds = VALUE_KINDS.filter(([pattern]) => pattern.test(text)).map(([, kind]) => [kind]);
+  return [...kinds, ...(isPersonal ? [OWN_ACCOUNT] : [])]
+    .map((terms) => ({
+      term: terms[0] ?? "",
+      senses: sensesOf(members, terms, GUESS),
+      isImplied: true,
+    }))
+    .filter(({ senses }) => senses.length > 0);
 }
 
-function askOf(members: Members, typed: string, byWord: Map<string, Concept>): Ask {
+/** A verb also means those that APIs use for its action. */
+function asVerb(members: Members, concept: Concept, intent: Intent): Concept {
+  const usual = intent.undoes ? [] : (USUAL_VERBS[intent.action ?? ""] ?? []);
+  // In "get them a refund", `get` would match the tool that looks one up.
+  const misleads = ACTION_OF_VERB.get(intent.verb) === "read" && isOrder(intent);
+  const own = misleads ? [] : concept.senses;
+  return { ...concept, senses: [...own, ...sensesOf(members, usual.map(stem), GUESS)] };
+}
+
+function askOf(members: Members, request: string, byWord: Map<string, Concept>): Ask {
+  // What is not to be done would match the very tool that does it.
+  const typed = request.replace(/ without [a-z]+ing$/, "");
   const readable = /\s/.test(typed) ? typed : spellOut(typed) || typed;
   const text = readable.replace(
     /\b[A-Za-z]\w*/g,
     (word) => byWord.get(word.toLowerCase())?.reading ?? word,
   );
   const intent = intentOf(text);
-  const words = new Set(wordsOf(typed, true).filter(isContentWord));
-  const usualVerbs = USUAL_VERBS[intent.action ?? ""]?.map(stem) ?? [];
+  const isTelling = (word: string): boolean =>
+    isContentWord(word) && (word !== "new" || intent.action !== "create" || word === intent.verb);
+  const words = new Set(wordsOf(typed, true).filter(isTelling));
   const concepts = new Map<string, Concept>();
   for (const word of words) {
     const concept = byWord.get(word);
     if (!concept) continue;
-    const verbs = word === intent.verb ? sensesOf(members, usualVerbs, GUESS) : [];
-    concepts.set(concept.term, { ...concept, senses: [...concept.senses, ...verbs] });
+    concepts.set(concept.term, word === intent.verb ? asVerb(members, concept, intent) : concept);
+  }
+  for (const implied of impliedConcepts(members, typed, intent)) {
+    if (!concepts.has(implied.term)) concepts.set(implied.term, implied);
   }
   const senses = [...concepts.values()].flatMap((concept) => concept.senses);
+  const inFullWords = wordsOf(withWordsInFull([...words].join(" ")));
   const hasNumber = /\d/.test(text);
   return {
     text,
-    words,
-    pairs: pairsOf([...words]),
+    words: new Set(inFullWords),
+    pairs: pairsOf(inFullWords.map(stem)),
     concepts: [...concepts.values()],
     terms: new Set(senses.map((sense) => sense.term)),
     intent,

@@ -72,6 +72,8 @@ test.each([
   ["an id", "shop.notes", "notes"],
   ["a model-facing name", "shop__get_repository", "get_repository"],
   ["a quoted name", "`GET_REPOSITORY`", "get_repository"],
+  ["a relative of a word", "reship", "ship"],
+  ["a real word, one letter from a tool's", "stack", undefined],
   ["nothing that a tool has", "bake bread", undefined],
   ["only punctuation", "?!", undefined],
 ])("a request with %s", (_, request, name) => {
@@ -79,11 +81,11 @@ test.each([
   expect(ranking.isRelevant ? namesOf(ranking)[0] : undefined).toBe(name);
 });
 
-test("a word counts for more in a name than in a description, and there than in a parameter", () => {
+test("a word counts for more in a name than in a later sentence, and there than in a parameter", () => {
   const inputSchema = { properties: { note: { description: "ledger" } } };
   const documents = [
     tool("a_sync", "Runs job.", { inputSchema }),
-    tool("b_sync", "Runs ledger."),
+    tool("b_sync", "Runs job. Ledger."),
     tool("c_ledger", "Runs job."),
   ];
   expect(namesOf(ranked(documents, "ledger"))).toEqual(["c_ledger", "b_sync", "a_sync"]);
@@ -158,6 +160,10 @@ test("scores, order and abstention are the same whatever else the index holds or
   const entry = fc.record({
     name,
     description: text,
+    inputSchema: fc.record({
+      properties: fc.dictionary(word, fc.record({ enum: lines })),
+      required: lines,
+    }),
     card: fc.option(fc.record({ job: text, phrases: lines, notFor: lines, useInstead })),
     sideEffect: fc.constantFrom("read", "write", "destructive", "unknown"),
     fate: fc.constantFrom("member", "hidden", "removed"),
@@ -169,8 +175,7 @@ test("scores, order and abstention are the same whatever else the index holds or
   });
   fc.assert(
     fc.property(catalog, fc.oneof(text, name), fc.boolean(), (entries, request, hasModel) => {
-      const documentOf = ({ name, description, card, sideEffect }) =>
-        tool(name, description, { card, sideEffect });
+      const documentOf = ({ name, description, ...more }) => tool(name, description, more);
       const index = createToolIndex();
       const members = entries.flatMap((one) => {
         const indexed = add(index, documentOf(one));

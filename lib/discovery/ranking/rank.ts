@@ -1,15 +1,20 @@
 import { byId } from "@/lib/platform/page";
 import type { Signal, Signals } from "../signals";
-import { cardFitOf } from "./card-fit";
-import { asksToLook, fitOf } from "./fit";
-import { type Match, type Meaning, matchAsk, shortlistOf } from "./match";
-import { type Members, membersNamed } from "./members";
-import { type Profile, profileOf } from "./profile";
+import type { Meaning } from "./match";
+import { byArguments, byLookup } from "./measures/arguments";
+import { byPhrases, cardFitOf } from "./measures/card";
+import { byMeaning, byWords } from "./measures/closeness";
+import { asksToLook, type Contest } from "./measures/contest";
+import { byIntent } from "./measures/intent";
+import { byNumber, byScope, byWording } from "./measures/title";
+import type { Members } from "./members";
+import type { Profile } from "./profile";
 import type { Query } from "./query";
-import { redirect, redirectingTools } from "./redirect";
+import { redirect } from "./redirect";
 import { relevanceOf } from "./relevance";
 import { liftsFromParts, type Scored, sumOf, withReadFirst } from "./scores";
-import type { IndexedTool } from "./tool-index";
+import { shortlistFor } from "./shortlist";
+import { lengthOfAsk, type Measures, WEIGHTS, type Weights, weighed } from "./weights";
 
 export interface Candidate {
   id: string;
@@ -32,14 +37,21 @@ export interface RankOptions {
   meaning?: Meaning | undefined;
   /** Signals to leave out, for measuring what each is worth. */
   without?: Signal[];
+  weights?: Weights;
 }
 
-const SHORTLIST = 50;
-const SHORTLIST_OF_PART = 10;
-/** More than all the other signals together. */
-const EXACT_NAME = 10;
-const MENTIONED_NAME = 1;
-const IDENTIFIER = /[\w./-]*(?:[a-z][A-Z]|\w[_./-]\w)[\w./-]*\w/g;
+/** The signals whose weights are fitted. */
+export const MEASURED: [Signal, (contest: Contest, profile: Profile) => Measures][] = [
+  ["meaning", byMeaning],
+  ["words", byWords],
+  ["title", byWording],
+  ["title", byNumber],
+  ["title", byScope],
+  ["intent", byIntent],
+  ["arguments", byArguments],
+  ["lookup", byLookup],
+  ["phrases", byPhrases],
+];
 
 function rounded(value: number): number {
   return Math.round(value * 1000) / 1000;
@@ -53,65 +65,37 @@ function candidateOf({ profile, signals: shares }: Scored): Candidate {
   return { id: profile.tool.id, score: rounded(sumOf(signals)), signals };
 }
 
-/** The tools that the request is the id or name of, or mentions by one, each with its bonus. */
-function namedTools(members: Members, text: string): Map<IndexedTool, number> {
-  const whole = text.replace(/^["'`]|["'`]$/g, "");
-  const mentioned = (text.match(IDENTIFIER) ?? []).flatMap((name) => membersNamed(members, name));
-  const bonuses = new Map(mentioned.slice(0, SHORTLIST).map((tool) => [tool, MENTIONED_NAME]));
-  for (const tool of membersNamed(members, whole).slice(0, SHORTLIST)) {
-    // Names are matched in any case, so one that is exact to the letter goes first.
-    bonuses.set(tool, EXACT_NAME * (tool.id === whole || tool.name === whole ? 2 : 1));
-  }
-  return bonuses;
-}
-
-function poolOf(whole: Match, parts: Match[], named: Iterable<IndexedTool>): Profile[] {
-  const { members } = whole;
-  const found = [
-    ...named,
-    ...shortlistOf(whole, SHORTLIST),
-    ...parts.flatMap((part) => shortlistOf(part, SHORTLIST_OF_PART)),
-    ...redirectingTools(whole, SHORTLIST_OF_PART),
-  ];
-  const pointedAt = found
-    .flatMap((tool) => tool.card?.useInstead ?? [])
-    .flatMap((id) => membersNamed(members, id).filter((tool) => tool.id === id));
-  return [...new Set([...found, ...pointedAt])].map((tool) => profileOf(members, tool));
-}
-
 /** Ranks the members for a query. No other document in the index has any effect on the result. */
 export function rank(members: Members, query: Query, options: RankOptions): Ranking {
-  const { limit, meaning, without = [] } = options;
-  const whole = matchAsk(members, query.whole, meaning);
-  const parts = without.includes("parts")
-    ? []
-    : query.parts.map((part) => matchAsk(members, part, meaning));
-  const named = namedTools(members, query.text);
-  const pool = poolOf(whole, parts, named.keys());
+  const { limit, meaning, without = [], weights = WEIGHTS } = options;
+  const asked = without.includes("parts") ? { ...query, parts: [] } : query;
+  const { pool, named, contests } = shortlistFor(members, asked, meaning);
 
-  function score(match: Match): Scored[] {
+  function score(contest: Contest): Scored[] {
+    const length = lengthOfAsk(contest.ask.concepts.length);
     const scored = pool.map((profile) => {
-      const signals: Signals = {
-        ...fitOf(match, profile),
-        ...cardFitOf(match, profile, query.state),
-        exactName: named.get(profile.tool) ?? 0,
-      };
+      const signals = cardFitOf(contest, profile, query.state);
+      for (const [signal, measure] of MEASURED) {
+        signals[signal] =
+          (signals[signal] ?? 0) + weighed(measure(contest, profile), length, weights);
+      }
+      signals.exactName = named.get(profile.tool) ?? 0;
       for (const signal of without) signals[signal] = 0;
       return { profile, signals };
     });
     return redirect(scored);
   }
 
+  const [whole, ...parts] = contests;
   const scored = score(whole);
-  const byPart = parts.map(score);
-  const lifts = liftsFromParts(scored, byPart);
-  const relevances = [whole, ...parts].map((match) => relevanceOf(match, pool));
+  const lifts = liftsFromParts(scored, parts.map(score));
+  const relevances = contests.map((contest) => relevanceOf(contest, pool, weights));
   const relevance = rounded(Math.max(named.size > 0 ? 1 : 0, ...relevances));
   const lifted = scored.map(({ profile, signals }, at) => ({
     profile,
     signals: { ...signals, parts: lifts[at] ?? 0 },
   }));
-  const looks = asksToLook(query.whole, pool) && !without.includes("intent");
+  const looks = asksToLook(whole, pool) && !without.includes("intent");
   const candidates = (looks ? withReadFirst(lifted) : lifted)
     .map(candidateOf)
     .sort((left, right) => right.score - left.score || byId(left, right))

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { intentOf, intentOfParts } from "./actions";
 import { conditionsOf, stateFit } from "./conditions";
+import { intentOf, intentOfParts } from "./intent";
 import { partsOf } from "./parts";
-import { readDefinition } from "./wording";
+import { readDefinition, wordingOf } from "./wording";
 import { termsOf, wordsOf } from "./words";
 
 test.each([
@@ -42,7 +42,28 @@ test.each([
   ["get rid of the draft", "delete"],
   ["unpin the message", "delete"],
   ["Deletes a draft", "delete"],
-  ["put $50 of credit on the account", undefined],
+  ["put $50 of credit on the account", "other"],
+  ["take down the release", "delete"],
+  ["take the label off the customer's ticket", "delete"],
+  ["take down the customer's phone number", "other"],
+  ["take her address down", "other"],
+  ["get the customer a refund", "create"],
+  ["get them another card", "create"],
+  ["make the repository private", "update"],
+  ["people I follow", "read"],
+  ["get the customer's refund", "read"],
+  ["get me a list of refunds", "read"],
+  ["get the user a list of invoices", "read"],
+  ["get it cancelled", "other"],
+  ["get the amount refunded", undefined],
+  ["issue 482", undefined],
+  ["get the files changed", "read"],
+  ["I need the clone URL", "read"],
+  ["figure out why the run failed", "read"],
+  ["I'm wondering if it was merged", "read"],
+  ["take a look at the diff", "read"],
+  ["send me the list of branches", "read"],
+  ["move issue 90 into the milestone", "other"],
   ["merge the branch", "other"],
   ["refund half of the payment", "other"],
   ["tell the team that it shipped", "other"],
@@ -50,6 +71,17 @@ test.each([
   ["refund", undefined],
 ])("%j asks to %s", (request, action) => {
   expect(intentOf(request).action).toBe(action);
+});
+
+test.each([
+  ["merged pull requests", true],
+  ["open the wiki page", true],
+  ["disk usage of a server", true],
+  ["order 12 shipped yet?", true],
+  ["could you close issue 5?", false],
+  ["turn on backups", false],
+])("%j, with no action that we know, may only look: %s", (request, mayLook) => {
+  expect(intentOf(request)).toMatchObject({ action: undefined, mayLook });
 });
 
 test.each([
@@ -97,4 +129,21 @@ test("a document is read without its markup, and through a schema that refers to
   expect(wordsOf(fields.details)).toEqual(["see", "the", "guide"]);
   expect(new Set(wordsOf(fields.parameterNames))).toEqual(new Set(["body", "colour", "parent"]));
   expect(fields.parameterText).toContain("teal");
+});
+
+test("an outline has what a tool acts on, what it needs and what it can be given", () => {
+  const body = { properties: { state: { enum: ["open", "closed"] }, due_date: {} } };
+  const { outline } = wordingOf({
+    id: "desk.editTicketComment",
+    description: "Edits the comments of a ticket. Deprecated.",
+    inputSchema: { properties: { ticketId: {}, body }, required: ["ticketId", "body"] },
+  });
+  expect(outline).toMatchObject({
+    object: "comments",
+    needs: "ticket id",
+    takes: "bodi,state,due date",
+    chosen: "state",
+    values: "open close",
+    isDeprecated: true,
+  });
 });

@@ -1,6 +1,6 @@
 import { byId } from "@/lib/platform/page";
-import { NOT_FOR_WEIGHT, sharedTerms } from "./card-fit";
 import type { Match } from "./match";
+import { NOT_FOR_WEIGHT, sharedTerms } from "./measures/card";
 import type { Members } from "./members";
 import { type Scored, sumOf } from "./scores";
 import type { IndexedTool } from "./tool-index";

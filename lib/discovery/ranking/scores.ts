@@ -1,5 +1,4 @@
-import type { Signals } from "../signals";
-import { writes } from "./fit";
+import type { Signal, Signals } from "../signals";
 import type { Profile } from "./profile";
 
 /** One tool against one ask. */
@@ -9,19 +8,21 @@ export interface Scored {
 }
 
 /** The lead in score that makes one tool e times as likely as another. */
-const TEMPERATURE = 0.27;
+export const TEMPERATURE = 0.27;
 /** How much the whole request counts within a part, which may say only "then save it". */
-const CONTEXT = 0.35;
+export const CONTEXT = 0.35;
 /** How fast a part's vote shrinks as its best tool falls behind the best of any part. */
-const FADING = 0.8;
+export const FADING = 0.8;
 const NARROWEST_LEAD = 0.01;
 
 export function sumOf(signals: Signals): number {
-  return Object.values(signals).reduce((sum, share) => sum + share, 0);
+  let sum = 0;
+  for (const signal in signals) sum += signals[signal as Signal] ?? 0;
+  return sum;
 }
 
 /** Turns scores into the chance that each tool is the one wanted. */
-function chancesOf(scores: number[]): number[] {
+export function chancesOf(scores: number[]): number[] {
   const best = Math.max(...scores);
   const odds = scores.map((score) => Math.exp((score - best) / TEMPERATURE));
   const total = odds.reduce((sum, one) => sum + one, 0);
@@ -56,7 +57,7 @@ export function liftsFromParts(whole: Scored[], parts: Scored[][]): number[] {
  */
 export function withReadFirst(scored: Scored[]): Scored[] {
   const best = (among: Scored[]): number => Math.max(...among.map(({ signals }) => sumOf(signals)));
-  const isWrite = ({ profile, signals }: Scored): boolean => writes(profile) && !signals.exactName;
+  const isWrite = ({ profile, signals }: Scored): boolean => profile.writes && !signals.exactName;
   const others = scored.filter((one) => !isWrite(one));
   const excess = best(scored.filter(isWrite)) - best(others) + NARROWEST_LEAD;
   if (others.length === 0 || excess <= 0) return scored;

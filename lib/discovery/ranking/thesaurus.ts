@@ -1,16 +1,6 @@
+import { stem } from "porter2";
+import { ABBREVIATIONS } from "./short-forms";
 import { termsOf } from "./words";
-
-/** Short forms, which the model reads better in full. */
-const ABBREVIATIONS = new Map(
-  `acct:account addr:address admin:administrator app:application appt:appointment
-  auth:authentication cert:certificate config:configuration db:database dept:department
-  dir:directory dm:direct_message doc:document env:environment img:image info:information
-  k8s:kubernetes mr:merge_request msg:message org:organization pic:picture pr:pull_request
-  pwd:password qty:quantity repo:repository stat:statistic txn:transaction var:variable
-  vm:virtual_machine`
-    .split(/\s+/)
-    .map((pair) => pair.replace("_", " ").split(":") as [string, string]),
-);
 
 /** Everyday words and the words that APIs tend to use for them. Not the other way round. */
 const PLAIN_WORDS = `
@@ -48,7 +38,15 @@ export function relatedTerms(term: string): string[] {
   return RELATED.get(term) ?? [];
 }
 
-export function inFull(word: string): string | undefined {
-  const singular = word.endsWith("s") ? ABBREVIATIONS.get(word.slice(0, -1)) : undefined;
-  return ABBREVIATIONS.get(word) ?? (singular && `${singular.replace(/y$/, "ie")}s`);
+const ENDINGS = ["er", "ee", "or", "ment", "ion"];
+
+/** The terms of a word's relatives that stemming keeps apart: `reassign`, `assign` and `assignee`. */
+export function kinOf(word: string): string[] {
+  const term = stem(word);
+  if (term.length < 4) return [];
+  const base = stem(word.replace(/^(re|un|de|dis|up|sub|web)(?=[a-z]{4})/, ""));
+  const root = base.replace(/e$/, "");
+  const longer = ENDINGS.map((ending) => stem(root + ending));
+  const shorter = stem(word.replace(/(?<=[a-z]{4})(er|ee|or)s?$/, ""));
+  return [...new Set([base, ...longer, shorter])].filter((kin) => kin !== term);
 }

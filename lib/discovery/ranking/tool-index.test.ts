@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { modelName } from "@/lib/catalog/tool-name";
-import { readDocument } from "./document";
-import { addTool, createToolIndex, removeTool, toolsNamed } from "./tool-index";
+import { readDocument, textsOf } from "./document";
+import { addTool, createToolIndex, removeTool, setMeaning, toolsNamed } from "./tool-index";
 
 const IDS = ["shop.list", "bank.List", "shop.orders.list", "shop.orders__list", "orders.list"];
 
@@ -9,7 +9,11 @@ function indexed() {
   const index = createToolIndex();
   const tools = IDS.map((id) => {
     const labels = { id, name: modelName(id), sideEffect: "read" as const };
-    return addTool(index, readDocument({ ...labels, description: "", inputSchema: {} }));
+    const reading = readDocument({ ...labels, description: "", inputSchema: {} });
+    const tool = addTool(index, reading);
+    const vectors = new Map(textsOf(reading.passages).map((text) => [text, Int8Array.of(1, 2)]));
+    setMeaning(index, tool, reading.passages, vectors);
+    return tool;
   });
   return { index, tools };
 }
@@ -28,8 +32,11 @@ test.each([
   expect(named.map(({ id }) => id).sort()).toEqual(ids);
 });
 
-test("a tool that is removed leaves no name behind", () => {
+test("a tool that is removed leaves no name or word behind", () => {
   const { index, tools } = indexed();
-  for (const tool of tools) removeTool(index, tool);
-  expect(index.byName.size).toBe(0);
+  const [kept, ...others] = tools;
+  for (const tool of others) removeTool(index, tool);
+  expect([...index.titleWords.byWord.keys()]).toEqual(["list"]);
+  removeTool(index, kept);
+  expect([index.byName.size, index.titleWords.byWord.size]).toEqual([0, 0]);
 });

@@ -2,9 +2,16 @@ import type { SideEffect } from "@/lib/catalog/definition";
 import { conditionsOf } from "./conditions";
 import type { Passages, Reading } from "./document";
 import { addTerms, createTermIndex, removeTerms, type Term, type TermIndex } from "./term-index";
-import { blend, type Vector } from "./vector";
+import {
+  createTitleWords,
+  holdWords,
+  releaseWords,
+  type TitleWord,
+  type TitleWords,
+} from "./title-words";
+import { blend, type Vector, type Weighted } from "./vector";
 import { clearVector, createVectorTable, setVector, type VectorTable } from "./vector-table";
-import { lines, sourceAndName } from "./wording";
+import { type Outline, sourceAndName } from "./wording";
 import { termsOf } from "./words";
 
 /** A card's example of a request that the tool is, or is not, for. */
@@ -15,7 +22,7 @@ export interface Example {
 
 export interface IndexedCard {
   domain: string | undefined;
-  /** Of its job, entities, synonyms and phrases. */
+  /** Of its job, entities and synonyms. */
   terms: Set<string>;
   phrases: Example[];
   notFor: Example[];
@@ -28,10 +35,10 @@ export interface IndexedTool {
   id: string;
   name: string;
   sideEffect: SideEffect;
-  /** The content words of the name, and of the description's first sentence, joined by spaces. */
-  nameWords: string;
-  summaryWords: string;
+  outline: Outline;
   terms: Term[];
+  /** Undefined until the model has read the definition and all of these. */
+  titleWords: TitleWord[] | undefined;
   card: IndexedCard | undefined;
 }
 
@@ -46,6 +53,11 @@ export interface ToolIndex {
   byName: Map<string, IndexedTool[]>;
   words: TermIndex;
   vectors: VectorTable;
+  /** Of each tool's first sentence. */
+  summaries: VectorTable;
+  /** Where each tool that has phrases would be without them. */
+  unphrased: VectorTable;
+  titleWords: TitleWords;
 }
 
 const CARD_WEIGHT = 0.7;
@@ -57,6 +69,9 @@ export function createToolIndex(): ToolIndex {
     byName: new Map(),
     words: createTermIndex(),
     vectors: createVectorTable(),
+    summaries: createVectorTable(),
+    unphrased: createVectorTable(),
+    titleWords: createTitleWords(),
   };
 }
 
@@ -91,7 +106,7 @@ function indexCard({ card, passages }: Reading): IndexedCard | undefined {
   const example = (text: string): Example => ({ terms: [...new Set(termsOf(text))] });
   return {
     domain: domainKey(card.domain),
-    terms: new Set(termsOf(lines(passages.card, passages.phrases))),
+    terms: new Set(termsOf(passages.card ?? "")),
     phrases: (card.phrases ?? []).map(example),
     notFor: (card.notFor ?? []).map(example),
     useInstead: card.useInstead ?? [],
@@ -108,8 +123,8 @@ export function addTool(index: ToolIndex, document: Reading): IndexedTool {
     id,
     name,
     sideEffect,
-    nameWords: wording.nameWords,
-    summaryWords: wording.summaryWords,
+    outline: wording.outline,
+    titleWords: undefined,
     terms: addTerms(index.words, slot, wording),
     card: indexCard(document),
   };
@@ -124,7 +139,9 @@ export function addTool(index: ToolIndex, document: Reading): IndexedTool {
 
 export function removeTool(index: ToolIndex, tool: IndexedTool): void {
   removeTerms(index.words, tool.slot, tool.terms);
-  clearVector(index.vectors, tool.slot);
+  for (const table of [index.vectors, index.summaries, index.unphrased])
+    clearVector(table, tool.slot);
+  releaseWords(index.titleWords, tool.titleWords);
   for (const name of keysOf(tool)) {
     const others = index.byName.get(name)?.filter((namesake) => namesake !== tool) ?? [];
     if (others.length > 0) index.byName.set(name, others);
@@ -146,18 +163,18 @@ export function setMeaning(
 ): void {
   const definition = vectors.get(passages.definition);
   if (!definition) return;
+  setVector(index.summaries, tool.slot, vectors.get(passages.summary) ?? definition);
+  tool.titleWords ??= holdWords(index.titleWords, passages.words, vectors);
   if (!tool.card) {
     setVector(index.vectors, tool.slot, definition);
     return;
   }
-  const phraseWeight = 1 / Math.sqrt(passages.phrases.length + 3);
-  const fromCard = [
-    { vector: passages.card ? vectors.get(passages.card) : undefined, weight: CARD_WEIGHT },
-    ...passages.phrases.map((text) => ({ vector: vectors.get(text), weight: phraseWeight })),
-  ].flatMap(({ vector, weight }) => (vector ? [{ vector, weight }] : []));
-  const mean =
-    fromCard.length > 0 ? blend([{ vector: definition, weight: 1 }, ...fromCard]) : definition;
-  setVector(index.vectors, tool.slot, mean);
+  const weighted = (texts: (string | undefined)[], weight: number): Weighted[] =>
+    texts.flatMap((text) => vectors.get(text ?? "") ?? []).map((vector) => ({ vector, weight }));
+  const own = [{ vector: definition, weight: 1 }, ...weighted([passages.card], CARD_WEIGHT)];
+  const phrases = weighted(passages.phrases, 1 / Math.sqrt(passages.phrases.length + 3));
+  setVector(index.vectors, tool.slot, blend([...own, ...phrases]));
+  if (phrases.length > 0) setVector(index.unphrased, tool.slot, blend(own));
   for (const kind of ["phrases", "notFor"] as const) {
     tool.card[kind].forEach((example, at) => {
       example.vector = vectors.get(passages[kind][at] ?? "")?.slice();

@@ -74,6 +74,11 @@ export function setVector(table: VectorTable, slot: number, vector: Vector): voi
   table.inverseLengths[slot] = 1 / lengthOf(vector);
 }
 
+/** A copy, as long as the table is wide. */
+export function vectorAt({ kernel, width }: VectorTable, slot: number): Vector {
+  return new Int8Array(kernel.memory.buffer, slot * width, width).slice();
+}
+
 export function clearVector(table: VectorTable, slot: number): void {
   if (slot < table.rows) table.inverseLengths[slot] = 0;
 }

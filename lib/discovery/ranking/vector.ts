@@ -11,22 +11,31 @@ export function quantize(values: ArrayLike<number>): Vector {
   return vector;
 }
 
-function dot(left: Vector, right: Vector): number {
-  let sum = 0;
-  for (let at = 0; at < left.length; at++) sum += (left[at] ?? 0) * (right[at] ?? 0);
-  return sum;
-}
-
 export function lengthOf(vector: Vector): number {
-  return Math.sqrt(dot(vector, vector)) || 1;
+  let sum = 0;
+  for (let at = 0; at < vector.length; at++) sum += (vector[at] ?? 0) * (vector[at] ?? 0);
+  return Math.sqrt(sum) || 1;
 }
 
 export function cosine(left: Vector, right: Vector): number {
-  return dot(left, right) / (lengthOf(left) * lengthOf(right));
+  let [product, ofLeft, ofRight] = [0, 0, 0];
+  for (let at = 0; at < left.length; at++) {
+    const one = left[at] ?? 0;
+    const other = right[at] ?? 0;
+    product += one * other;
+    ofLeft += one * one;
+    ofRight += other * other;
+  }
+  return product / (Math.sqrt(ofLeft * ofRight) || 1);
+}
+
+export interface Weighted {
+  vector: Vector;
+  weight: number;
 }
 
 /** The weighted mean of directions. */
-export function blend(parts: { vector: Vector; weight: number }[]): Vector {
+export function blend(parts: Weighted[]): Vector {
   const sum = new Float64Array(parts[0]?.vector.length ?? 0);
   for (const { vector, weight } of parts) {
     const scale = weight / lengthOf(vector);

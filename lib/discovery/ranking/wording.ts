@@ -1,5 +1,8 @@
-import { isJsonObject, type Json, type JsonObject } from "@/lib/platform/json";
+import { stem } from "porter2";
+import type { JsonObject } from "@/lib/platform/json";
 import { cutText } from "@/lib/platform/text";
+import { type Parameter, parametersOf } from "./parameters";
+import { withWordsInFull } from "./short-forms";
 import { isContentWord, spellOut, termsOf, wordsOf } from "./words";
 
 /** The part of a version that search reads. */
@@ -36,28 +39,42 @@ export interface TermCounts {
   lengths: number[];
 }
 
-/** All that search takes from a definition. It is plain JSON, and depends on nothing else. */
-export interface Wording extends TermCounts {
+/** What a tool is and takes, as a few short strings, since a node keeps them for every tool. */
+export interface Outline {
   /** The content words of the name, and of the description's first sentence, joined by spaces. */
   nameWords: string;
   summaryWords: string;
-  /** What the model embeds. */
+  /** The stems of both, in the same order. */
+  titleTerms: string;
+  /** What its verb acts on: `comments`, for "List the comments of an issue". */
+  object: string;
+  /** The terms of each needed argument, and of each other one: `owner,attach id`. */
+  needs: string;
+  takes: string;
+  /** Those with an `enum`, and in the same order the terms of their values: `open close,age`. */
+  chosen: string;
+  values: string;
+  isDeprecated: boolean;
+}
+
+/** All that search takes from a definition. It is plain JSON, and depends on nothing else. */
+export interface Wording extends TermCounts {
+  outline: Outline;
+  /** What the model embeds: the whole, and the first sentence, which remarks would otherwise drown. */
   passage: string;
+  summary: string;
 }
 
 const SUMMARY_WORDS = 16;
+const SUMMARY_LENGTH = 160;
 const DESCRIPTION_LENGTH = 2000;
 const PARAMETER_TEXT_LENGTH = 200;
-const MOST_PARAMETERS = 60;
-const MOST_CHOICES = 30;
-const DEEPEST_SCHEMA = 6;
+const OUTLINED_CHOICES = 12;
 const PASSAGE_LENGTH = 300;
 const PASSAGE_PARAMETERS = 10;
-
-interface Parameter {
-  name: string;
-  text: string;
-}
+/** Where a summary goes on from its object to say whose it is, or where. */
+const AFTER_OBJECT =
+  /(?<!\b(?:list|details|info|information)) (?:of|for|in|on|to|from|by|with|that|which|at|and|or|if|as|into|within|across) /;
 
 function plainText(markup: string, length: number): string {
   const plain = cutText(markup, length * 2)
@@ -68,43 +85,8 @@ function plainText(markup: string, length: number): string {
   return cutText(plain, length);
 }
 
-function resolved(schema: JsonObject, root: JsonObject): JsonObject {
-  if (typeof schema.$ref !== "string") return schema;
-  const [, section = "", key = ""] = schema.$ref.split("/");
-  const definitions = root[section];
-  const target = isJsonObject(definitions) ? definitions[key] : undefined;
-  return isJsonObject(target) ? { ...target, ...schema } : schema;
-}
-
-function textOfParameter(schema: JsonObject): string {
-  const description = typeof schema.description === "string" ? schema.description : "";
-  const choices = Array.isArray(schema.enum) ? schema.enum.slice(0, MOST_CHOICES) : [];
-  const named = choices.filter((choice) => typeof choice === "string");
-  return [plainText(description, PARAMETER_TEXT_LENGTH), ...named].join(" ");
-}
-
-/** Breadth first, so that a huge schema is known by its outermost parameters. */
-function parametersOf(root: JsonObject): Parameter[] {
-  const parameters: Parameter[] = [];
-  const seen = new Set<Json>();
-  let level: Json[] = [root];
-  for (let depth = 0; depth < DEEPEST_SCHEMA; depth++) {
-    const next: Json[] = [];
-    for (const node of level.filter(isJsonObject)) {
-      if (seen.has(node)) continue;
-      seen.add(node);
-      const { properties, items, allOf, anyOf, oneOf } = resolved(node, root);
-      for (const [name, schema] of Object.entries(isJsonObject(properties) ? properties : {})) {
-        if (parameters.length === MOST_PARAMETERS) return parameters;
-        const text = isJsonObject(schema) ? textOfParameter(resolved(schema, root)) : "";
-        parameters.push({ name, text });
-        next.push(schema);
-      }
-      for (const inner of [items, allOf, anyOf, oneOf].flat()) if (inner) next.push(inner);
-    }
-    level = next;
-  }
-  return parameters;
+function textOf({ description, choices }: Parameter): string {
+  return [plainText(description, PARAMETER_TEXT_LENGTH), ...choices].join(" ");
 }
 
 export function lines(...parts: (string | string[] | undefined)[]): string {
@@ -120,9 +102,13 @@ export function sourceAndName(id: string): [source: string, name: string] {
 export function readDefinition({ id, description, inputSchema }: Described): {
   fields: Record<Exclude<Field, "card" | "phrases">, string>;
   passage: string;
+  parameters: Parameter[];
 } {
-  const [source, name] = sourceAndName(id);
-  const text = plainText(description, DESCRIPTION_LENGTH);
+  const [source, given] = sourceAndName(id);
+  const spelled = withWordsInFull(spellOut(given));
+  // As it is given, a name of two humps is also one word.
+  const name = spelled === spellOut(given) ? given : spelled;
+  const text = withWordsInFull(plainText(description, DESCRIPTION_LENGTH));
   const summary = text.split(/(?<=[.!?])\s|\n|。/, 1)[0] ?? "";
   const parameters = parametersOf(inputSchema);
   const parameterNames = parameters.map((parameter) => parameter.name);
@@ -134,10 +120,11 @@ export function readDefinition({ id, description, inputSchema }: Described): {
       summary,
       details: text.slice(summary.length),
       parameterNames: lines(parameterNames),
-      parameterText: lines(parameters.map((parameter) => parameter.text)),
+      parameterText: lines(parameters.map(textOf)),
       context: source,
     },
-    passage: `${spellOut(name)}: ${opening}${takes && ` (${takes})`}`,
+    passage: `${spelled}: ${opening}${takes && ` (${takes})`}`,
+    parameters,
   };
 }
 
@@ -157,13 +144,36 @@ export function countTerms(fields: Fields, before?: TermCounts): TermCounts {
   return { terms: [...counts.keys()], counts: [...counts.values()], lengths };
 }
 
-export function wordingOf(described: Described): Wording {
-  const { fields, passage } = readDefinition(described);
-  const contentWords = (text: string): string[] => wordsOf(text).filter(isContentWord);
+function contentWords(text: string): string[] {
+  return wordsOf(text).filter(isContentWord);
+}
+
+function outlineOf({ fields, parameters }: ReturnType<typeof readDefinition>): Outline {
+  const termsIn = (text: string): string => contentWords(text).map(stem).join(" ");
+  const listOf = (some: Parameter[]): string =>
+    [...new Set(some.map(({ name }) => termsIn(name)))].filter(Boolean).join();
+  const withChoices = parameters.filter(({ choices }) => choices.length > 0);
+  const [object = ""] = wordsOf(fields.summary).slice(1).join(" ").split(AFTER_OBJECT, 1);
+  const name = contentWords(fields.name);
+  const summary = contentWords(fields.summary).slice(0, SUMMARY_WORDS);
   return {
-    ...countTerms(fields),
-    nameWords: contentWords(fields.name).join(" "),
-    summaryWords: contentWords(fields.summary).slice(0, SUMMARY_WORDS).join(" "),
-    passage,
+    nameWords: name.join(" "),
+    summaryWords: summary.join(" "),
+    titleTerms: [...name, ...summary].map(stem).join(" "),
+    object: contentWords(object).slice(0, 5).at(-1) ?? "",
+    needs: listOf(parameters.filter(({ isNeeded }) => isNeeded)),
+    takes: listOf(parameters.filter(({ isNeeded }) => !isNeeded)),
+    chosen: withChoices.map(({ name }) => termsIn(name)).join(),
+    values: withChoices
+      .map(({ choices }) => termsIn(choices.slice(0, OUTLINED_CHOICES).join()))
+      .join(),
+    isDeprecated: /deprecated/i.test(`${fields.name} ${fields.summary} ${fields.details}`),
   };
+}
+
+export function wordingOf(described: Described): Wording {
+  const read = readDefinition(described);
+  const { fields, passage } = read;
+  const summary = cutText(fields.summary, SUMMARY_LENGTH) || spellOut(fields.name) || passage;
+  return { ...countTerms(fields), outline: outlineOf(read), passage, summary };
 }

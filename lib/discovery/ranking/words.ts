@@ -60,9 +60,12 @@ export function termsOf(text: string): string[] {
   return wordsOf(text, true).filter(isContentWord).map(stem);
 }
 
-/** The terms of each two neighbouring words. */
-export function pairsOf(words: string[]): string[] {
-  const terms = words.map(stem);
+export function isPlural(word: string): boolean {
+  return /[^sui]s$/.test(word);
+}
+
+/** Each two neighbouring terms. */
+export function pairsOf(terms: string[]): string[] {
   return terms.slice(1).map((term, at) => `${terms[at]} ${term}`);
 }
 

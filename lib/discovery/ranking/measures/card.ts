@@ -1,34 +1,36 @@
-import type { Signals } from "../signals";
-import { stateFit } from "./conditions";
-import { type Match, similarityOf } from "./match";
-import type { Profile } from "./profile";
-import type { Ask } from "./query";
-import type { Example } from "./tool-index";
-import { cosine, similarity } from "./vector";
+import type { Signals } from "../../signals";
+import { stateFit } from "../conditions";
+import { type Match, similarityOf, similarityTo } from "../match";
+import type { Profile } from "../profile";
+import type { Ask } from "../query";
+import type { Example } from "../tool-index";
+import type { Measures } from "../weights";
+import type { Contest } from "./contest";
 
 const PHRASE_WEIGHT = 2;
-export const NOT_FOR_WEIGHT = 2.5;
-const STATE_WEIGHT = 0.6;
+export const NOT_FOR_WEIGHT = 3.5;
+const STATE_WEIGHT = 0.9;
 
 function ramp(value: number, from: number, to: number): number {
   return Math.min(1, Math.max(0, (value - from) / (to - from)));
-}
-
-function similarityTo({ meaning }: Match, { vector }: Example): number {
-  return meaning && vector ? similarity(cosine(meaning.vector, vector), meaning.scale) : 0;
 }
 
 export function sharedTerms({ concepts }: Ask, example: Example): string[] {
   return example.terms.filter((term) => concepts.some((concept) => concept.term === term));
 }
 
+export function overlapOf(ask: Ask, phrase: Example): number {
+  let shared = 0;
+  for (const { term } of ask.concepts) if (phrase.terms.includes(term)) shared++;
+  return (2 * shared) / (phrase.terms.length + ask.concepts.length || 1);
+}
+
 /** From 0, unless the ask says much the same as one of the phrases, to 1, when it says just that. */
-function attractionOf(match: Match, { tool }: Profile): number {
+export function attractionOf(match: Match, { tool }: Profile): number {
   let best = 0;
   for (const phrase of tool.card?.phrases ?? []) {
-    const shared = sharedTerms(match.ask, phrase).length;
-    const overlap = (2 * shared) / (phrase.terms.length + match.ask.concepts.length || 1);
-    best = Math.max(best, ramp(overlap, 0.4, 1), ramp(similarityTo(match, phrase), 1, 2.2));
+    const overlap = overlapOf(match.ask, phrase);
+    best = Math.max(best, ramp(overlap, 0.4, 1), ramp(similarityTo(match, phrase.vector), 1, 2.2));
   }
   return best;
 }
@@ -47,19 +49,36 @@ function repulsionOf(match: Match, profile: Profile): number {
     const shared = sharedTerms(match.ask, line);
     const counts = shared.some(isApart) || !line.terms.some(isApart);
     const overlap = shared.length / (Math.min(line.terms.length, match.ask.concepts.length) || 1);
-    const close = similarityTo(match, line);
+    const close = similarityTo(match, line.vector);
     const byMeaning = ramp(close, 0.8, 1.3) * ramp(close - own, 0.1, 0.5);
     best = Math.max(best, counts ? ramp(overlap, 0.4, 0.9) : 0, byMeaning);
   }
   return best > 0 ? Math.max(0, best - attractionOf(match, profile) ** 2) : 0;
 }
 
+export function nearestPhraseOf(match: Match, { tool }: Profile): number {
+  return Math.max(
+    0,
+    ...(tool.card?.phrases ?? []).map(({ vector }) => similarityTo(match, vector)),
+  );
+}
+
+export function byPhrases(contest: Contest, profile: Profile): Measures {
+  const { card, slot } = profile.tool;
+  // Phrases lift a tool for any request near its subject, which its rivals must not pay for.
+  if (!card?.phrases.length) return { amongPhrased: contest.sharePhrased };
+  const own = similarityOf(contest, slot) ?? 0;
+  return { nearestPhrase: Math.max(0, nearestPhraseOf(contest, profile) - own) };
+}
+
 /** What the card's examples and preconditions say about one ask. */
 export function cardFitOf(match: Match, profile: Profile, state: string[]): Signals {
   const { card } = profile.tool;
   if (!card) return {};
+  const attraction = attractionOf(match, profile);
   return {
-    phrases: PHRASE_WEIGHT * attractionOf(match, profile) ** 2,
+    // The second share goes only to a request that is all but the phrase itself.
+    phrases: PHRASE_WEIGHT * (attraction ** 2 + attraction ** 8),
     notFor: -NOT_FOR_WEIGHT * repulsionOf(match, profile),
     state: STATE_WEIGHT * stateFit(state, card.preconditions),
   };
