@@ -1,10 +1,10 @@
 // Measures the product's own ranker, with abstention on, and fails where it misses a target.
-//   npm run bench:search -- FOLDER [baselines] [signals] [phrases] [apis] [gitea] [untouched]
+//   npm run bench:search -- FOLDER [baselines] [signals] [phrases] [apis] [gitea] [unread]
 // FOLDER has a subfolder for each public set, with tools.jsonl and dev.jsonl.
 import { withModel } from "./search-quality/cached-model";
 import type { BenchModel } from "./search-quality/product";
 import { benchBaselines, benchPhrases, benchSignals } from "./search-quality/public-sets";
-import { benchFittedApis, benchGitea, benchUntouched } from "./search-quality/real-apis";
+import { benchFittedApis, benchGitea, benchUnread } from "./search-quality/real-apis";
 import { fittedApis, publicSets } from "./search-quality/sets";
 
 const [folder = "", ...asked] = process.argv.slice(2);
@@ -16,7 +16,7 @@ const PARTS = {
   phrases: (model: BenchModel) => benchPhrases(sets, model),
   apis: benchFittedApis,
   gitea: (model: BenchModel) => benchGitea(folder, model),
-  untouched: benchUntouched,
+  unread: benchUnread,
 };
 const unknown = asked.find((name) => !(name in PARTS));
 if (unknown) throw new Error(`"${unknown}" is not one of ${Object.keys(PARTS).join(", ")}.`);

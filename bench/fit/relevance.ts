@@ -6,7 +6,7 @@ import { type Example, minimise } from "./minimise";
 type Kind = keyof Weights["relevance"];
 
 /** Where the line is drawn. Words alone tell too little to decline as much without doing harm. */
-const OFF_TOPIC_DECLINED: Record<Kind, number> = { withMeaning: 0.955, byWords: 0.85 };
+const OFF_TOPIC_DECLINED: Record<Kind, number> = { withMeaning: 0.94, byWords: 0.8 };
 const SMALL = 0.00005;
 /** A relevance of 0 is this far under the line, in log odds. */
 const UNIT = 6;

@@ -8,7 +8,7 @@ import {
   type LabelledRequest,
   type LabelledSet,
   offTopicRequests,
-  untouchedApis,
+  unreadApis,
 } from "./sets";
 
 export interface Outcome {
@@ -121,11 +121,13 @@ export async function benchGitea(folder: string, model: BenchModel): Promise<str
 }
 
 /** Totals alone, so that nobody learns which requests fail. */
-export async function benchUntouched(model: BenchModel): Promise<string[]> {
+export async function benchUnread(model: BenchModel): Promise<string[]> {
   const outcomes: Outcome[] = [];
-  for (const api of untouchedApis()) {
-    outcomes.push(await outcomeOf(api, offTopicRequests("untouched"), model));
+  for (const subfolder of ["untouched", "scored-once"]) {
+    for (const api of unreadApis(subfolder)) {
+      outcomes.push(await outcomeOf(api, offTopicRequests(subfolder), model));
+    }
   }
-  printRows("APIs that nothing was tuned on", outcomes);
+  printRows("APIs whose requests nobody has read", outcomes);
   return outcomes.flatMap(shortfallsOf);
 }

@@ -117,6 +117,7 @@ const IN_DIRECTORY: Record<string, string> = {
   asana: "asana.com",
   bitbucket: "bitbucket.org",
   box: "box.com",
+  calendar: "googleapis.com/calendar",
   digitalocean: "digitalocean.com",
   discourse: "discourse.local",
   docker: "docker.com/engine",
@@ -127,6 +128,7 @@ const IN_DIRECTORY: Record<string, string> = {
   linode: "linode.com",
   mailchimp: "mailchimp.com",
   netlify: "netlify.com",
+  sendgrid: "sendgrid.com",
   slack: "slack.com",
   square: "squareup.com",
   trello: "trello.com",
@@ -154,8 +156,8 @@ export function fittedApis(): LabelledSet[] {
 }
 
 /** Nobody who works on ranking may read these requests, or learn which of them fail. */
-export function untouchedApis(): LabelledSet[] {
-  return apisWithRequestsIn(path.join(REQUESTS, "untouched"));
+export function unreadApis(subfolder: string): LabelledSet[] {
+  return apisWithRequestsIn(path.join(REQUESTS, subfolder));
 }
 
 /** Its spec comes from the program itself. */
