@@ -1,11 +1,13 @@
 // A quick check of the shipped weights with the default model. No weight is fitted on it.
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { declined, meanOf } from "@/bench/search-quality/metrics";
-import { productAnswers, snapshotOf } from "@/bench/search-quality/product";
+import { meaningOf, productAnswers, snapshotOf } from "@/bench/search-quality/product";
 import { offTopicRequests } from "@/bench/search-quality/sets";
 import { calibrate } from "@/lib/discovery/embedding/calibrate";
 import { openLocalModel } from "@/lib/discovery/embedding/local-model";
 import { DEFAULT_MODEL } from "@/lib/discovery/embedding/model";
+import { readQuery } from "@/lib/discovery/ranking/query";
+import { rank } from "@/lib/discovery/ranking/rank";
 import { HELP_DESK } from "./help-desk";
 
 const embedder = openLocalModel(DEFAULT_MODEL);
@@ -100,4 +102,23 @@ test("one tool's phrase finds it for words that no definition has, and costs the
   for (const [request, name] of Object.values(KINDS).flatMap(Object.entries)) {
     expect(await firstFor(members, request), request).toBe(name);
   }
+});
+
+test("a long text is not relevant for being long", async () => {
+  const story = `a slow winter walk past frozen Lake Bled towards old castle walls with 2 tired dogs
+    under grey Alpine clouds beside 3 wooden boats near Villa Rosa where warm cream cake waited for
+    4 hungry cousins from Graz Linz Trieste Zagreb who sang folk songs about brave shepherds`;
+  expect(await firstFor(desk, story.replace(/\s+/g, " "))).toBeUndefined();
+});
+
+test("a huge snapshot declines no sooner than a large one", async () => {
+  const relevances = [];
+  for (const copies of [50, 400]) {
+    const documents = Array.from({ length: copies }, () => HELP_DESK).flat();
+    const members = await snapshotOf(documents, model);
+    const query = readQuery(members, "raise a ticket for the outage");
+    const meaning = await meaningOf(query, model);
+    relevances.push(rank(members, query, { limit: 1, meaning }).relevance);
+  }
+  expect(relevances[1]).toBeGreaterThanOrEqual(relevances[0]);
 });

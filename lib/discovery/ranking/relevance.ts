@@ -14,8 +14,13 @@ type Evidence<Kind extends keyof Weights["relevance"]> = Record<
 
 /** An owner wrote it to be searched for, so it counts for more than a word of the title. */
 const CARD_WORD = 1.5;
-/** A smaller snapshot is held to the same standard, since a wrong tool costs as much there. */
-const FEWEST_COUNTED = 200;
+/**
+ * A smaller snapshot is held to the same standard, since a wrong tool costs as much there. A larger
+ * one is several APIs, and no request is near them all.
+ */
+const TOOLS_COUNTED = { fewest: 200, most: 2000 };
+/** Past this, length is no excuse, or any long text would be relevant. */
+const WORDS_COUNTED = 12;
 /** An ask that is this much like a phrase is one that the owner wants answered. */
 const SAME_AS_PHRASE = 0.6;
 /** How far phrases that are all beside the point can count against tools that are not. */
@@ -74,6 +79,9 @@ export function evidenceOfMeaning(
   const phrases = tools.reduce((sum, { card }) => sum + (card?.phrases.length ?? 0), 0);
   const lead =
     Math.max(...pool.map((profile) => nearestPhraseOf(contest, profile))) - Math.max(...each);
+  const fromPhrases = lead > 0 ? lead : sharePhrased * Math.max(lead, LEAST_FROM_PHRASES);
+  const { fewest, most } = TOOLS_COUNTED;
+  const words = ask.concepts.slice(0, WORDS_COUNTED);
   return {
     ...ofWords,
     // A request of nothing but stop words has none that the catalog lacks.
@@ -84,12 +92,11 @@ export function evidenceOfMeaning(
     doesThatToIt: Number(
       pool.some(({ action, object }) => action === asked && ask.terms.has(object)),
     ),
-    toolCount: Math.log10(Math.max(members.slots.length, FEWEST_COUNTED)),
+    toolCount: Math.log10(Math.min(most, Math.max(fewest, members.slots.length))),
     // Names, numbers and background draw an embedding away from every tool.
-    length: Math.log1p(ask.concepts.length),
-    values: Math.log1p(ask.concepts.filter(({ isValue }) => isValue).length),
-    phraseLead:
-      phrases === 0 ? 0 : lead > 0 ? lead : sharePhrased * Math.max(lead, LEAST_FROM_PHRASES),
+    length: Math.log1p(words.length),
+    values: Math.log1p(words.filter(({ isValue }) => isValue).length),
+    phraseLead: phrases > 0 ? fromPhrases : 0,
     phraseCount: sharePhrased * Math.log10(1 + phrases),
   };
 }
