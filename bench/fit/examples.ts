@@ -14,8 +14,8 @@ interface Setting {
   isByWords?: boolean;
   /** A public set has a tool for nearly anything, so no request is known to be off its topic. */
   isPublic?: boolean;
-  /** Its ranking is too easy to learn from. */
-  isSmall?: boolean;
+  /** Ranking is not learned from it. A small catalog is too easy. */
+  isForDeclining?: boolean;
 }
 
 export interface Examples {
@@ -57,6 +57,11 @@ function withCards(api: LabelledSet, turn: number): LabelledSet[] {
   return [withDrafts(api, phrases), ...others.map((change) => withDrafts(api, phrases, change))];
 }
 
+/** The fit would learn to hold phrases against a tool, which no owner who writes some wants. */
+function hasGaps({ documents }: LabelledSet): boolean {
+  return documents.some(({ card }) => !card);
+}
+
 function settingsOf(sets: LabelledSet[], apis: LabelledSet[]): Setting[] {
   const shareOf = ({ requests }: LabelledSet): number => requests.length / 220;
   return [
@@ -71,11 +76,11 @@ function settingsOf(sets: LabelledSet[], apis: LabelledSet[]): Setting[] {
     ...apis.flatMap((api, turn) => [
       { set: api, share: shareOf(api) },
       { set: api, share: shareOf(api) / 10, isByWords: true },
-      { set: cutDown(api, turn % 2 ? 7 : 25), share: 0.15, isSmall: true },
-      { set: cutDown(api, turn % 2 ? 25 : 7), share: 0.01, isSmall: true, isByWords: true },
+      { set: cutDown(api, turn % 2 ? 7 : 25), share: 0.15, isForDeclining: true },
+      { set: cutDown(api, turn % 2 ? 25 : 7), share: 0.01, isForDeclining: true, isByWords: true },
       ...withCards(api, turn).flatMap((set) => [
-        { set, share: shareOf(api) / 2 },
-        { set, share: shareOf(api) / 20, isByWords: true },
+        { set, share: shareOf(api) / 2, isForDeclining: hasGaps(set) },
+        { set, share: shareOf(api) / 20, isForDeclining: hasGaps(set), isByWords: true },
       ]),
     ]),
   ];
@@ -89,7 +94,7 @@ export async function examplesOf(
 ): Promise<Examples> {
   const examples: Examples = { ranking: [], relevance: [] };
   const offTopic = offTopicRequests();
-  for (const { set, share, isByWords, isPublic, isSmall } of settingsOf(sets, apis)) {
+  for (const { set, share, isByWords, isPublic, isForDeclining } of settingsOf(sets, apis)) {
     const members = await snapshotOf(set.documents, model);
     async function add(all: LabelledRequest[]): Promise<void> {
       const every = Math.ceil(all.length / (isByWords ? MOST_REQUESTS / 4 : MOST_REQUESTS));
@@ -105,7 +110,7 @@ export async function examplesOf(
             share: from.share / (isPublic ? 2 : 1),
           }),
         );
-        if (groups.length > 0 && !isSmall)
+        if (groups.length > 0 && !isForDeclining)
           examples.ranking.push(rankingExample(shortlist, groups, from));
       }
     }

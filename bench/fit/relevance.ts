@@ -36,9 +36,13 @@ export function relevanceExample(
 }
 
 function likeliestAsk({ asks }: RelevanceExample, weights: Float64Array): [odds: number, number[]] {
-  const odds = asks.map((ask) => ask.reduce((sum, one, at) => sum + one * (weights[at] ?? 0), 0));
-  const best = Math.max(...odds);
-  return [best, asks[odds.indexOf(best)] ?? []];
+  let best: [number, number[]] = [Number.NEGATIVE_INFINITY, []];
+  for (const ask of asks) {
+    let odds = 0;
+    for (let at = 0; at < ask.length; at++) odds += (ask[at] ?? 0) * (weights[at] ?? 0);
+    if (odds > best[0]) best = [odds, ask];
+  }
+  return best;
 }
 
 /** The log odds that this share of the off-topic requests stay under. */

@@ -72,13 +72,14 @@ export function evidenceOfMeaning(
   pool: Profile[],
   ofWords: Evidence<"byWords">,
 ): Evidence<"withMeaning"> | undefined {
-  const { ask, asked, members, sharePhrased } = contest;
+  const { ask, asked, members } = contest;
   const tools = pool.map(({ tool }) => tool);
   const { each, typical } = unphrasedSimilarities(contest, tools);
   if (each.length === 0) return undefined;
   const phrases = tools.reduce((sum, { card }) => sum + (card?.phrases.length ?? 0), 0);
   const lead =
     Math.max(...pool.map((profile) => nearestPhraseOf(contest, profile))) - Math.max(...each);
+  const sharePhrased = shareOf(tools, ({ card }) => Boolean(card?.phrases.length));
   const fromPhrases = lead > 0 ? lead : sharePhrased * Math.max(lead, LEAST_FROM_PHRASES);
   const { fewest, most } = TOOLS_COUNTED;
   const words = ask.concepts.slice(0, WORDS_COUNTED);

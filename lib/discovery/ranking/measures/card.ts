@@ -5,7 +5,6 @@ import type { Profile } from "../profile";
 import type { Ask } from "../query";
 import type { Example } from "../tool-index";
 import type { Measures } from "../weights";
-import type { Contest } from "./contest";
 
 const PHRASE_WEIGHT = 2;
 export const NOT_FOR_WEIGHT = 3.5;
@@ -63,12 +62,11 @@ export function nearestPhraseOf(match: Match, { tool }: Profile): number {
   );
 }
 
-export function byPhrases(contest: Contest, profile: Profile): Measures {
+export function byPhrases(match: Match, profile: Profile): Measures {
   const { card, slot } = profile.tool;
-  // Phrases lift a tool for any request near its subject, which its rivals must not pay for.
-  if (!card?.phrases.length) return { amongPhrased: contest.sharePhrased };
-  const own = similarityOf(contest, slot) ?? 0;
-  return { nearestPhrase: Math.max(0, nearestPhraseOf(contest, profile) - own) };
+  if (!card?.phrases.length) return {};
+  const own = similarityOf(match, slot) ?? 0;
+  return { nearestPhrase: Math.max(0, nearestPhraseOf(match, profile) - own) };
 }
 
 /** What the card's examples and preconditions say about one ask. */

@@ -2,7 +2,7 @@ import { stem } from "porter2";
 import { ROUTINE_TERMS } from "../actions";
 import { type Intent, onlyLooks, withoutLeadIn } from "../intent";
 import { type Match, promiseOf, similaritiesIn, similarityOf } from "../match";
-import { heldBy, listedIn, type Profile, shareOf, type Terms } from "../profile";
+import { heldBy, listedIn, type Profile, type Terms } from "../profile";
 import type { Concept } from "../query";
 import type { TitleWord } from "../title-words";
 import { hasVector } from "../vector-table";
@@ -29,8 +29,6 @@ export interface Contest extends Match {
   /** Its similarity to one of those by its row, and to a tool's first sentence by its slot. */
   ofWord(row: number): number;
   ofSummary(slot: number): number;
-  /** The share of the tools whose cards have phrases. */
-  sharePhrased: number;
   /** The arguments that have the verb among their values: `state`, for "close". */
   setByVerb: string[];
   /** What the likeliest tools need the id of. */
@@ -100,7 +98,6 @@ export function contestOf(match: Match, pool: Profile[]): Contest {
     ),
     isVerbATitle: someWriteHas(({ titleTerms }) => titleTerms),
     isVerbAnOption: someWriteHas(({ optionTerms }) => optionTerms),
-    sharePhrased: shareOf(pool, ({ tool }) => Boolean(tool.card?.phrases.length)),
     setByVerb: verb ? argumentsTaking(verb, pool) : [],
     idsWanted: leaders.flatMap(({ profile }) => profile.idsNeeded.flat()),
   };
