@@ -48,8 +48,8 @@ async function storeStandInVectors(ctx: Platform): Promise<void> {
 }
 
 /**
- * Fills a data folder with the catalog that a node would import, less the half hour that the model
- * needs for 100,000 tools: loading a vector and scoring it cost the same whatever its values.
+ * Fills a data folder with the catalog that a node would import, less the time that the model
+ * needs to embed it: loading a vector and scoring it cost the same whatever its values.
  */
 export async function importQuickly(dataDir: string, size: number): Promise<void> {
   const postgres = await startPostgres(dataDir, console.error);

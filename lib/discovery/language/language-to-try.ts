@@ -16,7 +16,7 @@ interface Thread {
 const SAMPLE = 24;
 
 /**
- * The detector's tables take 27 MB, and a third of a second to load. So a process loads them when a
+ * The detector takes about 90 MB, and a third of a second to load. So a process loads it when a
  * search first finds nothing, and on a thread, where that holds up no other request.
  */
 let thread: Thread | undefined;
