@@ -42,11 +42,10 @@ await withModel(async (model) => {
     ["", ...sets.map(({ name }) => name), "mean"],
     ["nDCG@5", ...[...scores, mean(scores)].map(figure)],
   ]);
+  const offTopic = offTopicRequests();
   const outcomes = [];
   for (const api of apis) {
-    outcomes.push(
-      await outcomeOf(api, offTopicRequests(), model, { weights: fitWithout(api.name) }),
-    );
+    outcomes.push(await outcomeOf(api, offTopic, model, { weights: fitWithout(api.name) }));
   }
   printOutcomes("Real APIs, each left out of the fitting", outcomes);
 });

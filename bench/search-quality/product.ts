@@ -1,5 +1,5 @@
 import type { Embedder } from "@/lib/discovery/embedding/embedder";
-import { readDocument, type SearchDocument, textsOf } from "@/lib/discovery/ranking/document";
+import { readDocument, type SearchDocument, textsOfAll } from "@/lib/discovery/ranking/document";
 import type { Meaning } from "@/lib/discovery/ranking/match";
 import { type Members, membersOf } from "@/lib/discovery/ranking/members";
 import { type Query, readQuery, textsToEmbed } from "@/lib/discovery/ranking/query";
@@ -23,7 +23,7 @@ export async function vectorsOf(model: BenchModel, texts: string[]): Promise<Map
 export async function snapshotOf(documents: SearchDocument[], model: BenchModel): Promise<Members> {
   const index = createToolIndex();
   const readings = documents.map(readDocument);
-  const texts = [...new Set(readings.flatMap(({ passages }) => textsOf(passages)))];
+  const texts = textsOfAll(readings.map(({ passages }) => passages));
   const vectors = await vectorsOf(model, texts);
   const slots = Uint32Array.from(readings, (reading) => {
     const tool = addTool(index, reading);

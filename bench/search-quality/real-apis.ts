@@ -98,10 +98,11 @@ function shortfallsOf(outcome: Outcome): string[] {
 
 /** The APIs that the weights were fitted on, with the model and without. */
 export async function benchFittedApis(model: BenchModel): Promise<string[]> {
+  const offTopic = offTopicRequests();
   const [hybrid, lexical]: [Outcome[], Outcome[]] = [[], []];
   for (const api of fittedApis()) {
-    hybrid.push(await outcomeOf(api, offTopicRequests(), model));
-    lexical.push(await outcomeOf(api, offTopicRequests(), model, { isByWords: true }));
+    hybrid.push(await outcomeOf(api, offTopic, model));
+    lexical.push(await outcomeOf(api, offTopic, model, { isByWords: true }));
   }
   printOutcomes("Real APIs that the weights were fitted on", hybrid);
   printOutcomes("The same with no model", lexical);

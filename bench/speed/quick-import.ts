@@ -4,7 +4,7 @@ import { currentMirror } from "@/lib/catalog/mirror";
 import { embedTexts } from "@/lib/discovery/embedding/embed-texts";
 import { liveIndex } from "@/lib/discovery/live/live-index";
 import { readDocuments } from "@/lib/discovery/live/read-documents";
-import { textsOf } from "@/lib/discovery/ranking/document";
+import { textsOfAll } from "@/lib/discovery/ranking/document";
 import type { Vector } from "@/lib/discovery/ranking/vector";
 import { type ActorContext, asSystem } from "@/lib/platform/change";
 import { readConfig } from "@/lib/platform/config";
@@ -39,7 +39,7 @@ async function storeStandInVectors(ctx: Platform): Promise<void> {
   const real: Vector[] = [];
   for (let start = 0; start < versions.length; start += EMBEDDED) {
     const documents = await readDocuments(ctx, versions.slice(start, start + EMBEDDED), () => null);
-    const texts = [...new Set(documents.flatMap(({ reading }) => textsOf(reading.passages)))];
+    const texts = textsOfAll(documents.map(({ reading }) => reading.passages));
     const made = start === 0 ? await embedTexts(model, texts, "background") : undefined;
     real.push(...(made?.values() ?? []));
     const borrowed = texts.map((text, at) => [text, real[at % real.length] as Vector] as const);

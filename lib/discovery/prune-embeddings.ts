@@ -6,7 +6,7 @@ import { sha256 } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
 import { beginRequest } from "@/lib/platform/request";
 import { readDocuments } from "./live/read-documents";
-import { READER, textsOf } from "./ranking/document";
+import { READER, textsOfAll } from "./ranking/document";
 
 const BATCH = 200;
 
@@ -26,7 +26,7 @@ export async function pruneEmbeddings(ctx: Platform): Promise<void> {
   for (let at = 0; at < current.length; at += BATCH) {
     const batch = current.slice(at, at + BATCH);
     const documents = await readDocuments(ctx, batch, ({ tool }) => tool.card);
-    for (const text of documents.flatMap(({ reading }) => textsOf(reading.passages))) {
+    for (const text of textsOfAll(documents.map(({ reading }) => reading.passages))) {
       used.add(sha256(text));
     }
   }

@@ -3,7 +3,7 @@ import { activeVersionOf, currentMirror, type VersionRecord } from "@/lib/catalo
 import type { RequestContext } from "@/lib/platform/request";
 import { inBatches, inSlices } from "@/lib/platform/slices";
 import { embedPassingTexts } from "../embedding/embed-texts";
-import { textsOf } from "../ranking/document";
+import { textsOfAll } from "../ranking/document";
 import { type Members, membersOf } from "../ranking/members";
 import { addTool, type IndexedTool, removeTool, setMeaning } from "../ranking/tool-index";
 import type { Vector } from "../ranking/vector";
@@ -30,7 +30,7 @@ async function indexDrafts(ctx: RequestContext, cards: DraftCards, into: StandIn
     const documents = await readDocuments(ctx, batch, ({ tool }) => cards[tool.id] ?? null);
     const passages = documents.map(({ reading }) => reading.passages);
     const stored = (await readVectors(ctx, live, passages)) ?? new Map<string, Vector>();
-    const missing = passages.flatMap(textsOf).filter((text) => !stored.has(text));
+    const missing = textsOfAll(passages).filter((text) => !stored.has(text));
     const made = await embedPassingTexts(live.model, missing, "background");
     const vectors = new Map([...stored, ...(made ?? [])]);
     await inSlices(documents, ({ version, reading }) => {

@@ -2,7 +2,7 @@ import { readEmbeddings, storeEmbeddings } from "@/lib/catalog/embeddings";
 import type { Platform } from "@/lib/platform/platform";
 import { inBatches, inSlices } from "@/lib/platform/slices";
 import { embedTexts } from "../embedding/embed-texts";
-import { type Passages, textsOf } from "../ranking/document";
+import { type Passages, textsOf, textsOfAll } from "../ranking/document";
 import { setMeaning } from "../ranking/tool-index";
 import type { Vector } from "../ranking/vector";
 import type { Entry, LiveIndex } from "./live-index";
@@ -51,7 +51,7 @@ async function lastingVectors(
 ): Promise<Map<string, Vector> | undefined> {
   if (model.state.status !== "ready") return undefined;
   const { key } = model.state;
-  const stored = await readEmbeddings(ctx, key, [...new Set(texts)]);
+  const stored = await readEmbeddings(ctx, key, texts);
   const missing = texts.filter((text) => !stored.has(text));
   const made = await embedTexts(model, missing, "background");
   if (!made) return undefined;
@@ -73,7 +73,7 @@ export async function embedPending(ctx: Platform, live: LiveIndex): Promise<void
   await live.loadVectors();
   while (live.pending.size > 0 && live.model.state.status === "ready") {
     const batch = firstOf(live.pending, EMBEDDED_AT_ONCE);
-    const texts = batch.flatMap(([, passages]) => textsOf(passages));
+    const texts = textsOfAll(batch.map(([, passages]) => passages));
     const vectors = await lastingVectors(ctx, live, texts);
     if (!vectors) return;
     for (const [entry, passages] of batch) {

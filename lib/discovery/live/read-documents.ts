@@ -7,7 +7,7 @@ import { readWordings, storeWordings } from "@/lib/catalog/wordings";
 import { loggable } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import { inSlices } from "@/lib/platform/slices";
-import { type Passages, READER, type Reading, readingOf, textsOf } from "../ranking/document";
+import { type Passages, READER, type Reading, readingOf, textsOfAll } from "../ranking/document";
 import type { Vector } from "../ranking/vector";
 import { vectorAt } from "../ranking/vector-table";
 import { wordingOf } from "../ranking/wording";
@@ -71,7 +71,7 @@ export async function readVectors(
   if (state.status !== "ready") return undefined;
   // Most words of any batch were in an earlier one.
   const shared = new Map<string, Vector>();
-  const others = [...new Set(passages.flatMap(textsOf))].filter((text) => {
+  const others = textsOfAll(passages).filter((text) => {
     const known = index.titleWords.byWord.get(text);
     if (known) shared.set(text, vectorAt(index.titleWords.vectors, known.row));
     return !known;

@@ -79,3 +79,8 @@ export function readDocument(document: SearchDocument): Reading {
 export function textsOf({ definition, summary, words, card, phrases, notFor }: Passages): string[] {
   return [definition, summary, ...words, ...(card ? [card] : []), ...phrases, ...notFor];
 }
+
+/** Each text once, since documents share most of their words. */
+export function textsOfAll(documents: Passages[]): string[] {
+  return [...new Set(documents.flatMap(textsOf))];
+}

@@ -10,12 +10,17 @@ export type Measures = Partial<Record<Measure, number | boolean>>;
 const SHORT = Math.log(3);
 const LONG = Math.log(20);
 
+/** 0 up to `from`, and 1 from `to` on. */
+export function ramp(value: number, from: number, to: number): number {
+  return Math.min(1, Math.max(0, (value - from) / (to - from)));
+}
+
 /**
  * From 0, for three telling words or fewer, to 1, for twenty or more. Grammar says much about a short
  * request, and little about one that tells a story.
  */
 export function lengthOfAsk(words: number): number {
-  return Math.min(1, Math.max(0, (Math.log(words) - SHORT) / (LONG - SHORT)));
+  return ramp(Math.log(words), SHORT, LONG);
 }
 
 export function weighed(measures: Measures, length: number, { ranking }: Weights): number {

@@ -4,15 +4,11 @@ import { type Match, similarityOf, similarityTo } from "../match";
 import type { Profile } from "../profile";
 import type { Ask } from "../query";
 import type { Example } from "../tool-index";
-import type { Measures } from "../weights";
+import { type Measures, ramp } from "../weights";
 
 const PHRASE_WEIGHT = 2;
 export const NOT_FOR_WEIGHT = 3.5;
 const STATE_WEIGHT = 0.9;
-
-function ramp(value: number, from: number, to: number): number {
-  return Math.min(1, Math.max(0, (value - from) / (to - from)));
-}
 
 export function sharedTerms({ concepts }: Ask, example: Example): string[] {
   return example.terms.filter((term) => concepts.some((concept) => concept.term === term));
