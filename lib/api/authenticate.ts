@@ -1,5 +1,6 @@
 import { findLiveKey, type Key } from "@/lib/identity/keys";
 import type { Principal } from "@/lib/identity/principal";
+import type { Reach } from "@/lib/identity/reach";
 import { verifyJwt } from "@/lib/identity/verify-jwt";
 import { publicUrl } from "@/lib/platform/config";
 import { Failure } from "@/lib/platform/errors";
@@ -70,7 +71,7 @@ function roleOf(caller: Caller): string {
 /** `runId` is the run that the path names, which is the only one a run token opens. */
 export function requireAccess(caller: Caller, access: readonly Access[], runId: unknown): void {
   const role = roleOf(caller);
-  if (role === "admin") return;
+  if (role === "admin" || role === "owner") return;
   if (!access.some((allowed) => allowed === role)) {
     const allowed = [...new Set(["admin", ...access])].join(", ");
     const message = `This route is not open to "${role}" callers. It takes: ${allowed}.`;
@@ -81,9 +82,18 @@ export function requireAccess(caller: Caller, access: readonly Access[], runId: 
   }
 }
 
+export function reachOf(caller: Caller): Reach {
+  if (caller.kind === "operator") {
+    return caller.operator.role === "owner" ? { sources: caller.operator.sources } : {};
+  }
+  if (caller.kind !== "key") return {};
+  const { sources, tenants } = caller.key;
+  return { ...(sources.length > 0 && { sources }), ...(tenants.length > 0 && { tenants }) };
+}
+
 /** Operators and admin keys may read what users typed. */
 export function isOperator(caller: Caller): boolean {
-  return ["admin", "viewer"].includes(roleOf(caller));
+  return ["admin", "owner", "viewer"].includes(roleOf(caller));
 }
 
 export function actorOf(caller: Caller): string {

@@ -1,8 +1,22 @@
 import type { z } from "zod";
+import type { Reach } from "@/lib/identity/reach";
 import type { ErrorCode } from "@/lib/platform/errors";
 
-/** Who may use a route, besides admin keys and admin operators, who may use all. */
+/** Who may use a route, besides admin keys, admins and owners, whom only their reach limits. */
 export type Access = "public" | "admin" | "viewer" | "service" | "run";
+
+type Part = "params" | "query" | "body";
+
+/** What a field of a request can name. `lib/api/require-reach.ts` knows whose each is. */
+export type Noun = "source" | "tool" | "tenant" | "run" | "approval";
+
+/** How a route stays within one kind of limit. With neither field, it touches nothing of the kind. */
+export interface Bounds {
+  /** Fields that name one or many, each of which must be in reach. A path goes through lists. */
+  names?: Record<`${Part}.${string}`, Noun>;
+  /** Its verb leaves out what `ctx.reach` does. */
+  narrows?: true;
+}
 
 /** A route's line in the API reference, from which its parsing, types and docs all come. */
 export interface Contract {
@@ -11,6 +25,8 @@ export interface Contract {
   path: string;
   summary: string;
   access: readonly Access[];
+  /** A caller who is limited to some sources or tenants is refused, unless that limit is here. */
+  reach: { [Limit in keyof Reach]?: Bounds };
   params?: z.ZodType;
   query?: z.ZodType;
   body?: z.ZodType;
@@ -36,8 +52,6 @@ export interface Contract {
 export function contract<const C extends Contract>(declared: C): C {
   return declared;
 }
-
-type Part = "params" | "query" | "body";
 
 /** What a caller sends. */
 export type Sent<C extends Contract, P extends Part> = C[P] extends z.ZodType

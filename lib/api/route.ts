@@ -1,3 +1,4 @@
+import type { Reaching } from "@/lib/identity/reach";
 import type { ActorContext } from "@/lib/platform/change";
 import type { Expected, Tagged } from "@/lib/platform/edits";
 import { searchOnly } from "@/lib/platform/errors";
@@ -5,15 +6,16 @@ import { checkValue } from "@/lib/platform/reading/check-value";
 import type { Repaired } from "@/lib/platform/repair-strings";
 import type { RequestContext } from "@/lib/platform/request";
 import { awaitTurnToRead, charged } from "@/lib/platform/turns";
-import { actorOf, authenticate, type Caller, requireAccess } from "./authenticate";
+import { actorOf, authenticate, type Caller, reachOf, requireAccess } from "./authenticate";
 import type { Contract, Parsed, Reply } from "./contract";
 import { jsonReply } from "./error-reply";
 import { type RouteHandler, routeHandler, type Segments } from "./outgoing";
 import { parse, parseRepaired } from "./parse";
 import { BODY_LIMITS, LARGE_BODY_LIMITS, parseBody, readText } from "./read-body";
+import { requireBounds, requireReach } from "./require-reach";
 import { serveVisit } from "./visit";
 
-export type ApiContext = RequestContext & ActorContext & { caller: Caller };
+export type ApiContext = RequestContext & ActorContext & Reaching & { caller: Caller };
 
 export interface RouteInput<C extends Contract> {
   ctx: ApiContext;
@@ -92,6 +94,8 @@ async function inputOf<C extends Contract>(
   const open = contract.access.includes("public");
   const caller: Caller = open ? { kind: "anonymous" } : await authenticate(ctx, request);
   if (!open) requireAccess(caller, contract.access, params.id);
+  const reach = reachOf(caller);
+  requireBounds(contract, reach);
 
   const query = contract.query && queryOf(request);
   checkValue({ ...params, ...query });
@@ -105,10 +109,11 @@ async function inputOf<C extends Contract>(
     request,
   );
   const { value: body, paths: repairedFields } = await bodyOf(contract, ctx, request);
+  await requireReach({ ...ctx, reach }, contract, { ...address, body });
   // What an operator asked for is seen through, whether or not anyone still waits for it.
   const signal = contract.fromModel ? request.signal : undefined;
   return {
-    ctx: { ...ctx, caller, actor: actorOf(caller), repairedFields, signal },
+    ctx: { ...ctx, caller, reach, actor: actorOf(caller), repairedFields, signal },
     ...address,
     body,
     expected: contract.tagged ? expectedOf(request) : {},

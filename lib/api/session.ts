@@ -7,6 +7,8 @@ export interface SessionOperator {
   id: string;
   email: string;
   role: OperatorRole;
+  /** An owner's. */
+  sources: string[];
 }
 
 export const SESSION_SECONDS = 24 * 60 * 60;
@@ -51,7 +53,7 @@ export async function sessionOperator(
   if (!claims?.sub) return undefined;
   const operator = await ctx.db.operator.findUnique({ where: { id: claims.sub } });
   if (!operator || operator.sessionEpoch !== claims.epoch) return undefined;
-  return { id: operator.id, email: operator.email, role: operator.role };
+  return { id: operator.id, email: operator.email, role: operator.role, sources: operator.sources };
 }
 
 /** Someone who is no operator, and signed in only to confirm a connection. It opens nothing else. */

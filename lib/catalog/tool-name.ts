@@ -11,3 +11,7 @@ export function modelName(toolId: string): string {
   const cleaned = plain.replace(/[^\w-]+/g, "_").slice(0, MAX_LENGTH - HASH_LENGTH - 1);
   return `${cleaned}_${sha256(toolId).slice(0, HASH_LENGTH)}`;
 }
+
+export function sourceOf(toolId: string): string {
+  return toolId.split(".", 1)[0] ?? "";
+}

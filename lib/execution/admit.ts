@@ -2,9 +2,10 @@ import { isDown } from "@/lib/catalog/source-health";
 import { Failure } from "@/lib/platform/errors";
 import type { RunContext } from "@/lib/runs/run-context";
 import type { OpenConnection } from "@/lib/sources/connections/open-connection";
-import { findApproval, reasonToAsk, requestApproval } from "./approval-gate";
+import { findApproval, requestApproval } from "./approval-gate";
 import type { CallOutcome } from "./call-request";
 import { type Claim, claim, findEarlierOutcome } from "./ledger";
+import { reasonToAsk } from "./reason-to-ask";
 import { requireConnection } from "./require-connection";
 import type { SelectedCall } from "./select-call";
 

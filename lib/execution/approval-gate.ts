@@ -1,4 +1,3 @@
-import { evaluateCondition } from "@/lib/access/condition";
 import { Failure } from "@/lib/platform/errors";
 import { newId } from "@/lib/platform/ids";
 import { charged } from "@/lib/platform/turns";
@@ -6,24 +5,8 @@ import { announce } from "@/lib/platform/webhook";
 import type { RunContext } from "@/lib/runs/run-context";
 import type { AwaitingApproval } from "./call-request";
 import type { GrantedApproval } from "./ledger";
+import type { ReasonToAsk } from "./reason-to-ask";
 import type { SelectedCall } from "./select-call";
-
-interface ReasonToAsk {
-  condition: string;
-  conditionFailed: boolean;
-}
-
-/** Undefined if the call needs no approval. A condition that throws asks. */
-export function reasonToAsk(ctx: RunContext, call: SelectedCall): ReasonToAsk | undefined {
-  const { id: tool, approval: condition } = call.version.tool;
-  if (condition === null) return undefined;
-  const result = charged(ctx, () => evaluateCondition(condition, ctx.subject, call.arguments));
-  if (typeof result === "object" && result.limit) {
-    const facts = { requestId: ctx.requestId, tool, limit: result.limit };
-    ctx.log.warn(facts, "an approval condition went over its limit, and so asks");
-  }
-  return result === false ? undefined : { condition, conditionFailed: result !== true };
-}
 
 export function openKeyOf(
   ctx: RunContext,
@@ -63,7 +46,8 @@ export async function requestApproval(
     const { count } = await db.approval.createMany({
       data: {
         ...facts,
-        ...reason,
+        condition: reason.askedBy[0]?.condition,
+        conditionFailed: reason.askedBy[0]?.failed,
         callId: newId("call"),
         openKey: openKeyOf(ctx, call),
         sealedArguments: charged(ctx, () =>

@@ -1,8 +1,8 @@
 import { findVersion } from "@/lib/catalog/old-versions";
 import { type Admitted, admit } from "@/lib/execution/admit";
-import { reasonToAsk } from "@/lib/execution/approval-gate";
 import type { Answer, CallOutcome } from "@/lib/execution/call-request";
 import { callThrough, type Withheld } from "@/lib/execution/call-tool";
+import { reasonToAsk } from "@/lib/execution/reason-to-ask";
 import type { SelectedCall } from "@/lib/execution/select-call";
 import { type Failure, isFailure } from "@/lib/platform/errors";
 import { type JsonObject, parseJson, stringifyJson } from "@/lib/platform/json";

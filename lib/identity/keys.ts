@@ -13,6 +13,8 @@ export interface NewKey {
   name: string;
   principal?: Principal;
   agent?: string;
+  sources?: string[];
+  tenants?: string[];
   expiresAt?: string;
 }
 

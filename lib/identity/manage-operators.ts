@@ -11,17 +11,19 @@ export interface OperatorView {
   id: string;
   email: string;
   role: OperatorRole;
+  sources: string[];
   hasPassword: boolean;
   canSignIn: boolean;
   createdAt: string;
 }
 
 export function operatorView(ctx: Platform, operator: Operator): OperatorView {
-  const { id, email, role, passwordHash, createdAt } = operator;
+  const { id, email, role, sources, passwordHash, createdAt } = operator;
   return {
     id,
     email,
     role,
+    sources,
     hasPassword: passwordHash !== null,
     canSignIn: canSignIn(ctx, operator),
     createdAt: createdAt.toISOString(),

@@ -14,7 +14,7 @@ export function normalizeEmail(email: string): string {
 
 export async function createOperator(
   ctx: ActorContext,
-  request: { email: string; role: OperatorRole; password?: string },
+  request: { email: string; role: OperatorRole; sources?: string[]; password?: string },
 ): Promise<Operator> {
   const email = normalizeEmail(request.email);
   const passwordHash = request.password ? await hashPassword(request.password) : null;
@@ -24,7 +24,7 @@ export async function createOperator(
     }
     await audit(tx, { action: "operator.create", subject: email, after: { role: request.role } });
     return tx.db.operator.create({
-      data: { id: newId("op"), email, role: request.role, passwordHash },
+      data: { id: newId("op"), email, role: request.role, sources: request.sources, passwordHash },
     });
   });
 }

@@ -1,7 +1,7 @@
 import { agentSchema } from "@/lib/access/agent";
+import { sourceOf } from "@/lib/catalog/tool-name";
 import type { Json, JsonObject } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
-import { sourceOf } from "./manifest";
 import { escapeVariables } from "./read/variables";
 import { readStored, type StoredSource } from "./stored";
 import { withoutSecrets } from "./without-secrets";

@@ -41,7 +41,3 @@ export function statedSettings(entry: ToolEntry): ToolEntry {
   );
   return Object.fromEntries(stated);
 }
-
-export function sourceOf(toolId: string): string {
-  return toolId.split(".", 1)[0] ?? "";
-}

@@ -1,7 +1,8 @@
 import { type Agent, parseEntry } from "@/lib/access/agent";
+import { sourceOf } from "@/lib/catalog/tool-name";
 import { matchesGlob } from "@/lib/platform/glob";
 import { didYouMean } from "@/lib/platform/reading/did-you-mean";
-import { type Manifest, type Path, type Problem, sourceOf } from "./manifest";
+import type { Manifest, Path, Problem } from "./manifest";
 
 /** A place in a manifest that names tools. */
 export interface Reference {

@@ -1,6 +1,7 @@
+import { sourceOf } from "@/lib/catalog/tool-name";
 import { editTools } from "@/lib/catalog/update-tool";
 import type { CatalogChange } from "@/lib/platform/change";
-import { sourceOf, type ToolEntry } from "./manifest";
+import type { ToolEntry } from "./manifest";
 
 /**
  * Stores tools' settings even if their source has yet to list them. Such a tool has no version, so it

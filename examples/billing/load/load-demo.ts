@@ -49,7 +49,12 @@ export function evalsFile(): { name: string; text: string } {
 
 /** The demo acts within the node, so it needs no key that its user could revoke. */
 function asDemo(): Promise<ApiContext> {
-  return beginRequest({ ...currentPlatform(), actor: "demo", caller: { kind: "anonymous" } });
+  return beginRequest({
+    ...currentPlatform(),
+    actor: "demo",
+    reach: {},
+    caller: { kind: "anonymous" },
+  });
 }
 
 /** The audit log remembers what was seeded, even after its user has changed or removed it. */

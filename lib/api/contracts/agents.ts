@@ -10,6 +10,7 @@ export const listAgents = contract({
   path: "/api/v1/agents",
   summary: "List the agents",
   access: ["viewer"],
+  reach: {},
   reply: z.object({ items: z.array(namedAgentSchema) }),
 });
 
@@ -18,6 +19,7 @@ export const getAgent = contract({
   path: "/api/v1/agents/{name}",
   summary: "Get an agent",
   access: ["viewer"],
+  reach: {},
   params,
   reply: namedAgentSchema,
   tagged: true,
@@ -28,6 +30,7 @@ export const putAgent = contract({
   path: "/api/v1/agents/{name}",
   summary: "Create or replace an agent, for the runs that start from now on",
   access: ["admin"],
+  reach: {},
   params,
   body: agentSchema,
   reply: namedAgentSchema,
@@ -39,6 +42,7 @@ export const deleteAgent = contract({
   path: "/api/v1/agents/{name}",
   summary: "Delete an agent",
   access: ["admin"],
+  reach: {},
   params,
   reply: z.object({ name: z.string() }),
   tagged: true,

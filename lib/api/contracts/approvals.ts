@@ -40,6 +40,7 @@ export const listApprovals = contract({
   path: "/api/v1/approvals",
   summary: "List the calls that asked for approval, newest first",
   access: ["viewer"],
+  reach: {},
   query: pageQuerySchema.extend({
     status: status.optional(),
     id: z
@@ -55,6 +56,7 @@ export const getApproval = contract({
   path: "/api/v1/approvals/{id}",
   summary: "Get a call that asked for approval, with who made it and why it asked",
   access: ["viewer"],
+  reach: {},
   params: z.object({ id }),
   reply: approvalSchema,
 });
@@ -64,6 +66,7 @@ export const decideApproval = contract({
   path: "/api/v1/approvals/{id}",
   summary: "Approve or deny a call; it is dispatched only when its caller repeats it",
   access: ["admin"],
+  reach: {},
   params: z.object({ id }),
   body: z.strictObject({ decision: z.enum(["approve", "deny"]) }),
   reply: approvalSchema,

@@ -42,6 +42,7 @@ export const applyConfig = contract({
   path: "/api/v1/config/apply",
   summary: "Apply sources, tool settings and agents in one transaction, or none of them",
   access: ["admin"],
+  reach: {},
   body: z.strictObject({
     sources: z.record(sourceNameSchema, sourceEntry).default({}),
     tools: z.record(toolIdSchema, toolPatchSchema).default({}),
@@ -68,6 +69,7 @@ export const exportConfig = contract({
   path: "/api/v1/config",
   summary: "Get sources, tool settings and agents as a config file, with variables for secrets",
   access: ["admin"],
+  reach: {},
   reply: z.object({ sources: jsonObjectSchema, tools: jsonObjectSchema, agents: jsonObjectSchema }),
 });
 
@@ -76,5 +78,6 @@ export const getConfigSchema = contract({
   path: "/api/config.schema.json",
   summary: "Get the JSON Schema of config files, for editors",
   access: ["public"],
+  reach: {},
   reply: jsonObjectSchema,
 });

@@ -12,6 +12,7 @@ const params = z.object({ name: sourceNameSchema });
 const tenant = {
   path: "/api/v1/sources/{name}/connections/{tenant}",
   access: ["service"],
+  reach: {},
   params: params.extend({ tenant: labelSchema }),
 } as const;
 const user = {
@@ -22,6 +23,7 @@ const user = {
 const listing = {
   path: "/api/v1/sources/{name}/listing-connection",
   access: ["admin"],
+  reach: {},
   params,
 } as const;
 
@@ -36,6 +38,7 @@ export const listConnections = contract({
   path: "/api/v1/sources/{name}/connections",
   summary: "List a source's connections by tenant and user, without their secrets",
   access: ["viewer", "service"],
+  reach: {},
   params,
   query: pageQuerySchema.extend({
     tenant: labelSchema.optional(),
@@ -92,6 +95,7 @@ export const confirmConnection = contract({
   path: "/api/v1/connections/confirm",
   summary: "Say who came to the source's confirmUrl, so that their connection counts",
   access: ["service"],
+  reach: {},
   body: z.strictObject({
     code: z.string().min(1).max(1000),
     tenantId: labelSchema,
@@ -121,5 +125,6 @@ export const getClientDocument = contract({
   path: "/api/connections/client.json",
   summary: "Get the client ID metadata document by which authorization servers know Toolcrib",
   access: ["public"],
+  reach: {},
   reply: z.object({ client_id: z.string(), redirect_uris: z.array(z.string()) }),
 });

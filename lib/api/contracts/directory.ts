@@ -11,6 +11,7 @@ const reply = z.object({
 const tenant = {
   path: "/api/v1/tenants/{tenant}",
   access: ["admin"],
+  reach: {},
   params: z.object({ tenant: labelSchema }),
   reply,
   tagged: true,
@@ -28,6 +29,7 @@ export const getTenant = contract({
   method: "GET",
   summary: "Get the directory's record of a tenant",
   access: ["viewer"],
+  reach: {},
   reply: kept,
 });
 
@@ -49,6 +51,7 @@ export const getUser = contract({
   method: "GET",
   summary: "Get the directory's record of a user",
   access: ["viewer"],
+  reach: {},
   reply: kept,
 });
 

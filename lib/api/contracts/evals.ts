@@ -33,6 +33,7 @@ export const startEval = contract({
   path: "/api/v1/evals",
   summary: "Run the release gate on cases, a file or a stored dataset",
   access: ["admin"],
+  reach: {},
   query: z.object({ wait: z.stringbool().default(false) }),
   body: evalRequestSchema,
   reply: reportSchema,
@@ -44,6 +45,7 @@ export const listEvals = contract({
   path: "/api/v1/evals",
   summary: "List the gate's reports, newest first",
   access: ["viewer"],
+  reach: {},
   query: pageQuerySchema.extend({ name: z.string().max(1000).optional() }),
   reply: pageSchema(reportSummarySchema),
 });
@@ -53,6 +55,7 @@ export const getEval = contract({
   path: "/api/v1/evals/{id}",
   summary: "Get a report, or its progress while it runs",
   access: ["viewer"],
+  reach: {},
   params: z.object({ id: idSchema }),
   reply: reportSchema,
 });
@@ -62,6 +65,7 @@ export const listDatasets = contract({
   path: "/api/v1/datasets",
   summary: "List the stored datasets, each with its last report",
   access: ["viewer"],
+  reach: {},
   reply: z.object({
     items: z.array(
       datasetSummarySchema.extend({ writes, lastReport: reportSummarySchema.optional() }),
@@ -74,6 +78,7 @@ export const getDataset = contract({
   path: "/api/v1/datasets/{name}",
   summary: "Get a dataset's cases and thresholds",
   access: ["viewer"],
+  reach: {},
   tagged: true,
   params: datasetParams,
   reply: z.object({
@@ -89,6 +94,7 @@ export const putDataset = contract({
   path: "/api/v1/datasets/{name}",
   summary: "Create a dataset, or replace its cases or thresholds",
   access: ["admin"],
+  reach: {},
   tagged: true,
   params: datasetParams,
   body: givenCasesSchema.refine(({ cases, file }) => !(cases && file), {
@@ -103,6 +109,7 @@ export const deleteDataset = contract({
   path: "/api/v1/datasets/{name}",
   summary: "Delete a dataset and its reports",
   access: ["admin"],
+  reach: {},
   params: datasetParams,
   reply: z.object({ name: z.string() }),
 });
@@ -112,6 +119,7 @@ export const addCase = contract({
   path: "/api/v1/datasets/{name}/cases",
   summary: "Add a case, making the dataset if there is none",
   access: ["admin"],
+  reach: {},
   params: datasetParams,
   query: onlyNewQuery,
   body: caseSchema,
@@ -125,6 +133,7 @@ export const addTracedCase = contract({
   path: "/api/v1/datasets/{name}/traced-cases",
   summary: "Add a traced search as a case, expecting the tool that was then called",
   access: ["admin"],
+  reach: {},
   params: datasetParams,
   query: onlyNewQuery,
   body: z.strictObject({
@@ -146,6 +155,7 @@ export const replaceCase = contract({
   path: "/api/v1/datasets/{name}/cases/{key}",
   summary: "Replace a case",
   access: ["admin"],
+  reach: {},
   params: caseParams,
   body: caseSchema,
   reply: datasetSummarySchema,
@@ -156,6 +166,7 @@ export const removeCase = contract({
   path: "/api/v1/datasets/{name}/cases/{key}",
   summary: "Remove a case",
   access: ["admin"],
+  reach: {},
   params: caseParams,
   reply: datasetSummarySchema,
 });

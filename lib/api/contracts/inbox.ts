@@ -13,6 +13,7 @@ export const listInbox = contract({
   path: "/api/v1/inbox",
   summary: "List missed searches, proposed phrases or confused tools, the most frequent first",
   access: ["viewer"],
+  reach: {},
   query: pageQuerySchema.extend({ kind: inboxKindSchema.default("missed") }),
   reply: inboxSchema,
 });
@@ -22,6 +23,7 @@ export const acceptLessons = contract({
   path: "/api/v1/inbox/accept",
   summary: "Add reviewed wording to cards and close its inbox items, all or nothing",
   access: ["admin"],
+  reach: {},
   body: acceptanceSchema,
   reply: acceptedSchema,
 });
@@ -31,6 +33,7 @@ export const dismissItems = contract({
   path: "/api/v1/inbox/dismiss",
   summary: "Keep items out of the inbox for 30 days",
   access: ["admin"],
+  reach: {},
   body: itemIdsSchema,
   reply: itemIdsSchema,
 });
@@ -40,6 +43,7 @@ export const restoreItems = contract({
   path: "/api/v1/inbox/restore",
   summary: "Bring dismissed items back to the inbox",
   access: ["admin"],
+  reach: {},
   body: itemIdsSchema,
   reply: itemIdsSchema,
 });

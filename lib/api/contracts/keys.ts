@@ -2,6 +2,7 @@ import { z } from "zod";
 import { agentNameSchema } from "@/lib/access/agent";
 import { principalSchema } from "@/lib/identity/principal";
 import { labelSchema, timestampSchema } from "@/lib/platform/schemas";
+import { sourceNameSchema } from "@/lib/sources/config";
 import { contract } from "../contract";
 
 const kind = z.enum(["admin", "service", "personal"]);
@@ -13,6 +14,8 @@ const keySchema = z.object({
   hint: z.string().describe("The key's last characters"),
   principal: principalSchema.nullable(),
   agent: z.string().nullable(),
+  sources: z.array(z.string()).describe("All that an admin key reaches; empty for no limit"),
+  tenants: z.array(z.string()).describe("All that a service key reaches; empty for no limit"),
   createdAt: timestampSchema,
   expiresAt: timestampSchema.nullable(),
   revokedAt: timestampSchema.nullable(),
@@ -23,6 +26,7 @@ export const listKeys = contract({
   path: "/api/v1/keys",
   summary: "List the keys, without their secrets",
   access: ["viewer"],
+  reach: {},
   reply: z.object({ items: z.array(keySchema) }),
 });
 
@@ -31,12 +35,15 @@ export const createKey = contract({
   path: "/api/v1/keys",
   summary: "Create a key; its secret is shown this once",
   access: ["admin"],
+  reach: {},
   body: z
     .strictObject({
       kind,
       name: labelSchema,
       principal: principalSchema.optional(),
       agent: agentNameSchema.optional(),
+      sources: z.array(sourceNameSchema).min(1).max(1000).optional(),
+      tenants: z.array(principalSchema.shape.tenantId).min(1).max(1000).optional(),
       expiresAt: timestampSchema.optional(),
     })
     .refine((key) => (key.kind === "personal") === (key.principal !== undefined), {
@@ -46,6 +53,14 @@ export const createKey = contract({
     .refine((key) => key.kind === "personal" || key.agent === undefined, {
       path: ["agent"],
       error: "is only for a personal key",
+    })
+    .refine((key) => key.kind === "admin" || key.sources === undefined, {
+      path: ["sources"],
+      error: "is only for an admin key",
+    })
+    .refine((key) => key.kind === "service" || key.tenants === undefined, {
+      path: ["tenants"],
+      error: "is only for a service key",
     }),
   reply: keySchema.extend({ key: z.string() }),
   status: 201,
@@ -56,6 +71,7 @@ export const revokeKey = contract({
   path: "/api/v1/keys/{id}",
   summary: "Revoke a key at once",
   access: ["admin"],
+  reach: {},
   params: z.object({ id: z.string().max(100) }),
   reply: keySchema,
 });

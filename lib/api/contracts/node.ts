@@ -8,6 +8,7 @@ export const getHealth = contract({
   path: "/api/health",
   summary: "Check that this node can serve runs",
   access: ["public"],
+  reach: {},
   reply: z.object({
     status: z.enum(["ok", "degraded"]),
     ranker: z.enum(["hybrid", "lexical"]),
@@ -21,6 +22,7 @@ export const getMetrics = contract({
   path: "/api/metrics",
   summary: "Get this node's metrics, for Prometheus",
   access: ["viewer", "service"],
+  reach: {},
   reply: z.string(),
   mediaType: "text/plain; version=0.0.4; charset=utf-8",
   discovery: true,
@@ -31,6 +33,7 @@ export const getPublicKeys = contract({
   path: "/.well-known/jwks.json",
   summary: "Get the public keys that verify Toolcrib-Context",
   access: ["public"],
+  reach: {},
   reply: z.object({ keys: z.array(z.object({ kid: z.string().optional() })) }),
 });
 
@@ -39,5 +42,6 @@ export const getOpenApi = contract({
   path: "/api/openapi.json",
   summary: "Get the OpenAPI document of this API",
   access: ["public"],
+  reach: {},
   reply: jsonObjectSchema,
 });

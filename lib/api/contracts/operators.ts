@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { timestampSchema } from "@/lib/platform/schemas";
+import { sourceNameSchema } from "@/lib/sources/config";
 import { contract } from "../contract";
 
-const roleSchema = z.enum(["viewer", "admin"]);
+const roleSchema = z.enum(["viewer", "owner", "admin"]);
 const passwordSchema = z.string().min(12, "must have at least 12 characters").max(1024);
 const params = z.object({ id: z.string().max(100) });
 
@@ -10,6 +11,7 @@ const operatorSchema = z.object({
   id: z.string(),
   email: z.string(),
   role: roleSchema,
+  sources: z.array(z.string()).describe("All that an owner reaches"),
   hasPassword: z.boolean(),
   canSignIn: z.boolean().describe("They have a password, or single sign-on is set up"),
   createdAt: timestampSchema,
@@ -20,6 +22,7 @@ export const listOperators = contract({
   path: "/api/v1/operators",
   summary: "List the people who can sign in to the console",
   access: ["viewer"],
+  reach: {},
   reply: z.object({ items: z.array(operatorSchema), singleSignOn: z.boolean() }),
 });
 
@@ -28,9 +31,11 @@ export const createOperator = contract({
   path: "/api/v1/operators",
   summary: "Add an operator; without a password they sign in through OIDC only",
   access: ["admin"],
+  reach: {},
   body: z.strictObject({
     email: z.string().trim().max(320).regex(z.regexes.unicodeEmail, "must be an e-mail address"),
     role: roleSchema,
+    sources: z.array(sourceNameSchema).max(1000).optional(),
     password: passwordSchema.optional(),
   }),
   reply: operatorSchema,
@@ -42,6 +47,7 @@ export const setOperatorRole = contract({
   path: "/api/v1/operators/{id}",
   summary: "Change an operator's role; the last admin who can sign in keeps theirs",
   access: ["admin"],
+  reach: {},
   params,
   body: z.strictObject({ role: roleSchema }),
   reply: operatorSchema,
@@ -52,6 +58,7 @@ export const removeOperator = contract({
   path: "/api/v1/operators/{id}",
   summary: "Remove an operator and end their sessions; the last admin who can sign in stays",
   access: ["admin"],
+  reach: {},
   params,
   reply: operatorSchema,
 });
@@ -61,6 +68,7 @@ export const setOperatorPassword = contract({
   path: "/api/v1/operators/{id}/password",
   summary: "Set an operator's password and end their sessions",
   access: ["admin"],
+  reach: {},
   params,
   body: z.strictObject({ password: passwordSchema }),
   reply: operatorSchema,
@@ -71,6 +79,7 @@ export const getAccount = contract({
   path: "/api/v1/account",
   summary: "Get the operator who is signed in",
   access: ["viewer"],
+  reach: { sources: {} },
   reply: operatorSchema,
 });
 
@@ -79,6 +88,7 @@ export const changeOwnPassword = contract({
   path: "/api/v1/account/password",
   summary: "Change the signed-in operator's own password and end their sessions",
   access: ["viewer"],
+  reach: { sources: {} },
   body: z.strictObject({ currentPassword: z.string().max(1024), newPassword: passwordSchema }),
   reply: operatorSchema,
 });

@@ -15,6 +15,7 @@ export const getOverview = contract({
   path: "/api/v1/overview",
   summary: "Get the health of discovery and sources, and what waits for an operator",
   access: ["viewer"],
+  reach: {},
   reply: z.object({
     discovery: z.object({
       status: z.enum(["ok", "degraded"]),
@@ -63,6 +64,7 @@ export const getActivity = contract({
   summary:
     "Get searches, calls, denials, latency and tokens of agents' runs, and the costliest results",
   access: ["viewer"],
+  reach: {},
   query: z.object({ range: rangeSchema.default("24h") }),
   reply: activitySchema,
 });
@@ -83,6 +85,7 @@ export const listAudit = contract({
   path: "/api/v1/audit",
   summary: "List who changed what, newest first",
   access: ["viewer"],
+  reach: {},
   query: pageQuerySchema.extend({
     q: textFilter.describe("Part of the actor, action or subject, or of a key's name"),
     noun: textFilter.describe("What an action begins with, such as `source` for `source.put`"),
@@ -96,6 +99,7 @@ export const getAuditEntry = contract({
   path: "/api/v1/audit/{id}",
   summary: "Get one entry of the audit log",
   access: ["viewer"],
+  reach: {},
   params: z.object({ id: z.coerce.number().int().min(1).max(999_999_999) }),
   reply: auditEntrySchema,
 });
@@ -105,6 +109,7 @@ export const listDirectory = contract({
   path: "/api/v1/directory",
   summary: "List the directory's records, each tenant before its users",
   access: ["viewer"],
+  reach: {},
   query: pageQuerySchema.extend({
     q: textFilter.describe("Part of a tenant's or user's id"),
     tenant: z.string().max(256).optional(),
@@ -125,6 +130,7 @@ export const previewAgent = contract({
   path: "/api/v1/agent-previews",
   summary: "See which tools an agent's entries match and what it costs upfront; saves nothing",
   access: ["viewer"],
+  reach: {},
   body: agentSchema,
   reply: agentPreviewSchema,
 });

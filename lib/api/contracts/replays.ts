@@ -6,6 +6,7 @@ export const replayDraft = contract({
   path: "/api/v1/replays",
   summary: "Replay recent runs and the stored datasets against unsaved rules and cards",
   access: ["viewer"],
+  reach: {},
   body: draftSchema,
   reply: replaySchema,
 });

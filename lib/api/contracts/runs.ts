@@ -22,6 +22,7 @@ export const startRun = contract({
   path: "/api/v1/runs",
   summary: "Start a run, freezing the tools that its principal may use",
   access: ["service"],
+  reach: {},
   body: runRequestSchema
     .extend({
       principal: principalSchema.optional(),
@@ -50,6 +51,7 @@ export const getRunRequest = contract({
   path: "/api/v1/runs/{id}/request",
   summary: "Get the request that started a run, without what the directory filled in",
   access: ["viewer"],
+  reach: {},
   params: runParamsSchema,
   reply: recalledRequestSchema,
 });
@@ -59,6 +61,7 @@ export const searchTools = contract({
   path: "/api/v1/runs/{id}/search",
   summary: "Search a run's snapshot for the tools that fit a task",
   access: ["run"],
+  reach: {},
   params: runParamsSchema,
   body: searchRequestSchema,
   fromModel: true,
@@ -72,6 +75,7 @@ export const callTool = contract({
   path: "/api/v1/runs/{id}/calls",
   summary: "Call a tool of a run's snapshot",
   access: ["run"],
+  reach: {},
   params: runParamsSchema,
   body: callRequestSchema,
   fromModel: true,
@@ -98,6 +102,7 @@ export const readResult = contract({
   path: "/api/v1/runs/{id}/results/{resultId}",
   summary: "Read the whole of a result that was shortened or projected; calls no backend",
   access: ["run"],
+  reach: {},
   params: runParamsSchema.extend({ resultId: z.string().max(100) }),
   body: readRequestSchema,
   fromModel: true,

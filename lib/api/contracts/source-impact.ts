@@ -7,6 +7,7 @@ export const previewSourceChange = contract({
   path: "/api/v1/sources/{name}/impact",
   summary: "See whom the sync after a change to a source would affect; saves nothing",
   access: ["admin"],
+  reach: {},
   params: updateSource.params,
   body: updateSource.body,
   reply: z.object({

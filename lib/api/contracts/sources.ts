@@ -26,6 +26,7 @@ export const listSources = contract({
   path: "/api/v1/sources",
   summary: "List the sources, with their health and last sync",
   access: ["viewer"],
+  reach: {},
   reply: z.object({ items: z.array(sourceViewSchema) }),
 });
 
@@ -34,6 +35,7 @@ export const getSource = contract({
   path: "/api/v1/sources/{name}",
   summary: "Get a source, without its secrets",
   access: ["viewer"],
+  reach: {},
   params,
   reply: sourceViewSchema,
   tagged: true,
@@ -44,6 +46,7 @@ export const putSource = contract({
   path: "/api/v1/sources/{name}",
   summary: "Create a source or replace its configuration, contacting nobody",
   access: ["admin"],
+  reach: {},
   params,
   body: sourceBodySchema,
   reply: sourceViewSchema,
@@ -57,6 +60,7 @@ export const updateSource = contract({
   path: "/api/v1/sources/{name}",
   summary: "Change some of a source's fields, keeping the others and its stored secrets",
   access: ["admin"],
+  reach: {},
   params,
   body: sourcePatchSchema.extend({ access }),
   reply: sourceViewSchema,
@@ -69,6 +73,7 @@ export const getSourceDependents = contract({
   path: "/api/v1/sources/{name}/dependents",
   summary: "Count the live runs that hold a source's tools, and name the agents that list them",
   access: ["viewer"],
+  reach: {},
   params,
   reply: z.object({ liveRuns: z.int(), agents: z.array(z.string()) }),
 });
@@ -78,6 +83,7 @@ export const deleteSource = contract({
   path: "/api/v1/sources/{name}",
   summary: "Delete a source and revoke its tools; their cards and history are kept",
   access: ["admin"],
+  reach: {},
   params,
   reply: z.object({ name: z.string(), removed: z.int() }),
   tagged: true,
@@ -88,6 +94,7 @@ export const syncSource = contract({
   path: "/api/v1/sources/{name}/sync",
   summary: "Sync a source's tools into the catalog",
   access: ["admin"],
+  reach: {},
   params,
   query: z.object({ wait: z.stringbool().default(false), force: z.stringbool().default(false) }),
   reply: z.union([
@@ -103,6 +110,7 @@ export const listSyncs = contract({
   path: "/api/v1/sources/{name}/syncs",
   summary: "List a source's recent syncs, newest first",
   access: ["viewer"],
+  reach: {},
   params,
   reply: z.object({ items: z.array(syncSchema) }),
 });

@@ -16,6 +16,7 @@ export const searchCatalog = contract({
   path: "/api/v1/tool-search",
   summary: "Search the whole catalog as an operator, with facets",
   access: ["viewer"],
+  reach: {},
   query: toolFilterSchema.extend(pageQuerySchema.shape),
   reply: toolSearchSchema,
 });
@@ -25,6 +26,7 @@ export const rebuildToolIndex = contract({
   path: "/api/v1/tool-search/rebuild",
   summary: "Drop the console's search index and build it anew from Postgres",
   access: ["admin"],
+  reach: {},
   reply: z.object({ status: z.literal("queued") }),
   acceptedStatus: "queued",
 });
@@ -34,6 +36,7 @@ export const updateTools = contract({
   path: "/api/v1/tools",
   summary: "Enable or disable many tools, or set their rule or domain, in one transaction",
   access: ["admin"],
+  reach: {},
   body: z
     .strictObject({
       ids: z.array(toolIdSchema).min(1).max(10_000).optional(),
@@ -58,6 +61,7 @@ export const listLookAlikes = contract({
   path: "/api/v1/tools/{id}/look-alikes",
   summary: "List the other tools that a request in this tool's own words would find",
   access: ["viewer"],
+  reach: {},
   params: toolParams,
   reply: z.object({
     items: z.array(
@@ -81,6 +85,7 @@ export const previewRank = contract({
   path: "/api/v1/tools/{id}/rank-previews",
   summary: "See where a request ranks a tool, with its saved card and a draft; saves nothing",
   access: ["viewer"],
+  reach: {},
   params: toolParams,
   body: z.strictObject({ query: z.string().trim().min(1).max(4000), card: cardSchema.nullish() }),
   reply: z.object({

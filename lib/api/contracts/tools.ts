@@ -47,6 +47,7 @@ export const listTools = contract({
   path: "/api/v1/tools",
   summary: "List the tools in the catalog, or those that have left their source",
   access: ["viewer"],
+  reach: {},
   query: pageQuerySchema.extend({
     source: z.string().optional(),
     removed: z.stringbool().optional(),
@@ -59,6 +60,7 @@ export const updateTool = contract({
   path: "/api/v1/tools/{id}",
   summary: "Replace a tool's card, rule, approval or other settings; null clears one",
   access: ["admin"],
+  reach: {},
   params: toolParams,
   query: z.object({
     checkIds: z
@@ -78,6 +80,7 @@ export const getTool = contract({
   path: "/api/v1/tools/{id}",
   summary: "Get a tool's card, rule and other settings",
   access: ["viewer"],
+  reach: {},
   params: toolParams,
   reply: toolSettingsSchema.extend({
     name: z.string(),
@@ -107,6 +110,7 @@ export const previewOverlay = contract({
   path: "/api/v1/tools/{id}/overlay-previews",
   summary: "See a tool as the model would with this overlay; saves nothing",
   access: ["viewer"],
+  reach: {},
   params: toolParams,
   body: checkedOverlaySchema,
   reply: z.object({
@@ -131,6 +135,7 @@ export const listCardRevisions = contract({
   path: "/api/v1/tools/{id}/card-revisions",
   summary: "List a card's history, newest first",
   access: ["viewer"],
+  reach: {},
   params: toolParams,
   query: pageQuerySchema,
   reply: pageSchema(

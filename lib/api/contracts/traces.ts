@@ -14,6 +14,7 @@ export const listRuns = contract({
   path: "/api/v1/runs",
   summary: "List runs, newest first, counting `total` up to 1,000",
   access: ["viewer"],
+  reach: {},
   query: runsQuerySchema,
   reply: pageSchema(runSummarySchema).extend({ totalIsExact: z.boolean() }),
 });
@@ -23,6 +24,7 @@ export const getTrace = contract({
   path: "/api/v1/runs/{id}/trace",
   summary: "Get what happened at each boundary of a run",
   access: ["service", "viewer"],
+  reach: {},
   params,
   reply: traceSchema,
 });
@@ -32,6 +34,7 @@ export const listEligible = contract({
   path: "/api/v1/runs/{id}/eligible",
   summary: "List the tool versions in a run's snapshot",
   access: ["service", "viewer"],
+  reach: {},
   params,
   query: pageQuerySchema,
   reply: pageSchema(versionRefSchema.extend({ name: z.string(), digest: z.string() })),
@@ -43,6 +46,7 @@ export const explainTool = contract({
   summary:
     "Explain why a tool was in or out of a run's snapshot and searches, by the rules of that time",
   access: ["viewer"],
+  reach: {},
   params,
   query: z.object({
     tool: z.string().trim().min(1).max(1000).describe("An id or a name"),
@@ -56,6 +60,7 @@ export const previewSnapshot = contract({
   path: "/api/v1/snapshots/preview",
   summary: "Explain each tool in or out of the snapshot that a run would get, and start no run",
   access: ["viewer"],
+  reach: {},
   body: runRequestSchema,
   reply: previewSchema,
 });

@@ -38,6 +38,7 @@ export const listVersions = contract({
   path: "/api/v1/tools/{id}/versions",
   summary: "List a tool's versions, newest first, with the live runs that hold each",
   access: ["viewer"],
+  reach: {},
   params: toolParams,
   query: pageQuerySchema,
   reply: pageSchema(
@@ -62,6 +63,7 @@ export const getVersion = contract({
   path: "/api/v1/tools/{id}/versions/{version}",
   summary: "Get a version with its exact definition",
   access: ["viewer"],
+  reach: {},
   tagged: true,
   params: versionParams,
   reply: versionSchema.extend({
@@ -85,6 +87,7 @@ export const activateVersion = contract({
   path: "/api/v1/tools/{id}/versions/{version}/activate",
   summary: "Activate a version that waits for review, or go back to an earlier one",
   access: ["admin"],
+  reach: {},
   params: versionParams,
   reply: versionStateSchema,
 });
@@ -94,6 +97,7 @@ export const deprecateVersion = contract({
   path: "/api/v1/tools/{id}/versions/{version}/deprecate",
   summary: "Keep a version out of new runs, and end it for the others at its sunset",
   access: ["admin"],
+  reach: {},
   tagged: true,
   params: versionParams,
   body: z
@@ -115,6 +119,7 @@ export const revokeVersion = contract({
   path: "/api/v1/tools/{id}/versions/{version}/revoke",
   summary: "Revoke a version at once, for every run that holds it",
   access: ["admin"],
+  reach: {},
   params: versionParams,
   body: z.strictObject({ reason, replacement: toolIdSchema.optional() }),
   reply: versionStateSchema,
@@ -125,6 +130,7 @@ export const listReviews = contract({
   path: "/api/v1/reviews",
   summary: "List the versions that wait for review, by tool, with what each changes",
   access: ["viewer"],
+  reach: {},
   query: pageQuerySchema.extend({ source: z.string().max(200).optional() }),
   reply: pageSchema(
     z.object({
@@ -152,6 +158,7 @@ export const decideReviews = contract({
   path: "/api/v1/reviews",
   summary: "Activate or reject many versions that wait for review, all or none",
   access: ["admin"],
+  reach: {},
   body: z
     .strictObject({
       decision: z.enum(["activate", "reject"]),

@@ -1,6 +1,7 @@
 import type { Agent } from "@/lib/access/agent";
 import type { AccessRule } from "@/lib/access/rule";
 import type { PlannedChange } from "@/lib/api/contracts/config";
+import { sourceOf } from "@/lib/catalog/tool-name";
 import { canonicalJson } from "@/lib/platform/json";
 import type { SourceConfig } from "@/lib/sources/config";
 import type { ConnectionSettings } from "@/lib/sources/connections/config";
@@ -10,7 +11,6 @@ import {
   type Manifest,
   type Problem,
   type SourceEntry,
-  sourceOf,
   statedSettings,
   type ToolEntry,
 } from "../manifest";
