@@ -13,6 +13,7 @@ import { Kbd } from "@/components/ui/kbd";
 import { useDebounced } from "@/components/ui/use-debounced";
 import { leave } from "./account-menu";
 import { DESTINATIONS, runHref, toolHref } from "./navigation";
+import { useAllowed } from "./operator";
 import { THEMES } from "./themes";
 
 interface Choice {
@@ -97,6 +98,7 @@ function ChoiceRow({ choice, onChosen }: { choice: Choice; onChosen: () => void 
 function useChoices(text: string): [heading: string, choices: Choice[]][] {
   const router = useRouter();
   const { setTheme } = useTheme();
+  const pages = useAllowed(DESTINATIONS);
   const q = useDebounced(text, 80);
   const tools = useApiQuery(
     "GET /api/v1/tool-search",
@@ -119,7 +121,7 @@ function useChoices(text: string): [heading: string, choices: Choice[]][] {
   const groups: Record<string, Choice[]> = {
     Runs: /^run_\S+$/.test(text) ? [link(`Open ${text}`, Activity, runHref(text))] : [],
     Pages: matching([
-      ...DESTINATIONS.map((page) => ({
+      ...pages.map((page) => ({
         ...link(page.label, page.icon, page.href),
         shortcut: page.key,
       })),

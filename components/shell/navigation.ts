@@ -16,6 +16,7 @@ import {
   Users,
   Wrench,
 } from "lucide-react";
+import type { Route } from "@/components/api/routes";
 
 export interface Destination {
   href: string;
@@ -23,45 +24,83 @@ export interface Destination {
   icon: LucideIcon;
   /** Pressed after `g`, it goes there. */
   key: string;
+  /** It is offered only to those who may use this route. */
+  needs?: Route;
 }
 
 export const NAVIGATION: { heading?: string; pages: Destination[] }[] = [
   {
     pages: [
       { href: "/", label: "Overview", icon: LayoutDashboard, key: "h" },
-      { href: "/inbox", label: "Inbox", icon: Inbox, key: "i" },
-      { href: "/approvals", label: "Approvals", icon: ShieldCheck, key: "v" },
+      { href: "/inbox", label: "Inbox", icon: Inbox, key: "i", needs: "GET /api/v1/inbox" },
+      {
+        href: "/approvals",
+        label: "Approvals",
+        icon: ShieldCheck,
+        key: "v",
+        needs: "GET /api/v1/approvals",
+      },
     ],
   },
   {
     heading: "Catalog",
     pages: [
-      { href: "/tools", label: "Tools", icon: Wrench, key: "t" },
-      { href: "/sources", label: "Sources", icon: Plug, key: "s" },
-      { href: "/agents", label: "Agents", icon: Bot, key: "a" },
+      { href: "/tools", label: "Tools", icon: Wrench, key: "t", needs: "GET /api/v1/tool-search" },
+      { href: "/sources", label: "Sources", icon: Plug, key: "s", needs: "GET /api/v1/sources" },
+      { href: "/agents", label: "Agents", icon: Bot, key: "a", needs: "GET /api/v1/agents" },
     ],
   },
   {
     heading: "Inspect",
     pages: [
-      { href: "/runs", label: "Runs", icon: Activity, key: "r" },
-      { href: "/preview", label: "Preview", icon: ScanEye, key: "p" },
-      { href: "/evals", label: "Evals", icon: FlaskConical, key: "e" },
-      { href: "/audit", label: "Audit log", icon: ScrollText, key: "l" },
+      { href: "/runs", label: "Runs", icon: Activity, key: "r", needs: "GET /api/v1/runs" },
+      {
+        href: "/preview",
+        label: "Preview",
+        icon: ScanEye,
+        key: "p",
+        needs: "POST /api/v1/snapshots/preview",
+      },
+      {
+        href: "/evals",
+        label: "Evals",
+        icon: FlaskConical,
+        key: "e",
+        needs: "GET /api/v1/datasets",
+      },
+      {
+        href: "/audit",
+        label: "Audit log",
+        icon: ScrollText,
+        key: "l",
+        needs: "GET /api/v1/audit",
+      },
     ],
   },
   {
     heading: "Access",
     pages: [
-      { href: "/directory", label: "Directory", icon: Building2, key: "d" },
-      { href: "/keys", label: "Keys", icon: KeyRound, key: "k" },
-      { href: "/operators", label: "Operators", icon: Users, key: "o" },
+      {
+        href: "/directory",
+        label: "Directory",
+        icon: Building2,
+        key: "d",
+        needs: "GET /api/v1/directory",
+      },
+      { href: "/keys", label: "Keys", icon: KeyRound, key: "k", needs: "GET /api/v1/keys" },
+      {
+        href: "/operators",
+        label: "Operators",
+        icon: Users,
+        key: "o",
+        needs: "GET /api/v1/operators",
+      },
     ],
   },
   {
     heading: "Develop",
     pages: [
-      { href: "/connect", label: "Connect", icon: Cable, key: "c" },
+      { href: "/connect", label: "Connect", icon: Cable, key: "c", needs: "GET /api/v1/agents" },
       { href: "/reference", label: "API reference", icon: BookOpen, key: "f" },
     ],
   },

@@ -3,7 +3,7 @@
 import { createContext, type ReactNode, use } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import { isApiError } from "@/components/api/request";
-import type { Reply } from "@/components/api/routes";
+import type { Reply, Route } from "@/components/api/routes";
 import { ErrorState } from "@/components/ui/states";
 
 type Operator = Reply<"GET /api/v1/account">;
@@ -29,6 +29,17 @@ export function useOperator(): Operator {
   const operator = use(OperatorContext);
   if (!operator) throw new Error("useOperator works only inside <SignedIn>.");
   return operator;
+}
+
+/** Whether the server lets this operator use a route. An owner may, on their own sources only. */
+export function useMay(route: Route): boolean {
+  return useOperator().routes.includes(route);
+}
+
+/** Those of the pages, tabs or commands whose route this operator may use. */
+export function useAllowed<T extends { needs?: Route }>(offered: readonly T[]): T[] {
+  const { routes } = useOperator();
+  return offered.filter(({ needs }) => !needs || routes.includes(needs));
 }
 
 export function useIsAdmin(): boolean {

@@ -3,7 +3,7 @@
 import { Menu, Search } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { Dialog } from "radix-ui";
-import { type ReactNode, useEffect, useReducer, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useReducer, useState } from "react";
 import { NewKeyNotices } from "@/components/keys/new-keys";
 import { Button } from "@/components/ui/button";
 import { OVERLAY_CLASSES } from "@/components/ui/dialog";
@@ -11,6 +11,7 @@ import { isTyping } from "@/components/ui/input";
 import { CommandPalette } from "./command-palette";
 import { Logo } from "./logo";
 import { DESTINATIONS } from "./navigation";
+import { useAllowed } from "./operator";
 import { Sidebar } from "./sidebar";
 import { useSteadyClicks } from "./use-steady-clicks";
 
@@ -19,6 +20,8 @@ const CHORD_MS = 1500;
 /** Ctrl or ⌘ with K toggles the palette; `g` and then a page's key goes to that page. */
 function useShortcuts(togglePalette: () => void): void {
   const router = useRouter();
+  const pages = useAllowed(DESTINATIONS);
+  const pageOf = useEffectEvent((pressed: string) => pages.find(({ key }) => key === pressed));
   useEffect(() => {
     let chordEndsAt = 0;
     function onKeyDown(event: KeyboardEvent): void {
@@ -28,7 +31,7 @@ function useShortcuts(togglePalette: () => void): void {
         togglePalette();
       }
       if (modified || event.altKey || isTyping(event)) return;
-      const page = DESTINATIONS.find(({ key }) => key === event.key);
+      const page = pageOf(event.key);
       if (page && event.timeStamp < chordEndsAt) router.push(page.href);
       chordEndsAt = event.key === "g" ? event.timeStamp + CHORD_MS : 0;
     }

@@ -7,7 +7,8 @@ import type { ReactNode } from "react";
 import { Kbd } from "@/components/ui/kbd";
 import { AccountMenu } from "./account-menu";
 import { Logo } from "./logo";
-import { NAVIGATION } from "./navigation";
+import { DESTINATIONS, NAVIGATION } from "./navigation";
+import { useAllowed } from "./operator";
 
 interface SidebarProps {
   onSearch: () => void;
@@ -16,6 +17,11 @@ interface SidebarProps {
 
 export function Sidebar({ onSearch, onNavigate }: SidebarProps): ReactNode {
   const area = `/${usePathname().split("/")[1]}`;
+  const allowed = useAllowed(DESTINATIONS);
+  const groups = NAVIGATION.map(({ heading, pages }) => ({
+    heading,
+    pages: pages.filter((page) => allowed.includes(page)),
+  })).filter(({ pages }) => pages.length > 0);
   return (
     <div className="flex h-full flex-col gap-2 p-3">
       <div className="px-1.5 py-1.5">
@@ -31,7 +37,7 @@ export function Sidebar({ onSearch, onNavigate }: SidebarProps): ReactNode {
         <Kbd>{navigator.userAgent.includes("Mac") ? "⌘K" : "Ctrl K"}</Kbd>
       </button>
       <nav aria-label="Console" className="-mx-1 flex-1 space-y-3 overflow-y-auto p-1">
-        {NAVIGATION.map(({ heading, pages }) => (
+        {groups.map(({ heading, pages }) => (
           <div key={heading ?? ""}>
             {heading && <p className="px-2 pb-1 text-muted text-xs">{heading}</p>}
             <ul aria-label={heading}>

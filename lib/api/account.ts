@@ -1,8 +1,35 @@
-import { Failure } from "@/lib/platform/errors";
-import type { Caller } from "./authenticate";
+import { getOperator, type OperatorView } from "@/lib/identity/manage-operators";
+import { Failure, isFailure } from "@/lib/platform/errors";
+import type { Platform } from "@/lib/platform/platform";
+import { type Caller, reachOf, requireAccess } from "./authenticate";
+import type { Contract } from "./contract";
+import { contracts } from "./contracts";
+import { requireBounds } from "./require-reach";
 import type { SessionOperator } from "./session";
 
 export function signedInOperator(caller: Caller): SessionOperator {
   if (caller.kind === "operator") return caller.operator;
   throw new Failure("forbidden", "A key has no account. This route is for a console session.");
+}
+
+/** Asks the checks that a request meets, so the console cannot disagree with them. */
+function mayUse(caller: Caller, contract: Contract): boolean {
+  if (contract.access.includes("public")) return true;
+  try {
+    requireAccess(caller, contract.access, undefined);
+    requireBounds(contract, reachOf(caller));
+    return true;
+  } catch (error) {
+    if (isFailure(error, "forbidden")) return false;
+    throw error;
+  }
+}
+
+export async function getAccount(
+  ctx: Platform & { caller: Caller },
+): Promise<OperatorView & { routes: string[] }> {
+  const routes = Object.values<Contract>(contracts)
+    .filter((contract) => mayUse(ctx.caller, contract))
+    .map(({ method, path }) => `${method} ${path}`);
+  return { ...(await getOperator(ctx, signedInOperator(ctx.caller).id)), routes };
 }

@@ -77,10 +77,12 @@ export const setOperatorPassword = contract({
 export const getAccount = contract({
   method: "GET",
   path: "/api/v1/account",
-  summary: "Get the operator who is signed in",
+  summary: "Get the operator who is signed in, and the routes that they may use",
   access: ["viewer"],
   reach: { sources: {} },
-  reply: operatorSchema,
+  reply: operatorSchema.extend({
+    routes: z.array(z.string()).describe("Each as a method and a path, such as `GET /api/v1/keys`"),
+  }),
 });
 
 export const changeOwnPassword = contract({
