@@ -2,6 +2,7 @@ import type { Exclusion } from "@/lib/access/eligibility";
 import { shortfallOf, wordExclusion } from "@/lib/access/exclusion-words";
 import { GAP_WORDS, type UsedConnection } from "@/lib/catalog/connection-view";
 import type { Trace } from "@/lib/runs/read-trace";
+import { answerCodes } from "@/lib/traces/answer-codes";
 import type { AnyDetail, TraceEvent } from "@/lib/traces/event";
 import { languageHint } from "@/lib/traces/language-hint";
 import { lookedUpBy } from "@/lib/traces/look-up";
@@ -86,6 +87,7 @@ function subjectOf(event: TraceEvent): string {
   return [
     query === undefined ? tool.join(" ") : JSON.stringify(oneLine(query, WIDTH)),
     lookedUpBy(event) && "schema look-up",
+    answerCodes(detail),
     ...argumentNotes(detail),
     resultText(detail),
     unavailable && `unavailable: ${versions(unavailable)}`,

@@ -14,6 +14,7 @@ import {
 import { Fact, Facts } from "@/components/ui/card";
 import { Id } from "@/components/ui/code";
 import { QueryState, Skeleton } from "@/components/ui/states";
+import { answerCodes } from "@/lib/traces/answer-codes";
 import { Check, Exclusions, Values } from "./conditions";
 import type { DetailProps } from "./requests";
 import { ResultFacts } from "./result-facts";
@@ -23,6 +24,7 @@ export function CallDetail({ trace, request }: DetailProps): ReactNode {
   const { first, last, detail } = request;
   const { toolId, version } = first;
   const filled = detail.pinned?.filter((path) => path !== detail.failedPin) ?? [];
+  const answered = answerCodes(detail);
   return (
     <>
       <Exclusions exclusions={detail.exclusions} />
@@ -35,6 +37,7 @@ export function CallDetail({ trace, request }: DetailProps): ReactNode {
       )}
       {last.outcome === "tool_not_found" && <NotFound trace={trace} request={request} />}
       <Facts className="empty:hidden">
+        {answered && <Fact label="Backend answered">{answered}</Fact>}
         {detail.paths && (
           <Fact label="Wrong at">
             <Values values={detail.paths} missing={() => true} />

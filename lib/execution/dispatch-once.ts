@@ -138,10 +138,14 @@ export function dispatchOnce(
     };
     const address = addressOf(call, connection);
     const outcome = await send({ ...ctx, traceparent }, call, claim);
-    event.detail = { callId, source: tool.source.name, dispatched: outcome.kind !== "not_sent" };
+    const { httpStatus, rpcCode } = outcome;
+    const dispatched = outcome.kind !== "not_sent";
+    event.detail = { callId, source: tool.source.name, dispatched, httpStatus, rpcCode };
+    event.attributes["http.response.status_code"] = httpStatus;
+    event.attributes["rpc.response.status_code"] = rpcCode?.toString();
     if (connection) {
       event.detail.connection = connection.traced;
-      if (event.detail.dispatched) noteUse(ctx, connection);
+      if (dispatched) noteUse(ctx, connection);
       const lack = await lackAfter(outcome, connection);
       if (lack) {
         await keepLedger(ctx, claim, () => release(ctx, claim));

@@ -53,8 +53,17 @@ export type ToolResult = { content: JsonObject[]; structuredContent?: Json };
 /** What an HTTP API said beside the body: its paging, location, etag and retry headers. */
 export type HttpHead = { status: number; headers: Record<string, string> };
 
+/** The numbers that a backend answered with, whatever we make of them. They are always traced. */
+export interface AnswerCodes {
+  /** Of an MCP server, only a refusal's: its tools' own errors all come with 200. */
+  httpStatus?: number;
+  rpcCode?: number;
+}
+
+export type DispatchOutcome = Ending & AnswerCodes;
+
 /** A `reason` is our own wording: it is traced, so it holds no argument, result or secret. */
-export type DispatchOutcome =
+type Ending =
   | {
       kind: "answered";
       isError: boolean;

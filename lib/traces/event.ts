@@ -171,6 +171,8 @@ export const traceEventSchema = z.discriminatedUnion("stage", [
     connectionGap: explanation.connectionGap,
     ...fitting,
     dispatched: z.boolean().describe("Whether the call may have reached the backend"),
+    httpStatus: z.int().describe("What the backend answered; of an MCP server, only a refusal"),
+    rpcCode: z.int().describe("The code of an MCP server's JSON-RPC error"),
     reason: explanation.reason,
   }),
 ]);

@@ -12,7 +12,13 @@ export interface HttpRequest {
 export type Head = { status: number; headers: Record<string, string | string[] | undefined> };
 export type Reply = Head & { kind: "reply"; body: Buffer };
 export type TooLarge = Head & { kind: "too_large" };
-export type Unanswered = { kind: "not_sent" | "no_answer"; reason: string; unconnected?: boolean };
+export type Unanswered = {
+  kind: "not_sent" | "no_answer";
+  reason: string;
+  unconnected?: boolean;
+  /** Set if an answer began. */
+  httpStatus?: number;
+};
 export type Exchange = Reply | TooLarge | Unanswered;
 
 export interface ExchangeOptions {
@@ -51,6 +57,7 @@ export function exchange(
     const unanswered = (reason: string): Unanswered => ({
       kind: inFlight ? "no_answer" : "not_sent",
       reason,
+      ...(head.status >= 200 && { httpStatus: head.status }),
     });
     const cancel = (): void => abandon(unanswered(CANCELLED));
     const expire = (): void => abandon(unanswered(inFlight ? TIMED_OUT : "connecting timed out"));

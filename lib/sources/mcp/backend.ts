@@ -24,7 +24,8 @@ import { listTools } from "./list-tools";
 import { encodeParam, mirroredHeaders } from "./mirrored-headers";
 import type { McpRequest, Session } from "./session";
 import { connectStdio } from "./stdio";
-import { toOutcome } from "./to-outcome";
+import { codesOf, toOutcome } from "./to-outcome";
+import type { Reply } from "./transport";
 
 // `npx` and `uvx` may have to download the server first.
 const MIN_PROCESS_START_MS = 120_000;
@@ -105,9 +106,11 @@ async function callOver(
   }
   try {
     const { reply } = await channel.call((session) => requestFor(dispatch, session), dispatch);
-    return refusalOfUser(dispatch, reply) ?? toOutcome(reply);
+    return { ...(refusalOfUser(dispatch, reply) ?? toOutcome(reply)), ...codesOf(reply) };
   } catch (error) {
-    return refusalOfUser(dispatch, error) ?? { kind: "not_sent", reason: reasonOf(error) };
+    const unsent = refusalOfUser(dispatch, error) ?? { kind: "not_sent", reason: reasonOf(error) };
+    // A handshake that was refused has the refusal as its cause.
+    return { ...unsent, ...(isFailure(error) && codesOf(error.cause as Reply | undefined)) };
   }
 }
 

@@ -78,7 +78,7 @@ function toFailure(refusal: Refusal, config: McpSource): Failure {
   }
   const cause = "cause" in refusal ? refusal.cause : undefined;
   if (typeof cause === "object") return cause;
-  if ("reason" in refusal && cause !== "nonsense") return notConnected(refusal.reason);
+  if ("reason" in refusal && cause !== "nonsense") return notConnected(refusal.reason, refusal);
   return new Failure(
     "invalid_source",
     "What answers at the source's url does not speak a known revision of MCP; it may be a web page. Check its path, which is often /mcp or /sse.",

@@ -24,7 +24,7 @@ const HANDLER_CODES = new Set([-32601, -32602, -32603]);
 export function classifyHttpRefusal(refusal: HttpRefusal): Refusal {
   const { status, body, inSession, renewable, retryAfter } = refusal;
   if (isGatewayError(status)) {
-    return { kind: "no_answer", reason: `a gateway answered HTTP ${status}` };
+    return { kind: "no_answer", reason: `a gateway answered HTTP ${status}`, httpStatus: status };
   }
   if (status === 401 && renewable) {
     return { kind: "expired", reason: "it refused our OAuth token (HTTP 401)", status };

@@ -49,6 +49,7 @@ describe.each(["sessions-json", "modern-json", "sse"])("over %s", (transport) =>
     };
     const text = "The backend answered HTTP 429.\nThe tool did not run. Try again after 7 s.";
     expect(await refused(429, { "retry-after": "7" })).toEqual({
+      httpStatus: 429,
       kind: "answered",
       isError: true,
       turnedAway: true,
@@ -70,6 +71,7 @@ describe.each(["sessions-json", "modern-json", "sse"])("over %s", (transport) =>
       Boolean(response.writeHead(429, { "retry-after": "7" }).end());
     expect(await call()).toEqual({
       kind: "not_sent",
+      httpStatus: 429,
       reason: "it answered HTTP 429; try again after 7 s",
     });
   });

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from "@/lib/platform/json";
 import { cutText } from "@/lib/platform/text";
-import { type DispatchOutcome, MAX_ANSWER_BYTES } from "@/lib/sources/backend";
+import { type AnswerCodes, type DispatchOutcome, MAX_ANSWER_BYTES } from "@/lib/sources/backend";
 import { whenToRetry } from "./http-refusal";
 import type { Reply } from "./transport";
 
@@ -35,6 +35,17 @@ export function toOutcome(reply: Reply): DispatchOutcome {
     default:
       return { kind: reply.kind, reason: reply.reason };
   }
+}
+
+export function codesOf(reply: Reply | undefined): AnswerCodes {
+  if (!reply) return {};
+  const status = "httpStatus" in reply ? reply.httpStatus : "status" in reply && reply.status;
+  const code = "code" in reply && reply.code;
+  return {
+    ...(status && status >= 300 && { httpStatus: status }),
+    // The server chooses it, and anything but a small whole number could be a value.
+    ...(typeof code === "number" && (code | 0) === code && { rpcCode: code }),
+  };
 }
 
 function fromRpcError({ code, message, data }: Extract<Reply, { kind: "rpc_error" }>): Answered {

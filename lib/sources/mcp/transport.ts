@@ -28,6 +28,7 @@ export type Refusal = Exclude<Reply, { kind: "result" }>;
 export interface Unanswered {
   kind: "not_sent" | "no_answer";
   reason: string;
+  httpStatus?: number;
   /** A `Failure` says why no credential could be had. */
   cause?: "timeout" | "cancelled" | "nonsense" | Failure;
 }

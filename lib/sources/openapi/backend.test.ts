@@ -157,6 +157,7 @@ describe("answers", () => {
     const { outcome } = await callServer(handle);
     expect(outcome).toEqual({
       kind: "answered",
+      httpStatus: 200,
       isError: true,
       result: text(expect.stringContaining("10 MB")),
       http: { status: 200, headers: {} },

@@ -72,6 +72,7 @@ export function openOpenApiBackend(config: OpenApiSource, hooks: BackendHooks): 
     });
     const outcome = readAnswer(reply, request, sideEffect, dispatch.textOnly);
     const stale = !url && reply.kind === "reply" && suggestsChangedSpec(reply.status);
+    if ("status" in reply) outcome.httpStatus = reply.status;
     return stale && outcome.kind === "answered" ? { ...outcome, stale } : outcome;
   }
 

@@ -61,9 +61,12 @@ export function openSender(agent: Dispatcher, config: OpenApiSource): Send {
     let atHome = true;
     let redirects = 0;
     let renewals = 0;
+    /** Of the answer that had the request sent again. */
+    let httpStatus: number | undefined;
     const failed = (reason: string): Unanswered => ({
       kind: redirects === 0 ? "not_sent" : "no_answer",
       reason,
+      httpStatus,
     });
 
     for (;;) {
@@ -88,6 +91,7 @@ export function openSender(agent: Dispatcher, config: OpenApiSource): Send {
       const outgoing = { method: request.method, url: target, headers, body: request.body };
       const reply = await exchange(agent, outgoing, { maxBytes, deadline, signal });
       if (!("status" in reply)) return reply.kind === "not_sent" ? failed(reply.reason) : reply;
+      httpStatus = reply.status;
       if (reply.status !== 401 && authorized) credentials.confirm();
       // A 401 says that the request was not applied, so a write may go again too.
       const isStale =
@@ -100,7 +104,7 @@ export function openSender(agent: Dispatcher, config: OpenApiSource): Send {
       const next = redirected ? webUrl(location, url) : undefined;
       if (!next || (staysHome && next.origin !== url.origin)) {
         const whole = reply.kind === "reply" ? await decompress(reply, maxBytes) : reply;
-        if (!("status" in whole)) return whole;
+        if (!("status" in whole)) return { ...whole, httpStatus };
         const asked = (): URL => new URL(secrets.removeFrom(url.href));
         const shown = shownHeaders(reply, secrets);
         return Object.assign(whole, { asked, shown, redirects, atHome });
