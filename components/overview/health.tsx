@@ -34,7 +34,7 @@ export function Health({ overview }: { overview: Overview }): ReactNode {
   );
 }
 
-function rankingOf({ ranker, model, pending, reason }: Overview["discovery"]): string {
+function rankingOf({ ranker, model, pending = 0, reason }: Overview["discovery"]): string {
   if (ranker === "lexical") return `Ranks by words alone. ${reason ?? ""}`;
   const behind = pending > 0 ? `; ${formatCount(pending, "tool")} still to embed` : "";
   return `Ranks by words and by meaning, with ${model}${behind}`;

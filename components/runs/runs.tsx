@@ -28,8 +28,10 @@ function countColumn(
     header,
     align: "right",
     hideBelow: field === "eligibleCount" ? "xl" : "md",
-    cell: (run) => (
-      <span className={run[field] ? undefined : "text-muted"}>{formatNumber(run[field])}</span>
+    cell: ({ [field]: count }) => (
+      <span className={count ? undefined : "text-muted"}>
+        {count === undefined ? "–" : formatNumber(count)}
+      </span>
     ),
   };
 }

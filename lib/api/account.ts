@@ -17,7 +17,7 @@ function mayUse(caller: Caller, contract: Contract): boolean {
   if (contract.access.includes("public")) return true;
   try {
     requireAccess(caller, contract.access, undefined);
-    requireBounds(contract, reachOf(caller));
+    requireBounds(contract, { caller, reach: reachOf(caller) });
     return true;
   } catch (error) {
     if (isFailure(error, "forbidden")) return false;

@@ -96,6 +96,10 @@ export function isOperator(caller: Caller): boolean {
   return ["admin", "owner", "viewer"].includes(roleOf(caller));
 }
 
+export function operatorIdOf(caller: Caller): string | undefined {
+  return caller.kind === "operator" ? caller.operator.id : undefined;
+}
+
 export function actorOf(caller: Caller): string {
   if (caller.kind === "key") return `key:${caller.key.name}`;
   return caller.kind === "operator" ? caller.operator.email : caller.kind;

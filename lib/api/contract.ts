@@ -8,15 +8,33 @@ export type Access = "public" | "admin" | "viewer" | "service" | "run";
 type Part = "params" | "query" | "body";
 
 /** What a field of a request can name. `lib/api/require-reach.ts` knows whose each is. */
-export type Noun = "source" | "tool" | "tenant" | "run" | "approval";
+export type Noun =
+  | "source"
+  | "tool"
+  | "pointedTool"
+  | "tenant"
+  | "principalToken"
+  | "run"
+  | "ownRun"
+  | "approval"
+  | "inboxItem";
 
-/** How a route stays within one kind of limit. With neither field, it touches nothing of the kind. */
+/** How a route stays within one kind of limit. With no field, it touches nothing of the kind. */
 export interface Bounds {
   /** Fields that name one or many, each of which must be in reach. A path goes through lists. */
   names?: Record<`${Part}.${string}`, Noun>;
+  /** Fields that may have only these values. With none, the field must be left out. */
+  only?: Record<`${Part}.${string}`, readonly string[]>;
+  /** A key with this limit is refused, and a person's console session is not. */
+  sessionOnly?: true;
   /** Its verb leaves out what `ctx.reach` does. */
   narrows?: true;
 }
+
+/** The commonest bounds: of a route under a source's path, under a tool's, and of a listing. */
+export const OWN_SOURCE = { names: { "params.name": "source" } } as const satisfies Bounds;
+export const OWN_TOOL = { names: { "params.id": "tool" } } as const satisfies Bounds;
+export const NARROWED = { narrows: true } as const satisfies Bounds;
 
 /** A route's line in the API reference, from which its parsing, types and docs all come. */
 export interface Contract {

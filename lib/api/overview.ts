@@ -1,6 +1,9 @@
+import type { AlertKind } from "@/lib/catalog/alerts";
 import { outOfService, pendingVersions } from "@/lib/catalog/list-reviews";
 import { discoveryHealth } from "@/lib/discovery/discovery-health";
 import { indexState } from "@/lib/discovery/operator-search/index-state";
+import type { Reaching } from "@/lib/identity/reach";
+import type { Alert } from "@/lib/platform/generated/client";
 import type { Platform } from "@/lib/platform/platform";
 import type { RequestContext } from "@/lib/platform/request";
 import { listSources } from "@/lib/sources/list-sources";
@@ -9,6 +12,10 @@ import type { Reply } from "./contract";
 import type { getOverview } from "./contracts/overview";
 
 type Overview = Reply<typeof getOverview>;
+type Context = RequestContext & Reaching;
+type OpenAlert = Alert & { total: number };
+
+const OF_NO_SOURCE: AlertKind = "index_mismatch";
 
 /** Longer than reconciliation takes to restart a schedule that a dead node broke. */
 const OVERDUE_MS = 120_000;
@@ -36,14 +43,30 @@ async function progressOf(ctx: Platform, sources: SourceView[]): Promise<Overvie
   };
 }
 
-export async function readOverview(ctx: RequestContext): Promise<Overview> {
-  const unresolved = { openKey: { not: null } };
-  const [sources, newestAlerts, alerts, pending, approvals, outages] = await Promise.all([
+/** An alert's subject begins with its source's name, unless it is about the console's index. */
+function openAlerts({ db, reach }: Context): Promise<OpenAlert[]> {
+  const sources = reach.sources ?? null;
+  return db.$queryRaw`
+    SELECT id, kind, subject, message, raised_at AS "raisedAt", count(*) OVER ()::int AS total
+    FROM alerts WHERE open_key IS NOT NULL AND (${sources}::text[] IS NULL
+      OR kind <> ${OF_NO_SOURCE} AND substring(subject FROM '^[^. ]*') = ANY(${sources}::text[]))
+    ORDER BY raised_at DESC LIMIT 50`;
+}
+
+async function pendingApprovals({ db, reach }: Context): Promise<number> {
+  const sources = reach.sources ?? null;
+  const [{ total }] = await db.$queryRaw<[{ total: number }]>`
+    SELECT count(*)::int AS total FROM approvals WHERE status = 'pending' AND expires_at > now()
+      AND (${sources}::text[] IS NULL OR split_part(tool_id, '.', 1) = ANY(${sources}::text[]))`;
+  return total;
+}
+
+export async function readOverview(ctx: Context): Promise<Overview> {
+  const [sources, newestAlerts, pending, approvals, outages] = await Promise.all([
     listSources(ctx),
-    ctx.db.alert.findMany({ where: unresolved, orderBy: { raisedAt: "desc" }, take: 50 }),
-    ctx.db.alert.count({ where: unresolved }),
+    openAlerts(ctx),
     pendingVersions(ctx),
-    ctx.db.approval.count({ where: { status: "pending", expiresAt: { gt: new Date() } } }),
+    pendingApprovals(ctx),
     ctx.db.outage.groupBy({ by: "sourceName", _count: true }),
   ]);
   const stopped = new Map<string, number>();
@@ -51,7 +74,7 @@ export async function readOverview(ctx: RequestContext): Promise<Overview> {
     stopped.set(tool.source.name, (stopped.get(tool.source.name) ?? 0) + 1);
   }
   return {
-    discovery: discoveryHealth(ctx),
+    discovery: { ...discoveryHealth(ctx), ...(ctx.reach.sources && { pending: undefined }) },
     toolIndex: await indexState(ctx),
     sources: sources.map((source) => ({
       name: source.name,
@@ -62,7 +85,7 @@ export async function readOverview(ctx: RequestContext): Promise<Overview> {
       sync: syncStateOf(source),
       syncedAt: source.lastSync?.finishedAt ?? null,
     })),
-    open: { alerts, reviews: pending.length, approvals },
+    open: { alerts: newestAlerts[0]?.total ?? 0, reviews: pending.length, approvals },
     newestAlerts: newestAlerts.map(({ id, kind, subject, message, raisedAt }) => ({
       id,
       kind,

@@ -95,7 +95,7 @@ async function inputOf<C extends Contract>(
   const caller: Caller = open ? { kind: "anonymous" } : await authenticate(ctx, request);
   if (!open) requireAccess(caller, contract.access, params.id);
   const reach = reachOf(caller);
-  requireBounds(contract, reach);
+  requireBounds(contract, { caller, reach });
 
   const query = contract.query && queryOf(request);
   checkValue({ ...params, ...query });
@@ -109,7 +109,7 @@ async function inputOf<C extends Contract>(
     request,
   );
   const { value: body, paths: repairedFields } = await bodyOf(contract, ctx, request);
-  await requireReach({ ...ctx, reach }, contract, { ...address, body });
+  await requireReach({ ...ctx, caller, reach }, contract, { ...address, body });
   // What an operator asked for is seen through, whether or not anyone still waits for it.
   const signal = contract.fromModel ? request.signal : undefined;
   return {

@@ -1,8 +1,13 @@
 import { verifyJwt } from "@/lib/identity/verify-jwt";
+import { isRunOf } from "@/lib/runs/owners-run";
+import { readTrace, type Trace } from "@/lib/runs/read-trace";
+import { type RecalledRequest, recallRequest } from "@/lib/runs/recall-request";
 import { type Attempt, enterRun, type RunContext } from "@/lib/runs/run-context";
 import type { RunRequest } from "@/lib/runs/run-request";
 import { getRun } from "@/lib/runs/run-store";
 import { type StartedRun, startRun } from "@/lib/runs/start-run";
+import { traceInReach } from "@/lib/runs/trace-in-reach";
+import { isOperator, operatorIdOf } from "./authenticate";
 import type { ApiContext } from "./route";
 
 /** A run token has brought its run along; an admin names one. */
@@ -20,6 +25,24 @@ export async function startRunForCaller(
   { principalToken = "", ...request }: Partial<RunRequest> & { principalToken?: string },
 ): Promise<StartedRun> {
   const principal = request.principal ?? (await verifyJwt(ctx, principalToken));
-  const kind = ctx.caller.kind === "operator" ? "playground" : "agent";
-  return startRun(ctx, { ...request, principal }, kind);
+  if (ctx.caller.kind !== "operator") return startRun(ctx, { ...request, principal });
+  const { sources } = ctx.reach;
+  const owner = sources && { id: ctx.caller.operator.id, sources };
+  return startRun(ctx, { ...request, principal }, "playground", owner);
+}
+
+export async function readTraceForCaller(ctx: ApiContext, id: string): Promise<Trace> {
+  const trace = await readTrace(ctx, id, { forOperator: isOperator(ctx.caller) });
+  return ctx.reach.sources ? traceInReach(ctx, trace, operatorIdOf(ctx.caller)) : trace;
+}
+
+export async function recallRequestForCaller(
+  ctx: ApiContext,
+  id: string,
+): Promise<RecalledRequest> {
+  const recalled = await recallRequest(ctx, id);
+  if (!ctx.reach.sources || isRunOf(await getRun(ctx, id), operatorIdOf(ctx.caller)))
+    return recalled;
+  const { principal, environment, workflow, stage, limits } = recalled.request;
+  return { ...recalled, request: { principal, environment, workflow, stage, limits } };
 }

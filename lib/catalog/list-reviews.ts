@@ -1,3 +1,4 @@
+import { type Reaching, reachesSource } from "@/lib/identity/reach";
 import { byId, type Page, type PageQuery, pageOfSorted } from "@/lib/platform/page";
 import type { RequestContext } from "@/lib/platform/request";
 import { inSlices } from "@/lib/platform/slices";
@@ -19,8 +20,10 @@ export interface PendingReview {
 }
 
 /** A tool has at most one. */
-export async function pendingVersions(ctx: RequestContext): Promise<VersionRecord[]> {
-  return (await currentMirror(ctx)).versions.filter(({ status }) => status === "pending");
+export async function pendingVersions(ctx: RequestContext & Reaching): Promise<VersionRecord[]> {
+  return (await currentMirror(ctx)).versions.filter(
+    ({ status, tool }) => status === "pending" && reachesSource(ctx.reach, tool.source.name),
+  );
 }
 
 /** Those whose tool no new run gets until they are activated. */
@@ -63,7 +66,7 @@ async function reviewsOf(ctx: RequestContext, pending: VersionRecord[]): Promise
 }
 
 export async function listReviews(
-  ctx: RequestContext,
+  ctx: RequestContext & Reaching,
   { source, ...query }: PageQuery & { source?: string },
 ): Promise<Page<PendingReview> & { outOfService: number }> {
   const pending = (await pendingVersions(ctx)).filter(

@@ -1,3 +1,4 @@
+import type { Reaching } from "@/lib/identity/reach";
 import { decodeCursor, type Page, type PageQuery, pageOf } from "@/lib/platform/page";
 import type { Platform } from "@/lib/platform/platform";
 import type { Card } from "./card";
@@ -7,12 +8,14 @@ import type { ToolSummary } from "./tool-summary";
 
 /** Tools that their sources list, by id. With `removed`, those that have left instead. */
 export async function listTools(
-  ctx: Platform,
+  ctx: Platform & Reaching,
   { source, removed, limit, cursor }: PageQuery & { source?: string; removed?: boolean },
 ): Promise<Page<ToolSummary>> {
   // A config file can give settings to a tool that no source has listed yet. That one has not left.
   const left = { listedDigest: null, versions: { some: {} } };
-  const where = { sourceName: source, ...(removed ? left : { listedDigest: { not: null } }) };
+  const { sources } = ctx.reach;
+  const sourceName = { equals: source, in: sources && [...sources] };
+  const where = { sourceName, ...(removed ? left : { listedDigest: { not: null } }) };
   const tools = await ctx.db.tool.findMany({
     where: { ...where, id: { gt: decodeCursor(cursor) } },
     orderBy: { id: "asc" },

@@ -1,3 +1,4 @@
+import { type Reach, reachesSource } from "@/lib/identity/reach";
 import { sha256 } from "@/lib/platform/json";
 
 const MAX_LENGTH = 64;
@@ -14,4 +15,8 @@ export function modelName(toolId: string): string {
 
 export function sourceOf(toolId: string): string {
   return toolId.split(".", 1)[0] ?? "";
+}
+
+export function reachesTool(reach: Reach, toolId: string): boolean {
+  return reachesSource(reach, sourceOf(toolId));
 }

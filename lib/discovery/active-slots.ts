@@ -1,5 +1,6 @@
 import { activeVersionOf, type Mirror, type ToolRecord } from "@/lib/catalog/mirror";
 import { type SlotSet, slotSetOf } from "@/lib/catalog/slot-set";
+import { type Reaching, reachesSource } from "@/lib/identity/reach";
 import type { Platform } from "@/lib/platform/platform";
 import { discoveryState } from "./state";
 
@@ -19,12 +20,26 @@ function cachedSlots(
   return last.slots;
 }
 
+/** What is made for a caller with a limit is not kept, as the next has another. */
+function slotsInReach(
+  ctx: Platform & Partial<Reaching>,
+  mirror: Mirror,
+  kind: "activeSlots" | "enabledSlots",
+): SlotSet {
+  const { reach = {} } = ctx;
+  return cachedSlots(
+    reach.sources ? {} : discoveryState(ctx)[kind],
+    mirror,
+    (tool) => (kind === "activeSlots" || tool.enabled) && reachesSource(reach, tool.source.name),
+  );
+}
+
 /** The active version of every tool, whoever may use it: what an operator's search ranges over. */
-export function activeSlots(ctx: Platform, mirror: Mirror): SlotSet {
-  return cachedSlots(discoveryState(ctx).activeSlots, mirror, () => true);
+export function activeSlots(ctx: Platform & Partial<Reaching>, mirror: Mirror): SlotSet {
+  return slotsInReach(ctx, mirror, "activeSlots");
 }
 
 /** Those that an agent's search can return, and so a tool's rivals. */
-export function enabledSlots(ctx: Platform, mirror: Mirror): SlotSet {
-  return cachedSlots(discoveryState(ctx).enabledSlots, mirror, (tool) => tool.enabled);
+export function enabledSlots(ctx: Platform & Reaching, mirror: Mirror): SlotSet {
+  return slotsInReach(ctx, mirror, "enabledSlots");
 }

@@ -1,5 +1,6 @@
 import { hydrate } from "@/lib/catalog/hydrate";
 import { activeVersionOf, currentMirror } from "@/lib/catalog/mirror";
+import type { Reaching } from "@/lib/identity/reach";
 import { Failure } from "@/lib/platform/errors";
 import type { RequestContext } from "@/lib/platform/request";
 import { enabledSlots } from "./active-slots";
@@ -14,7 +15,7 @@ export type LookAlike = RankedVersion & {
 
 /** The other enabled tools that a request in this tool's own words would find, closest first. */
 export async function lookAlikes(
-  ctx: RequestContext,
+  ctx: RequestContext & Reaching,
   { toolId, limit }: { toolId: string; limit: number },
 ): Promise<LookAlike[]> {
   const mirror = await currentMirror(ctx);

@@ -1,5 +1,6 @@
 import { type Card, searchedCard } from "@/lib/catalog/card";
 import { activeVersionOf, currentMirror } from "@/lib/catalog/mirror";
+import type { Reaching } from "@/lib/identity/reach";
 import { Failure } from "@/lib/platform/errors";
 import type { RequestContext } from "@/lib/platform/request";
 import { enabledSlots } from "./active-slots";
@@ -32,7 +33,7 @@ function standingOf(toolId: string, { candidates, isRelevant }: ToolRanking): St
 
 /** Where a request puts a tool among the enabled ones, with its saved card and with a draft. */
 export async function previewRank(
-  ctx: RequestContext,
+  ctx: RequestContext & Reaching,
   toolId: string,
   { query, card }: { query: string; card?: Card | null },
 ): Promise<RankPreview> {

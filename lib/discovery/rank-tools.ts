@@ -20,7 +20,7 @@ import type { Signals } from "./signals";
 export interface RankRequest {
   query: string;
   limit: number;
-  /** The versions to rank, such as those of `searchableNow`. By default, every active version. */
+  /** The versions to rank, such as those of `searchableNow`. By default, all active ones in reach. */
   slots?: SlotSet | undefined;
   domain?: string | undefined;
   state?: string | undefined;

@@ -1,4 +1,5 @@
 import { isWritten } from "@/lib/catalog/card";
+import type { Reaching } from "@/lib/identity/reach";
 import { draftingEndpoint } from "@/lib/platform/chat-model";
 import { byId, pageOfSorted } from "@/lib/platform/page";
 import type { RequestContext } from "@/lib/platform/request";
@@ -8,13 +9,17 @@ import { pricesOf, viewJob } from "./jobs";
 import { newestRevision } from "./keep-lines";
 import { toolsOf, withBriefs, workOf } from "./work";
 
-export async function draftingOverview(ctx: RequestContext, sourceName: string): Promise<Overview> {
+export async function draftingOverview(
+  ctx: RequestContext & Reaching,
+  sourceName: string,
+): Promise<Overview> {
   const all = await toolsOf(ctx, sourceName);
   const active = all.filter(({ activeVersion }) => activeVersion !== null);
   const where = { sourceName };
   // Jobs are read first, so that the counts of one that is done are complete.
   const jobs: Overview["jobs"] = { cards: null, dataset: null };
-  for (const job of await ctx.db.draftJob.findMany({ where }))
+  const kind = ctx.reach.sources && "cards";
+  for (const job of await ctx.db.draftJob.findMany({ where: { ...where, kind } }))
     jobs[job.kind] = await viewJob(ctx, job);
   const drafts = { proposed: 0, accepted: 0, rejected: 0, withdrawn: 0 };
   const counts = await ctx.db.cardDraft.groupBy({ by: "status", where, _count: true });

@@ -68,6 +68,11 @@ export async function requireConnection(
 ): Promise<OpenConnection | undefined> {
   const { name, configEpoch, connections } = call.version.tool.source;
   if (!connections) return undefined;
+  if (ctx.run.ownerId) {
+    const message = `Calls to ${name} carry a user's or tenant's own connection, which an owner's run may not use. Ask an admin to make this call.`;
+    const explanation = { source: name, reason: "an owner's run carries nobody's connection" };
+    throw new Failure("not_authorized", message, { explanation });
+  }
   let connection: OpenConnection | undefined;
   try {
     connection = await connectionOf(ctx, { name, configEpoch, connections }, ctx.subject.principal);

@@ -130,7 +130,9 @@ export function selectCall(ctx: RunContext, request: CallRequest): Promise<Selec
       event.detail.unnamed = namesOf(read.unnamed.map(({ path }) => path));
     if (read.problems.length > 0) refuseIfInvalid(read, await unseenSchema(ctx, hydrated));
     const { tenantId, userId } = ctx.subject.principal;
-    const keyHash = key && ctx.keyring.hash([tenantId, userId, version.tool.id, key]);
+    // An owner names any user, and must neither be replayed their answers nor use up their keys.
+    const party = ctx.run.ownerId ? [ctx.run.ownerId, tenantId, userId] : [tenantId, userId];
+    const keyHash = key && ctx.keyring.hash([...party, version.tool.id, key]);
     return {
       ...hydrated,
       arguments: read.value,

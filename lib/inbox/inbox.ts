@@ -19,7 +19,7 @@ const inboxItemSchema = z.object({
   searches: z.int(),
   tenants: z.int(),
   foundNothing: z.int().describe("How many of the searches were answered `no_relevant_tool`"),
-  firstId: z.string().nullable().describe("The tool that was last ranked first"),
+  firstId: z.string().nullable().describe("The tool that was last ranked first, if it is in reach"),
   calledId: z.string().nullable().describe("The tool that was last called in the end"),
   rank: z.int().nullable().describe("Its place in that answer; null if it took other words"),
   examples: z.array(exampleSchema).describe("The newest searches, one for each wording and tenant"),

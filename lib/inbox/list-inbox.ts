@@ -1,3 +1,5 @@
+import { reachesTool } from "@/lib/catalog/tool-name";
+import type { Reaching } from "@/lib/identity/reach";
 import { coalesce } from "@/lib/platform/coalesce";
 import { Prisma } from "@/lib/platform/generated/client";
 import { decodeCursor, type PageQuery, pageOf } from "@/lib/platform/page";
@@ -5,6 +7,7 @@ import type { Platform } from "@/lib/platform/platform";
 import { unsealQuery } from "@/lib/traces/read-events";
 import { fillInbox, oldestShown } from "./fill-inbox";
 import type { Inbox, InboxItem, InboxKind } from "./inbox";
+import { itemsOf } from "./items-of-sources";
 import { inboxState } from "./state";
 
 const CATCH_UP_MS = 1500;
@@ -13,11 +16,13 @@ const EXAMPLES = 5;
 const LEAST_CONFUSIONS = 2;
 
 /** The sightings that no decision has dealt with. */
-function openSightings(ctx: Platform): Prisma.Sql {
+function openSightings(ctx: Platform & Reaching): Prisma.Sql {
+  const { sources } = ctx.reach;
+  const inReach = sources ? Prisma.sql`AND s.item_id IN (${itemsOf(sources)})` : Prisma.empty;
   return Prisma.sql`(
     SELECT s.* FROM inbox_sightings s LEFT JOIN inbox_decisions d USING (item_id)
     WHERE s.at > ${oldestShown(ctx)} AND s.due_at <= ${new Date()}
-      AND (d.until IS NULL OR s.at > d.until))`;
+      AND (d.until IS NULL OR s.at > d.until) ${inReach})`;
 }
 
 interface Ranked {
@@ -27,7 +32,7 @@ interface Ranked {
 
 /** A phrase whose tool came first anyway has least to teach, so it goes last. */
 async function rankItems(
-  ctx: Platform,
+  ctx: Platform & Reaching,
   kind: InboxKind,
   offset: number,
   limit: number,
@@ -48,7 +53,7 @@ async function rankItems(
 
 type Described = Omit<InboxItem, "examples"> & { eventIds: bigint[] };
 
-function describeItems(ctx: Platform, ids: string[]): Promise<Described[]> {
+function describeItems(ctx: Platform & Reaching, ids: string[]): Promise<Described[]> {
   return ctx.db.$queryRaw`
     WITH variants AS (
       SELECT DISTINCT ON (item_id, wording_hash, tenant_id) *, count(*) OVER variant AS searches,
@@ -68,7 +73,7 @@ function describeItems(ctx: Platform, ids: string[]): Promise<Described[]> {
 }
 
 /** The text is read from the trace each time, so it goes when the trace's does. */
-async function withExamples(ctx: Platform, items: Described[]): Promise<InboxItem[]> {
+async function withExamples(ctx: Platform & Reaching, items: Described[]): Promise<InboxItem[]> {
   type Row = { id: bigint; sealed: Uint8Array; at: Date };
   type Example = InboxItem["examples"][number];
   const rows = await ctx.db.$queryRaw<(Row & Omit<Example, "query" | "at">)[]>`
@@ -85,13 +90,14 @@ async function withExamples(ctx: Platform, items: Described[]): Promise<InboxIte
   return items
     .map(({ eventIds, ...item }) => ({
       ...item,
+      firstId: item.firstId && reachesTool(ctx.reach, item.firstId) ? item.firstId : null,
       examples: eventIds.flatMap((id) => examples.get(id) ?? []),
     }))
     .filter((item) => item.examples.length > 0);
 }
 
 export async function listInbox(
-  ctx: Platform,
+  ctx: Platform & Reaching,
   { kind, limit, cursor }: PageQuery & { kind: InboxKind },
 ): Promise<Inbox> {
   const state = inboxState(ctx);

@@ -1,3 +1,4 @@
+import type { Reaching } from "@/lib/identity/reach";
 import { Failure, STAGES } from "@/lib/platform/errors";
 import { Prisma } from "@/lib/platform/generated/client";
 import { decodeCursor, type Page, type PageQuery, pageOf } from "@/lib/platform/page";
@@ -31,7 +32,12 @@ async function withEvent(ctx: Platform, condition: Prisma.Sql): Promise<Prisma.S
     : sql`EXISTS (SELECT FROM trace_events e WHERE e.run_id = r.id AND ${condition})`;
 }
 
-async function filterOf(ctx: Platform, query: RunsQuery): Promise<Prisma.Sql> {
+/** To a caller with a limit, a run's events are those that name one of their tools. */
+function ofSources({ reach: { sources } }: Reaching): Prisma.Sql[] {
+  return sources ? [sql`split_part(e.tool_id, '.', 1) = ANY(${sources}::text[])`] : [];
+}
+
+async function filterOf(ctx: Platform & Reaching, query: RunsQuery): Promise<Prisma.Sql> {
   const { tenant, user, agent, tool, stage, kind } = query;
   const conditions = [kind ? sql`r.kind = ${kind}::"RunKind"` : sql`r.kind <> 'eval'`];
   if (tenant) conditions.push(sql`r.tenant_id = ${tenant}`);
@@ -39,6 +45,7 @@ async function filterOf(ctx: Platform, query: RunsQuery): Promise<Prisma.Sql> {
   if (agent) conditions.push(sql`r.agent = ${agent}`);
   // With both a tool and a stage, it is that tool's call that failed there.
   const ofEvent = [
+    ...ofSources(ctx),
     ...(tool ? [sql`e.tool_id = ${tool}`] : []),
     ...(stage ? [stage === "any" ? sql`e.failed` : sql`e.failed AND e.stage = ${stage}`] : []),
   ];
@@ -59,7 +66,8 @@ function attempted(kind: Detail<"identify">["attempted"]): Prisma.Sql {
 }
 
 /** Counts requests by their first events, as `kindBegunBy` tells them. */
-function pageQuery(filter: Prisma.Sql, query: PageQuery): Prisma.Sql {
+function pageQuery(ctx: Reaching, filter: Prisma.Sql, query: PageQuery): Prisma.Sql {
+  const counted = Prisma.join([sql`e.run_id = r.id`, ...ofSources(ctx)], " AND ");
   return sql`
     SELECT r.id, r.kind, r.tenant_id AS "tenantId", r.user_id AS "userId", r.agent, r.workflow,
       r.eligible_count AS "eligibleCount", r.created_at AS "createdAt", counts.*,
@@ -81,7 +89,7 @@ function pageQuery(filter: Prisma.Sql, query: PageQuery): Prisma.Sql {
         count(*) FILTER (WHERE e.failed)::int AS refusals,
         coalesce(array_agg(DISTINCT e.stage) FILTER (WHERE e.failed), '{}') AS "failingStages",
         array_agg(e.detail->>${APPROVAL_ID}::text) FILTER (WHERE e.outcome = ${ASKED}) AS asked
-      FROM trace_events e WHERE e.run_id = r.id
+      FROM trace_events e WHERE ${counted}
     ) counts
     ORDER BY r.created_at DESC, r.id DESC`;
 }
@@ -93,18 +101,19 @@ function countQuery(filter: Prisma.Sql): Prisma.Sql {
 
 /** Newest first. */
 export async function listRuns(
-  ctx: Platform,
+  ctx: Platform & Reaching,
   query: RunsQuery,
 ): Promise<Page<RunSummary> & { totalIsExact: boolean }> {
   await flushTraces(ctx);
   const filter = await filterOf(ctx, query);
-  const [rows, total] = [pageQuery(filter, query), countQuery(filter)];
+  const [rows, total] = [pageQuery(ctx, filter, query), countQuery(filter)];
   const [page, count] = await Promise.all([
     ctx.pool.query<Row>(rows.text, rows.values),
     ctx.pool.query<{ total: number }>(total.text, total.values),
   ]);
   const runs = page.rows.map(({ asked: _, ...row }) => ({
     ...row,
+    eligibleCount: ctx.reach.sources ? undefined : row.eligibleCount,
     createdAt: row.createdAt.toISOString(),
     failingStages: STAGES.filter((stage) => row.failingStages.includes(stage)),
   }));

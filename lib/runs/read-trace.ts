@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { currentMirror, versionsIn } from "@/lib/catalog/mirror";
+import { type Reaching, reachesSource } from "@/lib/identity/reach";
 import { byId, type Page, type PageQuery, pageOfSorted } from "@/lib/platform/page";
 import type { RequestContext } from "@/lib/platform/request";
 import { timestampSchema } from "@/lib/platform/schemas";
@@ -62,14 +63,17 @@ export async function readTrace(
 }
 
 export async function listEligible(
-  ctx: RequestContext,
+  ctx: RequestContext & Reaching,
   id: string,
   page: PageQuery,
 ): Promise<Page<VersionRef & { name: string; digest: string }>> {
   const { snapshot } = await getRun(ctx, id);
   const mirror = await currentMirror(ctx);
   const { eligible } = await membershipOf(ctx, mirror, snapshot);
-  const items = versionsIn(mirror, eligible).map(({ tool, number, digest }) => ({
+  const inReach = versionsIn(mirror, eligible).filter(({ tool }) =>
+    reachesSource(ctx.reach, tool.source.name),
+  );
+  const items = inReach.map(({ tool, number, digest }) => ({
     id: tool.id,
     name: tool.name,
     version: number,

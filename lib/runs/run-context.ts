@@ -8,6 +8,7 @@ import { cutText } from "@/lib/platform/text";
 import { awaitTurn } from "@/lib/platform/turns";
 import { type EventDraft, inStage } from "@/lib/traces/record";
 import { findNamed, type Named, unfound } from "./named-tool";
+import { asOwnedNow } from "./owners-run";
 import type { Run } from "./run-store";
 import { type Membership, membershipOf } from "./snapshot";
 
@@ -29,9 +30,10 @@ const LONGEST_QUERY = 2000;
 /** Refuses a run that has expired, a user who is suspended, and a tenant that is over its share. */
 export async function enterRun(
   ctx: RequestContext,
-  run: Run,
+  stored: Run,
   attempt?: Attempt,
 ): Promise<RunContext> {
+  const run = stored.ownerId ? await asOwnedNow(ctx, stored) : stored;
   const principal = await admittedPrincipal(ctx, run).catch(async (error: unknown) => {
     // The run's start has its `identify` event; a later request adds one only if it is refused.
     const described = attempt && (await describe(ctx, run, attempt));

@@ -24,7 +24,7 @@ export const runSummarySchema = z.object({
   userId: z.string(),
   agent: z.string().nullable(),
   workflow: z.string().nullable(),
-  eligibleCount: z.int(),
+  eligibleCount: z.int().optional().describe("Not told to a caller who is limited to sources"),
   createdAt: timestampSchema,
   searches: z.int(),
   emptySearches: z.int(),

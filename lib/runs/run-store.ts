@@ -20,6 +20,8 @@ export interface Run {
   agent?: string;
   /** Its own. `limitsOf` adds its agent's. */
   limits?: ContextLimits;
+  /** Set on an owner's playground run, which has only their sources' tools. */
+  ownerId?: string;
   snapshot: Snapshot;
   createdAt: Date;
   expiresAt: Date;
@@ -40,9 +42,9 @@ const INSERT = `
     ON CONFLICT DO NOTHING)
   INSERT INTO runs (snapshot_id, id, kind, token_hash, eligible_count, eligible_tokens,
     upfront_tokens, tenant_id, user_id, principal, environment, workflow, stage, agent,
-    sealed_inputs, created_at, expires_at, claimed, limits)
+    sealed_inputs, created_at, expires_at, claimed, limits, owner_id)
   VALUES ($1, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20,
-    $21, $22)`;
+    $21, $22, $23)`;
 
 function remember(ctx: Platform, key: string, run: Run): void {
   runsState(ctx).runs.set(key, run, { size: JSON.stringify(run).length });
@@ -66,7 +68,7 @@ export async function storeRun(
       ...[start.eligibleCount, start.eligibleTokens, start.upfrontTokens],
       ...[principal.tenantId, principal.userId, principal, environment, workflow, stage, run.agent],
       ...[ctx.keyring.data.seal({ context, input }), run.createdAt, run.expiresAt, run.claimed],
-      run.limits,
+      ...[run.limits, run.ownerId],
     ],
   });
   remember(ctx, tokenHash, run);
@@ -96,6 +98,7 @@ async function readRun(ctx: Platform, where: Prisma.RunWhereUniqueInput): Promis
     claimed: (row.claimed as Principal | null) ?? undefined,
     agent: row.agent ?? undefined,
     limits: (row.limits as ContextLimits | null) ?? undefined,
+    ownerId: row.ownerId ?? undefined,
     snapshot: { ...snapshot, selection: snapshot.selection as Selection | null },
     createdAt: row.createdAt,
     expiresAt: row.expiresAt,

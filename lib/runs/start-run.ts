@@ -15,6 +15,7 @@ import { awaitTurn, charged, setPayer } from "@/lib/platform/turns";
 import type { Detail } from "@/lib/traces/event";
 import { record } from "@/lib/traces/record";
 import { type MetaTool, metaToolsFor } from "./meta-tools";
+import { agentOfSources, type SourceOwner } from "./owners-run";
 import { limitsOf, ownLimits } from "./run-limits";
 import type { RunRequest } from "./run-request";
 import { type Run, storeRun } from "./run-store";
@@ -47,6 +48,7 @@ export async function startRun(
   ctx: RequestContext,
   request: RunRequest,
   kind: RunKind = "agent",
+  owner?: SourceOwner,
 ): Promise<StartedRun> {
   if (kind === "agent") {
     setPayer(ctx, request.principal);
@@ -57,7 +59,7 @@ export async function startRun(
   const identified = performance.now();
 
   const mirror = await currentMirror(ctx);
-  const agent = agentOf(mirror, request);
+  const agent = owner ? agentOfSources(owner.sources) : agentOf(mirror, request);
   const snapshot = charged(ctx, () => freezeSnapshot(ctx, mirror, subject, agent));
   const membership = await membershipOf(ctx, mirror, snapshot);
   const direct = (await hydrateOrAlert(ctx, membership.direct)).map(agentToolOf);
@@ -73,6 +75,7 @@ export async function startRun(
     claimed: request.principal,
     agent: request.agent,
     limits: ownLimits(ctx.config, request),
+    ownerId: owner?.id,
     snapshot,
     createdAt,
     expiresAt,

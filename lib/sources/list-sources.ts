@@ -1,3 +1,4 @@
+import type { Reaching } from "@/lib/identity/reach";
 import type { Tagged } from "@/lib/platform/edits";
 import { Failure } from "@/lib/platform/errors";
 import type { Sync } from "@/lib/platform/generated/client";
@@ -15,9 +16,9 @@ function syncViewOf({ sourceName: _, report, startedAt, finishedAt, ...sync }: S
   };
 }
 
-async function readSources(ctx: Platform, only?: string): Promise<Tagged<SourceView>[]> {
+async function readSources(ctx: Platform, only?: readonly string[]): Promise<Tagged<SourceView>[]> {
   const rows = await ctx.db.source.findMany({
-    where: { name: only, deletedAt: null },
+    where: { name: only && { in: [...only] }, deletedAt: null },
     orderBy: { name: "asc" },
     omit: { spec: true, sealedConfig: true },
     include: {
@@ -52,12 +53,12 @@ async function readSources(ctx: Platform, only?: string): Promise<Tagged<SourceV
   }));
 }
 
-export async function listSources(ctx: Platform): Promise<SourceView[]> {
-  return (await readSources(ctx)).map(({ etag: _, ...source }) => source);
+export async function listSources(ctx: Platform & Reaching): Promise<SourceView[]> {
+  return (await readSources(ctx, ctx.reach.sources)).map(({ etag: _, ...source }) => source);
 }
 
 export async function getSource(ctx: Platform, name: string): Promise<Tagged<SourceView>> {
-  const [source] = await readSources(ctx, name);
+  const [source] = await readSources(ctx, [name]);
   if (!source) throw new Failure("not_found", `There is no source named ${name}.`);
   return source;
 }

@@ -4,7 +4,7 @@ import { pageQuerySchema, pageSchema } from "@/lib/platform/page";
 import { labelSchema, timestampSchema } from "@/lib/platform/schemas";
 import { sourceNameSchema } from "@/lib/sources/config";
 import { pushedSchema } from "@/lib/sources/connections/config";
-import { contract } from "../contract";
+import { contract, OWN_SOURCE } from "../contract";
 
 export type { ShownConnections } from "@/lib/sources/connections/settings";
 
@@ -12,7 +12,7 @@ const params = z.object({ name: sourceNameSchema });
 const tenant = {
   path: "/api/v1/sources/{name}/connections/{tenant}",
   access: ["service"],
-  reach: {},
+  reach: { sources: OWN_SOURCE, tenants: { names: { "params.tenant": "tenant" } } },
   params: params.extend({ tenant: labelSchema }),
 } as const;
 const user = {
@@ -23,7 +23,7 @@ const user = {
 const listing = {
   path: "/api/v1/sources/{name}/listing-connection",
   access: ["admin"],
-  reach: {},
+  reach: { sources: OWN_SOURCE },
   params,
 } as const;
 
@@ -38,7 +38,7 @@ export const listConnections = contract({
   path: "/api/v1/sources/{name}/connections",
   summary: "List a source's connections by tenant and user, without their secrets",
   access: ["viewer", "service"],
-  reach: {},
+  reach: { sources: OWN_SOURCE, tenants: { names: { "query.tenant": "tenant" }, narrows: true } },
   params,
   query: pageQuerySchema.extend({
     tenant: labelSchema.optional(),
@@ -95,7 +95,7 @@ export const confirmConnection = contract({
   path: "/api/v1/connections/confirm",
   summary: "Say who came to the source's confirmUrl, so that their connection counts",
   access: ["service"],
-  reach: {},
+  reach: { tenants: { names: { "body.tenantId": "tenant" } } },
   body: z.strictObject({
     code: z.string().min(1).max(1000),
     tenantId: labelSchema,

@@ -16,18 +16,26 @@ import {
   withdrawalSchema,
 } from "@/lib/drafting/drafting";
 import { replaySchema } from "@/lib/replay/replay";
-import { contract } from "../contract";
+import { contract, OWN_SOURCE } from "../contract";
 import { updateSource } from "./sources";
 
 const { params } = updateSource;
 const whichJob = z.strictObject({ kind: draftKindSchema.default("cards") });
+
+// Datasets belong to no source, so an owner drafts cards alone.
+const ownTask = {
+  names: { ...OWN_SOURCE.names, "body.task.toolIds": "tool" },
+  only: { "body.task.kind": ["cards"] },
+} as const;
+const ownJob = { ...OWN_SOURCE, only: { "body.kind": ["cards"] } } as const;
+const ownDrafts = { names: { ...OWN_SOURCE.names, "body.items.toolId": "tool" } } as const;
 
 export const getDrafting = contract({
   method: "GET",
   path: "/api/v1/sources/{name}/drafting",
   summary: "Get the state of a source's drafts, and of the jobs that write them",
   access: ["viewer"],
-  reach: {},
+  reach: { sources: { ...OWN_SOURCE, narrows: true } },
   params,
   reply: overviewSchema,
 });
@@ -37,7 +45,7 @@ export const estimateDrafting = contract({
   path: "/api/v1/sources/{name}/drafting/estimate",
   summary: "Estimate the requests, tokens and cost of drafting; asks no model",
   access: ["viewer"],
-  reach: {},
+  reach: { sources: ownTask },
   params,
   body: jobRequestSchema,
   reply: estimateSchema,
@@ -48,7 +56,7 @@ export const startDrafting = contract({
   path: "/api/v1/sources/{name}/drafting/start",
   summary: "Have the model draft cards or a starter dataset in the background",
   access: ["admin"],
-  reach: {},
+  reach: { sources: ownTask },
   params,
   body: jobRequestSchema,
   reply: jobSchema,
@@ -61,7 +69,7 @@ export const cancelDrafting = contract({
   path: "/api/v1/sources/{name}/drafting/cancel",
   summary: "Stop a drafting job, and keep what it has written",
   access: ["admin"],
-  reach: {},
+  reach: { sources: ownJob },
   params,
   body: whichJob,
   reply: jobSchema,
@@ -72,7 +80,7 @@ export const resumeDrafting = contract({
   path: "/api/v1/sources/{name}/drafting/resume",
   summary: "Go on with a drafting job that has stopped or was cancelled",
   access: ["admin"],
-  reach: {},
+  reach: { sources: ownJob },
   params,
   body: whichJob,
   reply: jobSchema,
@@ -85,7 +93,7 @@ export const exportDrafting = contract({
   path: "/api/v1/sources/{name}/drafting/export",
   summary: "Make files of the tools that need drafts, for any assistant to fill in",
   access: ["viewer"],
-  reach: {},
+  reach: { sources: ownTask },
   params,
   body: exportRequestSchema,
   reply: exportedSchema,
@@ -97,7 +105,7 @@ export const importDrafting = contract({
   path: "/api/v1/sources/{name}/drafting/import",
   summary: "Take an assistant's lines as drafts, or as cases of a starter dataset",
   access: ["admin"],
-  reach: {},
+  reach: { sources: ownTask },
   params,
   body: importRequestSchema,
   reply: importedSchema,
@@ -110,7 +118,7 @@ export const listCardDrafts = contract({
   path: "/api/v1/sources/{name}/drafts",
   summary: "List a source's model-written drafts, by tool id",
   access: ["viewer"],
-  reach: {},
+  reach: { sources: OWN_SOURCE },
   params,
   reply: draftPageSchema,
   query: draftQuerySchema,
@@ -132,7 +140,7 @@ export const acceptCardDrafts = contract({
   path: "/api/v1/sources/{name}/drafts/accept",
   summary: "Let search use these drafts, under the owner's cards",
   access: ["admin"],
-  reach: {},
+  reach: { sources: ownDrafts },
   params,
   body: selectionSchema,
   reply: decidedSchema,
@@ -143,7 +151,7 @@ export const rejectCardDrafts = contract({
   path: "/api/v1/sources/{name}/drafts/reject",
   summary: "Set drafts aside, until their tools change",
   access: ["admin"],
-  reach: {},
+  reach: { sources: ownDrafts },
   params,
   body: selectionSchema,
   reply: decidedSchema,
@@ -154,7 +162,7 @@ export const withdrawCardDrafts = contract({
   path: "/api/v1/sources/{name}/drafts/withdraw",
   summary: "Take model-written phrases out of search, and leave the owner's words",
   access: ["admin"],
-  reach: {},
+  reach: { sources: { names: { "params.name": "source", "body.toolIds": "tool" } } },
   params,
   body: withdrawalSchema,
   reply: decidedSchema,

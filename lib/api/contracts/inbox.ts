@@ -6,14 +6,14 @@ import {
   itemIdsSchema,
 } from "@/lib/inbox/inbox";
 import { pageQuerySchema } from "@/lib/platform/page";
-import { contract } from "../contract";
+import { contract, NARROWED } from "../contract";
 
 export const listInbox = contract({
   method: "GET",
   path: "/api/v1/inbox",
   summary: "List missed searches, proposed phrases or confused tools, the most frequent first",
   access: ["viewer"],
-  reach: {},
+  reach: { sources: NARROWED },
   query: pageQuerySchema.extend({ kind: inboxKindSchema.default("missed") }),
   reply: inboxSchema,
 });
@@ -23,7 +23,15 @@ export const acceptLessons = contract({
   path: "/api/v1/inbox/accept",
   summary: "Add reviewed wording to cards and close its inbox items, all or nothing",
   access: ["admin"],
-  reach: {},
+  reach: {
+    sources: {
+      names: {
+        "body.items.id": "inboxItem",
+        "body.items.toolId": "tool",
+        "body.items.useInstead": "tool",
+      },
+    },
+  },
   body: acceptanceSchema,
   reply: acceptedSchema,
 });
@@ -33,7 +41,7 @@ export const dismissItems = contract({
   path: "/api/v1/inbox/dismiss",
   summary: "Keep items out of the inbox for 30 days",
   access: ["admin"],
-  reach: {},
+  reach: { sources: { names: { "body.ids": "inboxItem" } } },
   body: itemIdsSchema,
   reply: itemIdsSchema,
 });
@@ -43,7 +51,7 @@ export const restoreItems = contract({
   path: "/api/v1/inbox/restore",
   summary: "Bring dismissed items back to the inbox",
   access: ["admin"],
-  reach: {},
+  reach: { sources: { names: { "body.ids": "inboxItem" } } },
   body: itemIdsSchema,
   reply: itemIdsSchema,
 });

@@ -6,7 +6,7 @@ import { pageQuerySchema, pageSchema } from "@/lib/platform/page";
 import { timestampSchema } from "@/lib/platform/schemas";
 import { agentPreviewSchema } from "@/lib/runs/preview-agent";
 import { activitySchema, rangeSchema } from "@/lib/traces/activity";
-import { contract } from "../contract";
+import { contract, NARROWED } from "../contract";
 
 const textFilter = z.string().trim().max(600).optional();
 
@@ -15,13 +15,16 @@ export const getOverview = contract({
   path: "/api/v1/overview",
   summary: "Get the health of discovery and sources, and what waits for an operator",
   access: ["viewer"],
-  reach: {},
+  reach: { sources: NARROWED },
   reply: z.object({
     discovery: z.object({
       status: z.enum(["ok", "degraded"]),
       ranker: z.enum(["hybrid", "lexical"]),
       model: z.string().nullable(),
-      pending: z.int().describe("Versions that are not yet embedded"),
+      pending: z
+        .int()
+        .optional()
+        .describe("Versions that are not yet embedded; not told to owners"),
       reason: z.string().optional(),
     }),
     toolIndex: indexStateSchema,

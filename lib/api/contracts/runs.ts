@@ -16,13 +16,19 @@ import { contract } from "../contract";
 
 export const runParamsSchema = z.object({ id: z.string().max(100) });
 const metaToolSchema = agentToolSchema.pick({ name: true, description: true, inputSchema: true });
+const ownRun = { names: { "params.id": "ownRun" } } as const;
 
 export const startRun = contract({
   method: "POST",
   path: "/api/v1/runs",
   summary: "Start a run, freezing the tools that its principal may use",
   access: ["service"],
-  reach: {},
+  reach: {
+    sources: { sessionOnly: true, only: { "body.agent": [] }, narrows: true },
+    tenants: {
+      names: { "body.principal.tenantId": "tenant", "body.principalToken": "principalToken" },
+    },
+  },
   body: runRequestSchema
     .extend({
       principal: principalSchema.optional(),
@@ -51,7 +57,7 @@ export const getRunRequest = contract({
   path: "/api/v1/runs/{id}/request",
   summary: "Get the request that started a run, without what the directory filled in",
   access: ["viewer"],
-  reach: {},
+  reach: { sources: { names: { "params.id": "run" }, narrows: true } },
   params: runParamsSchema,
   reply: recalledRequestSchema,
 });
@@ -61,7 +67,7 @@ export const searchTools = contract({
   path: "/api/v1/runs/{id}/search",
   summary: "Search a run's snapshot for the tools that fit a task",
   access: ["run"],
-  reach: {},
+  reach: { sources: ownRun },
   params: runParamsSchema,
   body: searchRequestSchema,
   fromModel: true,
@@ -75,7 +81,7 @@ export const callTool = contract({
   path: "/api/v1/runs/{id}/calls",
   summary: "Call a tool of a run's snapshot",
   access: ["run"],
-  reach: {},
+  reach: { sources: ownRun },
   params: runParamsSchema,
   body: callRequestSchema,
   fromModel: true,
@@ -102,7 +108,7 @@ export const readResult = contract({
   path: "/api/v1/runs/{id}/results/{resultId}",
   summary: "Read the whole of a result that was shortened or projected; calls no backend",
   access: ["run"],
-  reach: {},
+  reach: { sources: ownRun },
   params: runParamsSchema.extend({ resultId: z.string().max(100) }),
   body: readRequestSchema,
   fromModel: true,

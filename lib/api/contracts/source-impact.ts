@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { contract } from "../contract";
+import { contract, OWN_SOURCE } from "../contract";
 import { updateSource } from "./sources";
 
 export const previewSourceChange = contract({
@@ -7,7 +7,7 @@ export const previewSourceChange = contract({
   path: "/api/v1/sources/{name}/impact",
   summary: "See whom the sync after a change to a source would affect; saves nothing",
   access: ["admin"],
-  reach: {},
+  reach: { sources: OWN_SOURCE },
   params: updateSource.params,
   body: updateSource.body,
   reply: z.object({

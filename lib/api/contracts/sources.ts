@@ -7,7 +7,7 @@ import {
   sourcePatchSchema,
 } from "@/lib/sources/config";
 import { sourceViewSchema, syncReportSchema, syncSchema } from "@/lib/sources/sync-report";
-import { contract } from "../contract";
+import { contract, NARROWED, OWN_SOURCE } from "../contract";
 
 const params = z.object({ name: sourceNameSchema });
 const access = accessRuleSchema.nullish();
@@ -26,7 +26,7 @@ export const listSources = contract({
   path: "/api/v1/sources",
   summary: "List the sources, with their health and last sync",
   access: ["viewer"],
-  reach: {},
+  reach: { sources: NARROWED },
   reply: z.object({ items: z.array(sourceViewSchema) }),
 });
 
@@ -35,7 +35,7 @@ export const getSource = contract({
   path: "/api/v1/sources/{name}",
   summary: "Get a source, without its secrets",
   access: ["viewer"],
-  reach: {},
+  reach: { sources: OWN_SOURCE },
   params,
   reply: sourceViewSchema,
   tagged: true,
@@ -46,7 +46,7 @@ export const putSource = contract({
   path: "/api/v1/sources/{name}",
   summary: "Create a source or replace its configuration, contacting nobody",
   access: ["admin"],
-  reach: {},
+  reach: { sources: OWN_SOURCE },
   params,
   body: sourceBodySchema,
   reply: sourceViewSchema,
@@ -60,7 +60,7 @@ export const updateSource = contract({
   path: "/api/v1/sources/{name}",
   summary: "Change some of a source's fields, keeping the others and its stored secrets",
   access: ["admin"],
-  reach: {},
+  reach: { sources: OWN_SOURCE },
   params,
   body: sourcePatchSchema.extend({ access }),
   reply: sourceViewSchema,
@@ -73,7 +73,7 @@ export const getSourceDependents = contract({
   path: "/api/v1/sources/{name}/dependents",
   summary: "Count the live runs that hold a source's tools, and name the agents that list them",
   access: ["viewer"],
-  reach: {},
+  reach: { sources: OWN_SOURCE },
   params,
   reply: z.object({ liveRuns: z.int(), agents: z.array(z.string()) }),
 });
@@ -83,7 +83,7 @@ export const deleteSource = contract({
   path: "/api/v1/sources/{name}",
   summary: "Delete a source and revoke its tools; their cards and history are kept",
   access: ["admin"],
-  reach: {},
+  reach: { sources: OWN_SOURCE },
   params,
   reply: z.object({ name: z.string(), removed: z.int() }),
   tagged: true,
@@ -94,7 +94,7 @@ export const syncSource = contract({
   path: "/api/v1/sources/{name}/sync",
   summary: "Sync a source's tools into the catalog",
   access: ["admin"],
-  reach: {},
+  reach: { sources: OWN_SOURCE },
   params,
   query: z.object({ wait: z.stringbool().default(false), force: z.stringbool().default(false) }),
   reply: z.union([
@@ -110,7 +110,7 @@ export const listSyncs = contract({
   path: "/api/v1/sources/{name}/syncs",
   summary: "List a source's recent syncs, newest first",
   access: ["viewer"],
-  reach: {},
+  reach: { sources: OWN_SOURCE },
   params,
   reply: z.object({ items: z.array(syncSchema) }),
 });

@@ -8,7 +8,7 @@ import {
   toolSearchSchema,
 } from "@/lib/discovery/operator-search/tool-search";
 import { pageQuerySchema } from "@/lib/platform/page";
-import { contract } from "../contract";
+import { contract, OWN_TOOL } from "../contract";
 import { toolIdSchema, toolParams } from "./tools";
 
 export const searchCatalog = contract({
@@ -16,7 +16,7 @@ export const searchCatalog = contract({
   path: "/api/v1/tool-search",
   summary: "Search the whole catalog as an operator, with facets",
   access: ["viewer"],
-  reach: {},
+  reach: { sources: { names: { "query.source": "source" }, narrows: true } },
   query: toolFilterSchema.extend(pageQuerySchema.shape),
   reply: toolSearchSchema,
 });
@@ -36,7 +36,16 @@ export const updateTools = contract({
   path: "/api/v1/tools",
   summary: "Enable or disable many tools, or set their rule or domain, in one transaction",
   access: ["admin"],
-  reach: {},
+  reach: {
+    sources: {
+      names: {
+        "body.ids": "tool",
+        "body.matching.source": "source",
+        "body.matching.except": "tool",
+      },
+      narrows: true,
+    },
+  },
   body: z
     .strictObject({
       ids: z.array(toolIdSchema).min(1).max(10_000).optional(),
@@ -61,7 +70,7 @@ export const listLookAlikes = contract({
   path: "/api/v1/tools/{id}/look-alikes",
   summary: "List the other tools that a request in this tool's own words would find",
   access: ["viewer"],
-  reach: {},
+  reach: { sources: { ...OWN_TOOL, narrows: true } },
   params: toolParams,
   reply: z.object({
     items: z.array(
@@ -85,7 +94,12 @@ export const previewRank = contract({
   path: "/api/v1/tools/{id}/rank-previews",
   summary: "See where a request ranks a tool, with its saved card and a draft; saves nothing",
   access: ["viewer"],
-  reach: {},
+  reach: {
+    sources: {
+      names: { "params.id": "tool", "body.card.useInstead": "pointedTool" },
+      narrows: true,
+    },
+  },
   params: toolParams,
   body: z.strictObject({ query: z.string().trim().min(1).max(4000), card: cardSchema.nullish() }),
   reply: z.object({

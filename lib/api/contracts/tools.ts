@@ -7,7 +7,7 @@ import { overlaySchema, pointerSchema } from "@/lib/catalog/overlay";
 import { toolSummarySchema } from "@/lib/catalog/tool-summary";
 import { pageQuerySchema, pageSchema } from "@/lib/platform/page";
 import { jsonObjectSchema, timestampSchema } from "@/lib/platform/schemas";
-import { contract } from "../contract";
+import { contract, OWN_TOOL } from "../contract";
 
 export const toolIdSchema = z.string().min(1).max(1000);
 export const toolParams = z.object({ id: toolIdSchema });
@@ -47,7 +47,7 @@ export const listTools = contract({
   path: "/api/v1/tools",
   summary: "List the tools in the catalog, or those that have left their source",
   access: ["viewer"],
-  reach: {},
+  reach: { sources: { names: { "query.source": "source" }, narrows: true } },
   query: pageQuerySchema.extend({
     source: z.string().optional(),
     removed: z.stringbool().optional(),
@@ -60,7 +60,7 @@ export const updateTool = contract({
   path: "/api/v1/tools/{id}",
   summary: "Replace a tool's card, rule, approval or other settings; null clears one",
   access: ["admin"],
-  reach: {},
+  reach: { sources: { names: { "params.id": "tool", "body.card.useInstead": "pointedTool" } } },
   params: toolParams,
   query: z.object({
     checkIds: z
@@ -80,7 +80,7 @@ export const getTool = contract({
   path: "/api/v1/tools/{id}",
   summary: "Get a tool's card, rule and other settings",
   access: ["viewer"],
-  reach: {},
+  reach: { sources: OWN_TOOL },
   params: toolParams,
   reply: toolSettingsSchema.extend({
     name: z.string(),
@@ -110,7 +110,7 @@ export const previewOverlay = contract({
   path: "/api/v1/tools/{id}/overlay-previews",
   summary: "See a tool as the model would with this overlay; saves nothing",
   access: ["viewer"],
-  reach: {},
+  reach: { sources: OWN_TOOL },
   params: toolParams,
   body: checkedOverlaySchema,
   reply: z.object({
@@ -135,7 +135,7 @@ export const listCardRevisions = contract({
   path: "/api/v1/tools/{id}/card-revisions",
   summary: "List a card's history, newest first",
   access: ["viewer"],
-  reach: {},
+  reach: { sources: OWN_TOOL },
   params: toolParams,
   query: pageQuerySchema,
   reply: pageSchema(

@@ -9,12 +9,14 @@ import { versionRefSchema } from "@/lib/traces/event";
 import { contract } from "../contract";
 import { runParamsSchema as params } from "./runs";
 
+const ofRun = { names: { "params.id": "run" } } as const;
+
 export const listRuns = contract({
   method: "GET",
   path: "/api/v1/runs",
   summary: "List runs, newest first, counting `total` up to 1,000",
   access: ["viewer"],
-  reach: {},
+  reach: { sources: { names: { "query.tool": "tool" }, narrows: true } },
   query: runsQuerySchema,
   reply: pageSchema(runSummarySchema).extend({ totalIsExact: z.boolean() }),
 });
@@ -24,7 +26,7 @@ export const getTrace = contract({
   path: "/api/v1/runs/{id}/trace",
   summary: "Get what happened at each boundary of a run",
   access: ["service", "viewer"],
-  reach: {},
+  reach: { sources: { ...ofRun, narrows: true }, tenants: ofRun },
   params,
   reply: traceSchema,
 });
@@ -34,7 +36,7 @@ export const listEligible = contract({
   path: "/api/v1/runs/{id}/eligible",
   summary: "List the tool versions in a run's snapshot",
   access: ["service", "viewer"],
-  reach: {},
+  reach: { sources: { ...ofRun, narrows: true }, tenants: ofRun },
   params,
   query: pageQuerySchema,
   reply: pageSchema(versionRefSchema.extend({ name: z.string(), digest: z.string() })),
@@ -46,7 +48,7 @@ export const explainTool = contract({
   summary:
     "Explain why a tool was in or out of a run's snapshot and searches, by the rules of that time",
   access: ["viewer"],
-  reach: {},
+  reach: { sources: { names: { "params.id": "ownRun", "query.tool": "tool" } } },
   params,
   query: z.object({
     tool: z.string().trim().min(1).max(1000).describe("An id or a name"),

@@ -5,12 +5,13 @@ import { overlaySchema } from "@/lib/catalog/overlay";
 import { versionStatusSchema } from "@/lib/catalog/tool-summary";
 import { pageQuerySchema, pageSchema } from "@/lib/platform/page";
 import { jsonObjectSchema, timestampSchema } from "@/lib/platform/schemas";
-import { contract } from "../contract";
+import { contract, OWN_TOOL } from "../contract";
 import { toolIdSchema, toolParams } from "./tools";
 
 const versionParams = toolParams.extend({ version: z.coerce.number().pipe(z.int32()) });
 const reason = z.string().trim().min(1).max(2000);
 const comparedWith = z.int().nullable().describe("The version to read its changes against");
+const replaced = { names: { ...OWN_TOOL.names, "body.replacement": "pointedTool" } } as const;
 
 const versionStateSchema = z.object({
   id: z.string(),
@@ -38,7 +39,7 @@ export const listVersions = contract({
   path: "/api/v1/tools/{id}/versions",
   summary: "List a tool's versions, newest first, with the live runs that hold each",
   access: ["viewer"],
-  reach: {},
+  reach: { sources: OWN_TOOL },
   params: toolParams,
   query: pageQuerySchema,
   reply: pageSchema(
@@ -63,7 +64,7 @@ export const getVersion = contract({
   path: "/api/v1/tools/{id}/versions/{version}",
   summary: "Get a version with its exact definition",
   access: ["viewer"],
-  reach: {},
+  reach: { sources: OWN_TOOL },
   tagged: true,
   params: versionParams,
   reply: versionSchema.extend({
@@ -87,7 +88,7 @@ export const activateVersion = contract({
   path: "/api/v1/tools/{id}/versions/{version}/activate",
   summary: "Activate a version that waits for review, or go back to an earlier one",
   access: ["admin"],
-  reach: {},
+  reach: { sources: OWN_TOOL },
   params: versionParams,
   reply: versionStateSchema,
 });
@@ -97,7 +98,7 @@ export const deprecateVersion = contract({
   path: "/api/v1/tools/{id}/versions/{version}/deprecate",
   summary: "Keep a version out of new runs, and end it for the others at its sunset",
   access: ["admin"],
-  reach: {},
+  reach: { sources: replaced },
   tagged: true,
   params: versionParams,
   body: z
@@ -119,7 +120,7 @@ export const revokeVersion = contract({
   path: "/api/v1/tools/{id}/versions/{version}/revoke",
   summary: "Revoke a version at once, for every run that holds it",
   access: ["admin"],
-  reach: {},
+  reach: { sources: replaced },
   params: versionParams,
   body: z.strictObject({ reason, replacement: toolIdSchema.optional() }),
   reply: versionStateSchema,
@@ -130,7 +131,7 @@ export const listReviews = contract({
   path: "/api/v1/reviews",
   summary: "List the versions that wait for review, by tool, with what each changes",
   access: ["viewer"],
-  reach: {},
+  reach: { sources: { names: { "query.source": "source" }, narrows: true } },
   query: pageQuerySchema.extend({ source: z.string().max(200).optional() }),
   reply: pageSchema(
     z.object({
@@ -158,7 +159,7 @@ export const decideReviews = contract({
   path: "/api/v1/reviews",
   summary: "Activate or reject many versions that wait for review, all or none",
   access: ["admin"],
-  reach: {},
+  reach: { sources: { names: { "body.versions.id": "tool" } } },
   body: z
     .strictObject({
       decision: z.enum(["activate", "reject"]),

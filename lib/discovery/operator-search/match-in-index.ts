@@ -1,5 +1,6 @@
 import type { MultiSearchQuery } from "meilisearch";
 import type { Mirror } from "@/lib/catalog/mirror";
+import type { Reach } from "@/lib/identity/reach";
 import type { Connection } from "./connection";
 import { byFacet, type Matches, narrowingOf, type Slice, VALUES_OF } from "./facets";
 import { tokenOf } from "./index-record";
@@ -27,8 +28,10 @@ export async function matchInIndex(
   mirror: Mirror,
   filter: ToolFilter,
   slice: Slice,
+  { sources }: Reach,
 ): Promise<Matches> {
   const narrowing = narrowingOf(filter);
+  const inReach: typeof narrowing = sources ? [["source", [...sources]]] : [];
   const search = {
     indexUid: index.uid,
     // To Meilisearch a quote begins a phrase, and in later versions a dash excludes a word.
@@ -39,12 +42,12 @@ export async function matchInIndex(
   const counting = narrowing.map(
     ([facet]): MultiSearchQuery => ({
       ...search,
-      filter: filterOf(narrowing.filter(([other]) => other !== facet)),
+      filter: filterOf([...inReach, ...narrowing.filter(([other]) => other !== facet)]),
       facets: [facet],
       hitsPerPage: 0,
     }),
   );
-  const narrowed = { ...search, filter: filterOf(narrowing) };
+  const narrowed = { ...search, filter: filterOf([...inReach, ...narrowing]) };
   const { results } = await client.multiSearch({
     queries: [
       { ...narrowed, ...slice, attributesToRetrieve: ["id"] },

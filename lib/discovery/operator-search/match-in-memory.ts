@@ -1,6 +1,8 @@
 import type { Mirror, ToolRecord } from "@/lib/catalog/mirror";
+import { type Reaching, reachesSource } from "@/lib/identity/reach";
 import { byId } from "@/lib/platform/page";
 import type { RequestContext } from "@/lib/platform/request";
+import { activeSlots } from "../active-slots";
 import { rankTools } from "../rank-tools";
 import { discoveryState } from "../state";
 import { byFacet, type Matches, narrowingOf, type Slice, VALUES_OF } from "./facets";
@@ -11,29 +13,35 @@ const MOST_RANKED = 50;
 const CLOSE_ENOUGH = 0.6;
 
 /** Tools are never removed from the mirror, so its size tells when to sort again. */
-function sortedTools(ctx: RequestContext, mirror: Mirror): ToolRecord[] {
+function sortedTools(ctx: RequestContext & Reaching, mirror: Mirror): ToolRecord[] {
   const state = discoveryState(ctx);
   if (state.sortedTools.length !== mirror.tools.size)
     state.sortedTools = [...mirror.tools.values()].sort(byId);
-  return state.sortedTools;
+  if (!ctx.reach.sources) return state.sortedTools;
+  return state.sortedTools.filter(({ source }) => reachesSource(ctx.reach, source.name));
 }
 
 /** The ranker knows only active tools and whole words, so ids that hold the text are added. */
-async function toolsFor(ctx: RequestContext, mirror: Mirror, text: string): Promise<ToolRecord[]> {
+async function toolsFor(
+  ctx: RequestContext & Reaching,
+  mirror: Mirror,
+  text: string,
+): Promise<ToolRecord[]> {
   const words = text.toLowerCase().split(/\s+/);
   const named = sortedTools(ctx, mirror).filter(({ id }) => {
     const lowered = id.toLowerCase();
     return words.every((word) => lowered.includes(word));
   });
-  const { candidates, isRelevant } = await rankTools(ctx, { query: text, limit: MOST_RANKED });
+  const asked = { query: text, limit: MOST_RANKED, slots: activeSlots(ctx, mirror) };
+  const { candidates, isRelevant } = await rankTools(ctx, asked);
   const least = (candidates[0]?.score ?? 0) * CLOSE_ENOUGH;
   const ranked = isRelevant ? candidates.filter(({ score }) => score >= least) : [];
   return [...new Set([...ranked.map(({ version }) => version.tool), ...named])];
 }
 
-/** Without text, the whole catalog by id. */
+/** Without text, every tool in reach by id. */
 export async function matchInMemory(
-  ctx: RequestContext,
+  ctx: RequestContext & Reaching,
   mirror: Mirror,
   filter: ToolFilter,
   { offset, limit }: Slice,

@@ -1,5 +1,6 @@
 import { isWritten } from "@/lib/catalog/card";
 import { currentMirror, type ToolRecord } from "@/lib/catalog/mirror";
+import type { Reaching } from "@/lib/identity/reach";
 import { Failure, loggable } from "@/lib/platform/errors";
 import type { PageQuery } from "@/lib/platform/page";
 import type { RequestContext } from "@/lib/platform/request";
@@ -20,7 +21,7 @@ function isUsable(index: IndexState): boolean {
 
 /** Only text needs the index. Browsing reads the mirror, which shows a change at once. */
 async function match(
-  ctx: RequestContext,
+  ctx: RequestContext & Reaching,
   filter: ToolFilter,
   slice: Slice,
   pace: "typing" | "work",
@@ -33,7 +34,7 @@ async function match(
   }
   if (connection && filter.q && isUsable(index)) {
     try {
-      return { ...(await matchInIndex(connection, mirror, filter, slice)), index };
+      return { ...(await matchInIndex(connection, mirror, filter, slice, ctx.reach)), index };
     } catch (error) {
       if (!isMeilisearchError(error)) throw error;
       index = "unreachable";
@@ -72,9 +73,9 @@ function commonestFirst(counts: Map<string, number>): { value: string; count: nu
     .slice(0, MOST_FACET_VALUES);
 }
 
-/** An operator's search of the whole catalog. The cursor is the number of matches to pass over. */
+/** An operator's search of all in their reach. The cursor is the number of matches to pass over. */
 export async function searchTools(
-  ctx: RequestContext,
+  ctx: RequestContext & Reaching,
   { limit, cursor = "0", ...filter }: ToolFilter & PageQuery,
 ): Promise<ToolSearch> {
   if (!/^\d{1,7}$/.test(cursor)) {
@@ -95,7 +96,7 @@ export async function searchTools(
 
 /** The index and the in-memory ranker find other tools for one text, so neither stands in here. */
 async function matchAsSeen(
-  ctx: RequestContext,
+  ctx: RequestContext & Reaching,
   filter: ToolFilter,
   slice: Slice,
   seen: IndexState | undefined,
@@ -114,7 +115,7 @@ async function matchAsSeen(
 
 /** Every match, for a bulk change. It is refused unless they are as many as the operator saw. */
 export async function matchingIds(
-  ctx: RequestContext,
+  ctx: RequestContext & Reaching,
   { count, except = [], index, ...filter }: Matching,
 ): Promise<string[]> {
   const slice = { offset: 0, limit: count + except.length };

@@ -5,6 +5,7 @@ import {
   standingAmong,
 } from "@/lib/catalog/connection-standing";
 import type { ConnectionView, ListingConnection } from "@/lib/catalog/connection-view";
+import type { Reaching } from "@/lib/identity/reach";
 import type { Connection } from "@/lib/platform/generated/client";
 import { afterOwner, matchingOwners, type OwnerQuery, positionOf } from "@/lib/platform/owner-page";
 import { type Page, pageOf } from "@/lib/platform/page";
@@ -61,12 +62,14 @@ async function listingOf(
 
 /** By tenant, whose own record comes before those of its users. */
 export async function listConnections(
-  ctx: Platform,
+  ctx: Platform & Reaching,
   sourceName: string,
   query: OwnerQuery,
 ): Promise<Page<ConnectionView> & { listing?: ListingConnection; redirectUri: string }> {
   const rules = connectionRulesOf((await getSourceRow(ctx, sourceName)).settings);
-  const where = { sourceName, NOT: LISTER, ...matchingOwners(query) };
+  const own = ctx.reach.tenants;
+  const inReach = { tenantId: own && { in: [...own] } };
+  const where = { sourceName, NOT: LISTER, AND: inReach, ...matchingOwners(query) };
   const [rows, total, outages, listing] = await Promise.all([
     ctx.db.connection.findMany({
       where: { AND: [where, afterOwner(query)] },
@@ -76,7 +79,7 @@ export async function listConnections(
     }),
     ctx.db.connection.count({ where }),
     ctx.db.outage.findMany({ where: { sourceName } }),
-    listingOf(ctx, sourceName, rules),
+    own ? undefined : listingOf(ctx, sourceName, rules),
   ]);
   const tenants = await ctx.db.connection.findMany({
     where: { sourceName, userId: "", tenantId: { in: rows.map((row) => row.tenantId) } },

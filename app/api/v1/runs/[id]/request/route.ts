@@ -1,7 +1,7 @@
 import { contracts } from "@/lib/api/contracts";
 import { route } from "@/lib/api/route";
-import { recallRequest } from "@/lib/runs/recall-request";
+import { recallRequestForCaller } from "@/lib/api/run-operations";
 
 export const GET = route(contracts.getRunRequest, ({ ctx, params }) =>
-  recallRequest(ctx, params.id),
+  recallRequestForCaller(ctx, params.id),
 );

@@ -1,8 +1,7 @@
-import { isOperator } from "@/lib/api/authenticate";
 import { contracts } from "@/lib/api/contracts";
 import { route } from "@/lib/api/route";
-import { readTrace } from "@/lib/runs/read-trace";
+import { readTraceForCaller } from "@/lib/api/run-operations";
 
 export const GET = route(contracts.getTrace, ({ ctx, params }) =>
-  readTrace(ctx, params.id, { forOperator: isOperator(ctx.caller) }),
+  readTraceForCaller(ctx, params.id),
 );
