@@ -2,7 +2,12 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Reply } from "@/lib/api/contract";
 import type { createKey, listKeys } from "@/lib/api/contracts/keys";
 import { pathSegment } from "@/lib/client/path-segment";
-import { addPrincipalOptions, type PrincipalOptions, principalOf } from "../options";
+import {
+  addPrincipalOptions,
+  list as listOf,
+  type PrincipalOptions,
+  principalOf,
+} from "../options";
 import { examples, jsonOption, type OutputOptions, print, say, table } from "../output";
 import { findServer, request } from "../server";
 
@@ -11,6 +16,8 @@ type Key = Reply<typeof listKeys>["items"][number];
 interface CreateOptions extends PrincipalOptions, OutputOptions {
   kind: Key["kind"];
   agent?: string;
+  sources?: string[];
+  tenants?: string[];
   expiresIn?: string;
 }
 
@@ -31,20 +38,26 @@ function stateOf({ revokedAt, expiresAt }: Key): string {
   return Date.parse(expiresAt) <= Date.now() ? "expired" : `until ${expiresAt.slice(0, 10)}`;
 }
 
+function limitOf({ sources = [], tenants = [] }: Key): string {
+  if (sources.length > 0) return `sources ${sources.join(",")}`;
+  return tenants.length > 0 ? `tenants ${tenants.join(",")}` : "";
+}
+
 function keyRow(key: Key): string[] {
   const { id, kind, name, hint, principal, agent } = key;
   const user = principal ? `${principal.userId} of ${principal.tenantId}` : "";
-  return [id, kind, name, hint && `…${hint}`, stateOf(key), agent ? `${user}, as ${agent}` : user];
+  const holder = agent ? `${user}, as ${agent}` : user;
+  return [id, kind, name, hint && `…${hint}`, stateOf(key), holder, limitOf(key)];
 }
 
 async function list(options: OutputOptions): Promise<void> {
   const { items } = await request<Reply<typeof listKeys>>(findServer(), "GET", KEYS);
-  const heading = ["ID", "KIND", "NAME", "KEY", "STATE", "USER"];
+  const heading = ["ID", "KIND", "NAME", "KEY", "STATE", "USER", "LIMITED TO"];
   print(options, items, () => table([heading, ...items.map(keyRow)]));
 }
 
 async function create(name: string, options: CreateOptions): Promise<void> {
-  const { kind, agent, expiresIn: expiresAt } = options;
+  const { kind, agent, sources, tenants, expiresIn: expiresAt } = options;
   const { tenant, user, roles, scopes, flags, plan, region } = options;
   // A user given for another kind of key is passed on, for the server to refuse.
   const hasUser =
@@ -53,6 +66,8 @@ async function create(name: string, options: CreateOptions): Promise<void> {
     kind,
     name,
     agent,
+    sources,
+    tenants,
     expiresAt,
     principal: hasUser ? principalOf(options) : undefined,
   };
@@ -75,6 +90,7 @@ export function addKeys(program: Command): void {
       examples(
         "toolcrib keys list",
         "toolcrib keys create backend --kind service --expires-in 90d",
+        "toolcrib keys create billing-ci --kind admin --sources billing",
         "toolcrib keys create laptop --kind personal --tenant acme --user support-1",
         'toolcrib keys revoke "$KEY_ID"',
       ),
@@ -89,6 +105,8 @@ export function addKeys(program: Command): void {
       .description("create a key and print it, this once")
       .addOption(kind)
       .option("-a, --agent <name>", "the agent that a personal key works as")
+      .option("--sources <a,b>", "all that an admin key reaches (default: no limit)", listOf)
+      .option("--tenants <a,b>", "all that a service key reaches (default: no limit)", listOf)
       .option("--expires-in <time>", "such as 30d or 12h (default: never)", timeIn)
       .addOption(jsonOption()),
   ).action(create);

@@ -7,6 +7,7 @@ import { findInstalledPostgres, npmPostgresFolder } from "@/lib/platform/embedde
 import { cachedBin, condaName, findConda } from "@/lib/platform/embedded/install";
 import { postgresMajorOf } from "@/lib/platform/embedded/postgres";
 import { messageOf } from "@/lib/platform/errors";
+import { CommandError } from "../exit";
 import { listen } from "../launch/http-server";
 import { checkDatabase, HOW_TO_ADD_MEILISEARCH } from "../launch/storage";
 import { findServer, request, serverUrl } from "../server";
@@ -77,6 +78,16 @@ async function meilisearch({ MEILISEARCH_URL: url, MEILISEARCH_KEY }: Config): P
     : warning(`The console will search without it. ${HOW_TO_ADD_MEILISEARCH}`);
 }
 
+/** Only an admin key without limits may list the keys, and the refusal names its sources. */
+async function limitOfKey(): Promise<string | undefined> {
+  try {
+    await request(findServer(), "GET", "/api/v1/keys");
+  } catch (error) {
+    if (error instanceof CommandError && error.refusal?.code === "forbidden") return error.message;
+    throw error;
+  }
+}
+
 async function node(config: Config): Promise<Finding> {
   const url = serverUrl(config);
   const response = await ask(`${url}/api/health`);
@@ -84,6 +95,8 @@ async function node(config: Config): Promise<Finding> {
   if (response?.status === 503) return warning(`${url} is starting, stopping or cannot serve.`);
   if (response?.ok && health?.status) {
     await request(findServer(), "GET", "/api/v1/tools?limit=1");
+    const limit = await limitOfKey();
+    if (limit) return warning(`${url} takes the key, but it is limited to some sources. ${limit}`);
     return health.status === "ok"
       ? ok(`${url} is healthy and takes the admin key.`)
       : warning(`${url} is degraded: ${JSON.stringify(health)}`);

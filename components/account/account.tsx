@@ -26,7 +26,7 @@ const SHORTCUTS = [
 ];
 
 export function Account(): ReactNode {
-  const { email, role, hasPassword } = useOperator();
+  const { email, role, sources, groups, hasPassword } = useOperator();
   const { theme = "system", setTheme } = useTheme();
   return (
     <Page className="max-w-3xl">
@@ -37,6 +37,8 @@ export function Account(): ReactNode {
           <Fact label="Role">
             {ROLES[role].label} <span className="text-muted">· {ROLES[role].can}</span>
           </Fact>
+          {role === "owner" && <Fact label="Sources">{sources.join(", ")}</Fact>}
+          {groups && <Fact label="Through">{groups.join("; ")}</Fact>}
           <Fact label="Theme">
             <Segmented label="Theme" value={theme} options={THEMES} onChange={setTheme} />
           </Fact>
@@ -47,7 +49,10 @@ export function Account(): ReactNode {
           <PasswordForm email={email} />
         ) : (
           <p className="text-muted">
-            You use single sign-on. An admin can also give you a password.
+            You use single sign-on.{" "}
+            {groups
+              ? "Your access comes from your groups there, so you have no password."
+              : "An admin can also give you a password."}
           </p>
         )}
       </Section>

@@ -11,6 +11,7 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { TextField } from "@/components/ui/text-field";
 import type { DirectoryFacts } from "@/lib/identity/principal";
 import { KINDS, type Kind } from "./kinds";
+import { LIMITED_TO, LimitFields } from "./limit-fields";
 import { useNewKeys } from "./new-keys";
 
 const DAY_MS = 86_400_000;
@@ -36,11 +37,19 @@ interface CreateKeyDialogProps {
 }
 
 const NOBODY: Holder = { userId: "", tenantId: "", agent: "", facts: {} };
+const NO_LIMITS: { sources?: string[]; tenants?: string[] } = {};
 
 export function CreateKeyDialog({ onClose, only }: CreateKeyDialogProps): ReactNode {
-  const blank = { name: "", kind: only ?? "service", days: "never", holder: NOBODY };
+  const blank = {
+    name: "",
+    kind: only ?? "service",
+    days: "never",
+    holder: NOBODY,
+    limits: NO_LIMITS,
+  };
   const form = useDraft(`new ${only ?? "any"} key`, blank);
-  const { name, kind, days, holder } = form.draft;
+  const { name, kind, days, holder, limits = NO_LIMITS } = form.draft;
+  const limit = kind === "personal" ? undefined : LIMITED_TO[kind];
   const { show } = useNewKeys();
   const create = useApiMutation("POST /api/v1/keys", {
     onSuccess(created) {
@@ -56,7 +65,9 @@ export function CreateKeyDialog({ onClose, only }: CreateKeyDialogProps): ReactN
     const expiresAt =
       days === "never" ? undefined : new Date(Date.now() + Number(days) * DAY_MS).toISOString();
     const personal = kind === "personal" && { principal, agent: agent || undefined };
-    create.mutate({ body: { kind, name, expiresAt, ...personal } });
+    create.mutate({
+      body: { kind, name, expiresAt, ...personal, ...(limit && { [limit]: limits[limit] }) },
+    });
   }
 
   return (
@@ -91,6 +102,13 @@ export function CreateKeyDialog({ onClose, only }: CreateKeyDialogProps): ReactN
       )}
       {kind === "personal" && (
         <HolderFields holder={holder} onChange={(holder) => form.update({ holder })} />
+      )}
+      {limit && (
+        <LimitFields
+          of={limit}
+          value={limits[limit]}
+          onChange={(names) => form.update({ limits: { ...limits, [limit]: names } })}
+        />
       )}
       <ChoiceField
         label="Expires"

@@ -5,6 +5,7 @@ import { parseAsBoolean, useQueryState } from "nuqs";
 import { type ReactNode, useState } from "react";
 import { useApiMutation, useApiQuery } from "@/components/api/hooks";
 import type { Item } from "@/components/api/routes";
+import { Names } from "@/components/operators/reach";
 import { AdminOnly } from "@/components/ui/admin-only";
 import { Badge, StatusDot } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -25,10 +26,13 @@ const COLUMNS: Column<Key>[] = [
   {
     header: "Name",
     className: "font-medium",
-    cell: ({ name, kind }) => (
+    cell: (key) => (
       <>
-        <Breakable>{name}</Breakable>
-        <p className="font-normal text-muted text-xs sm:hidden">{KINDS[kind].label}</p>
+        <Breakable>{key.name}</Breakable>
+        <p className="font-normal text-muted text-xs sm:hidden">
+          {KINDS[key.kind].label}
+          {limitsOf(key).length > 0 && `, only ${limitsOf(key).join(", ")}`}
+        </p>
       </>
     ),
   },
@@ -45,7 +49,7 @@ const COLUMNS: Column<Key>[] = [
     className: "text-muted",
     cell: ({ hint }) => hint && <Id>{`…${hint}`}</Id>,
   },
-  { header: "Stands for", hideBelow: "lg", cell: holderOf },
+  { header: "Reaches", hideBelow: "sm", cell: reachOf },
   { header: "Status", cell: statusOf },
   timeColumn("Created", ({ createdAt }) => createdAt),
   buttonsColumn((key) => isLive(key) && <Revoke target={key} />),
@@ -91,6 +95,20 @@ function holderOf({ principal, agent }: Key): string {
   return principal
     ? `${principal.userId} of ${principal.tenantId}${agent ? `, as ${agent}` : ""}`
     : "";
+}
+
+function limitsOf({ sources, tenants }: Key): string[] {
+  return [...sources, ...tenants];
+}
+
+function reachOf(key: Key): ReactNode {
+  if (key.kind === "personal") return holderOf(key);
+  if (limitsOf(key).length === 0) return key.kind === "admin" ? "Everything" : "All tenants";
+  return (
+    <div className="flex flex-wrap items-center gap-1">
+      Only <Names names={limitsOf(key)} />
+    </div>
+  );
 }
 
 function statusOf(key: Key): ReactNode {

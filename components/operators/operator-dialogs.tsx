@@ -2,16 +2,17 @@
 
 import { type ReactNode, useState } from "react";
 import { NewPasswordField } from "@/components/account/new-password-field";
-import { useApiMutation } from "@/components/api/hooks";
-import type { Item } from "@/components/api/routes";
+import { useApiMutation, useApiQuery } from "@/components/api/hooks";
+import type { Item, Reply } from "@/components/api/routes";
+import { EditDialog, OnceRead } from "@/components/drafts/edit-dialog";
 import { useDraft } from "@/components/drafts/use-draft";
+import { useEdit } from "@/components/drafts/use-edit";
 import { useOperator } from "@/components/shell/operator";
 import { Callout } from "@/components/ui/callout";
 import { ConfirmDialog, FormDialog } from "@/components/ui/dialog";
-import { Field } from "@/components/ui/field";
-import { Select } from "@/components/ui/input";
 import { TextField } from "@/components/ui/text-field";
-import { ROLES, type Role } from "./roles";
+import { type GrantDraft, GrantFields, grantOf } from "./grant-fields";
+import type { Role } from "./roles";
 
 export type Operator = Item<"GET /api/v1/operators">;
 
@@ -20,21 +21,7 @@ export interface OperatorDialogProps {
   onClose: () => void;
 }
 
-function RoleField({ role, onChange }: { role: Role; onChange: (role: Role) => void }): ReactNode {
-  return (
-    <Field label="Role" hint={ROLES[role].can}>
-      <Select value={role} onChange={(event) => onChange(event.target.value as Role)}>
-        {Object.entries(ROLES).map(([value, { label }]) => (
-          <option key={value} value={value}>
-            {label}
-          </option>
-        ))}
-      </Select>
-    </Field>
-  );
-}
-
-const BLANK = { email: "", role: "viewer" as Role, password: "" };
+const BLANK = { email: "", role: "viewer" as Role, sources: [] as string[], password: "" };
 
 export function AddOperatorDialog(props: {
   singleSignOn: boolean;
@@ -42,7 +29,8 @@ export function AddOperatorDialog(props: {
 }): ReactNode {
   const { singleSignOn, onClose } = props;
   const form = useDraft("new operator", BLANK, { secret: true });
-  const { email, role, password } = form.draft;
+  const { email, password } = form.draft;
+  const body = { email, ...grantOf(form.draft), password: password || undefined };
   const add = useApiMutation("POST /api/v1/operators", {
     success: (added) => `Added ${added.email}`,
     onSuccess() {
@@ -57,7 +45,7 @@ export function AddOperatorDialog(props: {
       submitLabel="Add operator"
       mutation={add}
       draft={form}
-      onSubmit={() => add.mutate({ body: { email, role, password: password || undefined } })}
+      onSubmit={() => add.mutate({ body })}
       onClose={onClose}
     >
       <TextField
@@ -66,7 +54,7 @@ export function AddOperatorDialog(props: {
         value={email}
         onChange={(email) => form.update({ email })}
       />
-      <RoleField role={role} onChange={(role) => form.update({ role })} />
+      <GrantFields grant={form.draft} onChange={form.update} />
       <NewPasswordField
         label="Password"
         value={password}
@@ -78,18 +66,37 @@ export function AddOperatorDialog(props: {
 }
 
 export function ChangeRoleDialog({ operator, onClose }: OperatorDialogProps): ReactNode {
-  const [role, setRole] = useState(operator.role);
-  const stepsDown = useOperator().id === operator.id && role !== "admin";
-  const change = useApiMutation("PATCH /api/v1/operators/{id}", {
-    success: "Role changed",
-    onSuccess: onClose,
-  });
+  const params = { id: operator.id };
+  const saved = useApiQuery("GET /api/v1/operators/{id}", { params }, { gcTime: 0 });
   return (
-    <FormDialog
+    <OnceRead saved={saved} title="Change role" onClose={onClose}>
+      {(stored) => <ChangeRole saved={stored} onClose={onClose} />}
+    </OnceRead>
+  );
+}
+
+function ChangeRole(props: {
+  saved: Reply<"GET /api/v1/operators/{id}">;
+  onClose: () => void;
+}): ReactNode {
+  const { saved, onClose } = props;
+  const edit = useEdit({
+    route: "PATCH /api/v1/operators/{id}",
+    input: { params: { id: saved.id } },
+    saved,
+    draftOf: (now): GrantDraft => ({ role: now?.role ?? "viewer", sources: now?.sources ?? [] }),
+    bodyOf: grantOf,
+    success: "Role changed",
+    onSaved: onClose,
+  });
+  const stepsDown = useOperator().id === saved.id && edit.draft.role !== "admin";
+  return (
+    <EditDialog
       title="Change role"
-      description={`It applies to ${operator.email} at once, in sessions that are open too.`}
+      description={`It applies to ${saved.email} at once, in sessions that are open too.`}
       submitLabel="Change role"
-      mutation={change}
+      what="this operator"
+      edit={edit}
       danger={stepsDown}
       notice={
         stepsDown && (
@@ -98,11 +105,10 @@ export function ChangeRoleDialog({ operator, onClose }: OperatorDialogProps): Re
           </Callout>
         )
       }
-      onSubmit={() => change.mutate({ params: { id: operator.id }, body: { role } })}
       onClose={onClose}
     >
-      <RoleField role={role} onChange={setRole} />
-    </FormDialog>
+      <GrantFields grant={edit.draft} onChange={edit.update} />
+    </EditDialog>
   );
 }
 
@@ -128,6 +134,9 @@ export function ResetPasswordDialog({ operator, onClose }: OperatorDialogProps):
 
 export function RemoveOperatorDialog({ operator, onClose }: OperatorDialogProps): ReactNode {
   const isOwn = useOperator().id === operator.id;
+  const returns = operator.groups?.length
+    ? " They can sign in again for as long as they are in a mapped group."
+    : "";
   const remove = useApiMutation("DELETE /api/v1/operators/{id}", {
     success: `Removed ${operator.email}`,
     onSuccess: onClose,
@@ -135,11 +144,14 @@ export function RemoveOperatorDialog({ operator, onClose }: OperatorDialogProps)
   return (
     <ConfirmDialog
       title={`Remove ${operator.email}?`}
-      description="Their sessions end at once. Keys that they made keep working until you revoke them."
+      description={`Their sessions end at once. Keys that they made keep working until you revoke them.${returns}`}
       submitLabel="Remove operator"
       mutation={remove}
       notice={
-        isOwn && <Callout tone="warn">This is you. Only another admin can add you again.</Callout>
+        isOwn &&
+        !returns && (
+          <Callout tone="warn">This is you. Only another admin can add you again.</Callout>
+        )
       }
       onSubmit={() => remove.mutate({ params: { id: operator.id } })}
       onClose={onClose}

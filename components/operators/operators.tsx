@@ -12,6 +12,7 @@ import { buttonsColumn, timeColumn } from "@/components/ui/columns";
 import { type Column, QueryTable } from "@/components/ui/data-table";
 import { MenuItem, MenuSeparator, RowMenu } from "@/components/ui/menu";
 import { Page, PageHeader } from "@/components/ui/page-layout";
+import { Groups } from "./groups";
 import {
   AddOperatorDialog,
   ChangeRoleDialog,
@@ -19,20 +20,25 @@ import {
   RemoveOperatorDialog,
   ResetPasswordDialog,
 } from "./operator-dialogs";
-import { ROLES } from "./roles";
+import { Names, RoleAndSources } from "./reach";
 
 const COLUMNS: Column<Operator>[] = [
   { header: "Email", cell: (operator) => <Address operator={operator} /> },
   {
     header: "Role",
-    cell: ({ role }) => (
-      <Badge tone={role === "admin" ? "accent" : "neutral"}>{ROLES[role].label}</Badge>
-    ),
+    cell: (operator) => <RoleAndSources {...operator} />,
   },
   {
     header: "Signs in with",
     hideBelow: "sm",
-    cell: ({ hasPassword, canSignIn }) => {
+    cell: ({ hasPassword, canSignIn, groups }) => {
+      if (groups?.length === 0) return "Groups that are no longer mapped";
+      if (groups)
+        return (
+          <div className="flex flex-wrap items-center gap-1">
+            Single sign-on, in <Names names={groups} />
+          </div>
+        );
       if (hasPassword) return "Password";
       return canSignIn ? "Single sign-on only" : "Nothing, until they get a password";
     },
@@ -65,6 +71,7 @@ export function Operators(): ReactNode {
         rowKey={({ id }) => id}
         empty={null}
       />
+      {operators.data && <Groups operators={operators.data} />}
       {adding && (
         <AddOperatorDialog
           singleSignOn={operators.data?.singleSignOn ?? false}
@@ -80,7 +87,7 @@ function Address({ operator }: { operator: Operator }): ReactNode {
   return (
     <span className="font-medium">
       <Breakable>{operator.email}</Breakable> {own && <Badge className="ml-1">You</Badge>}
-      {!operator.canSignIn && (
+      {operator.role && !operator.canSignIn && (
         <Badge tone="warn" className="ml-1">
           Cannot sign in
         </Badge>
@@ -101,9 +108,15 @@ function Actions({ operator }: { operator: Operator }): ReactNode {
   return (
     <AdminOnly>
       <RowMenu label={`Actions for ${operator.email}`}>
-        <MenuItem onSelect={() => setOpen("role")}>Change role</MenuItem>
-        <MenuItem onSelect={() => setOpen("password")}>Reset password</MenuItem>
-        <MenuSeparator />
+        {!operator.groups && (
+          <>
+            <MenuItem onSelect={() => setOpen("role")}>
+              Change role{operator.role === "owner" && " or sources"}
+            </MenuItem>
+            <MenuItem onSelect={() => setOpen("password")}>Reset password</MenuItem>
+            <MenuSeparator />
+          </>
+        )}
         <MenuItem danger onSelect={() => setOpen("remove")}>
           Remove
         </MenuItem>

@@ -17,6 +17,18 @@ const PROBLEMS = new Map([
     "The account that you used at your provider is not an operator here. Ask an admin to add its e-mail address, or use another account.",
   ],
   [
+    "no_mapped_group",
+    "None of your groups at your provider gives access here. Ask an admin to map one of them, or use another account.",
+  ],
+  [
+    "no_groups",
+    "Your provider did not tell Toolcrib your groups. Ask an admin to check the groups claim and its scope, or to add your e-mail address.",
+  ],
+  [
+    "too_many_groups",
+    "You are in too many groups for your provider to send. Ask its admin to send only those assigned to Toolcrib, or ask an admin here to add your e-mail address.",
+  ],
+  [
     "unverified",
     "Your provider has not verified your e-mail address. Verify it there, then try again.",
   ],

@@ -1,6 +1,4 @@
-import { getOperator, type OperatorView } from "@/lib/identity/manage-operators";
 import { Failure, isFailure } from "@/lib/platform/errors";
-import type { Platform } from "@/lib/platform/platform";
 import { type Caller, reachOf, requireAccess } from "./authenticate";
 import type { Contract } from "./contract";
 import { contracts } from "./contracts";
@@ -25,11 +23,10 @@ function mayUse(caller: Caller, contract: Contract): boolean {
   }
 }
 
-export async function getAccount(
-  ctx: Platform & { caller: Caller },
-): Promise<OperatorView & { routes: string[] }> {
+export function getAccount(caller: Caller): SessionOperator & { routes: string[] } {
+  const { subject: _, ...operator } = signedInOperator(caller);
   const routes = Object.values<Contract>(contracts)
-    .filter((contract) => mayUse(ctx.caller, contract))
+    .filter((contract) => mayUse(caller, contract))
     .map(({ method, path }) => `${method} ${path}`);
-  return { ...(await getOperator(ctx, signedInOperator(ctx.caller).id)), routes };
+  return { ...operator, routes };
 }

@@ -1,15 +1,14 @@
 import { getToken, type JWT } from "next-auth/jwt";
+import { type OperatorView, operatorView } from "@/lib/identity/operator-view";
 import { publicUrl } from "@/lib/platform/config";
 import type { Operator, OperatorRole } from "@/lib/platform/generated/client";
 import type { Platform } from "@/lib/platform/platform";
 
-export interface SessionOperator {
-  id: string;
-  email: string;
+export type SessionOperator = OperatorView & {
   role: OperatorRole;
-  /** An owner's. */
-  sources: string[];
-}
+  /** Their id at the provider, if they came by a group. */
+  subject?: string;
+};
 
 export const SESSION_SECONDS = 24 * 60 * 60;
 
@@ -44,7 +43,7 @@ async function claimsOf(ctx: Platform, request: Request): Promise<JWT | null> {
   });
 }
 
-/** Who the request's cookie signs in, going by the operators as they are now. */
+/** Who the request's cookie signs in, going by the operators and group mappings as they are now. */
 export async function sessionOperator(
   ctx: Platform,
   request: Request,
@@ -53,7 +52,11 @@ export async function sessionOperator(
   if (!claims?.sub) return undefined;
   const operator = await ctx.db.operator.findUnique({ where: { id: claims.sub } });
   if (!operator || operator.sessionEpoch !== claims.epoch) return undefined;
-  return { id: operator.id, email: operator.email, role: operator.role, sources: operator.sources };
+  // A cookie can be renewed without the provider, which would keep a group that was left for ever.
+  const readAt = operator.groupsReadAt?.getTime();
+  if (readAt !== undefined && Date.now() - readAt > SESSION_SECONDS * 1000) return undefined;
+  const { role, ...view } = await operatorView(ctx, operator);
+  return role ? { ...view, role, subject: operator.subject ?? undefined } : undefined;
 }
 
 /** Someone who is no operator, and signed in only to confirm a connection. It opens nothing else. */
@@ -64,7 +67,8 @@ export async function sessionPerson(
   request: Request,
 ): Promise<{ email: string; subject?: string; operatorId?: string } | undefined> {
   const operator = await sessionOperator(ctx, request);
-  if (operator) return { email: operator.email, operatorId: operator.id };
+  if (operator)
+    return { email: operator.email, subject: operator.subject, operatorId: operator.id };
   const { guest } = ((await claimsOf(ctx, request)) ?? {}) as Partial<GuestClaims>;
   return guest && guest.until > Date.now()
     ? { email: guest.email, subject: guest.subject }

@@ -1,14 +1,12 @@
+import { decodeJwt } from "jose";
 import NextAuth, { CredentialsSignin, customFetch, type NextAuthConfig } from "next-auth";
 import type { Provider } from "next-auth/providers";
 import Credentials from "next-auth/providers/credentials";
 import { z } from "zod";
+import { hasSingleSignOn } from "@/lib/identity/operator-view";
 import { normalizeEmail } from "@/lib/identity/operators";
-import {
-  attemptPassword,
-  hasSingleSignOn,
-  operatorOfProfile,
-  type ProfileRefusal,
-} from "@/lib/identity/sign-in";
+import { attemptPassword } from "@/lib/identity/sign-in";
+import { operatorOfProfile, type ProfileRefusal } from "@/lib/identity/single-sign-on";
 import { isFailure } from "@/lib/platform/errors";
 import { currentPlatform, type Platform } from "@/lib/platform/platform";
 import { asFailure, errorReply } from "./error-reply";
@@ -25,6 +23,8 @@ import {
 
 const PROVIDER_TIMEOUT_MS = 10_000;
 const GUEST_MS = 15 * 60_000;
+/** After any other refusal we know who someone is, which is all that a guest needs. */
+const UNIDENTIFIED: ProfileRefusal[] = ["no_email", "unverified"];
 
 const credentialsSchema = z.object({
   email: z.string().regex(/^[^\0]{1,320}$/),
@@ -55,6 +55,7 @@ function isForConnecting(ctx: Platform, request: Request): boolean {
 function oidcProviders(ctx: Platform, admitsGuests: boolean): Provider[] {
   const { TOOLCRIB_OIDC_ISSUER, TOOLCRIB_OIDC_CLIENT_ID, TOOLCRIB_OIDC_CLIENT_SECRET } = ctx.config;
   if (!hasSingleSignOn(ctx.config)) return [];
+  const scopes = new Set(["openid", "profile", "email", ...ctx.config.TOOLCRIB_OIDC_SCOPES]);
   return [
     {
       id: "oidc",
@@ -64,12 +65,15 @@ function oidcProviders(ctx: Platform, admitsGuests: boolean): Provider[] {
       clientId: TOOLCRIB_OIDC_CLIENT_ID,
       clientSecret: TOOLCRIB_OIDC_CLIENT_SECRET,
       client: TOOLCRIB_OIDC_CLIENT_SECRET ? undefined : { token_endpoint_auth_method: "none" },
+      authorization: { params: { scope: [...scopes].join(" ") } },
       checks: ["pkce", "state", "nonce"],
       // Asks the userinfo endpoint, because a provider may leave the address out of the ID token.
       idToken: false,
-      async profile(profile) {
-        const found = await operatorOfProfile(ctx, profile);
-        if (found === "not_an_operator" && admitsGuests) {
+      async profile(profile, tokens) {
+        // It came straight from the token endpoint, and next-auth has checked its claims.
+        const idToken = decodeJwt(tokens.id_token ?? "");
+        const found = await operatorOfProfile(ctx, { userinfo: profile, idToken });
+        if (admitsGuests && typeof found === "string" && !UNIDENTIFIED.includes(found)) {
           const email = normalizeEmail(String(profile.email));
           const guest = { email, subject: String(profile.sub), until: Date.now() + GUEST_MS };
           return { id: profile.sub, claims: { guest } };

@@ -15,7 +15,9 @@ const FROM_ENVIRONMENT = "TOOLCRIB_ADMIN_KEY";
 async function ensureAdminKey(tx: Change): Promise<CreatedCredentials> {
   const given = tx.config.TOOLCRIB_ADMIN_KEY;
   if (!given) {
-    if (await tx.db.apiKey.count({ where: { kind: "admin" } })) return {};
+    // A key that is limited to some sources cannot set up or repair an installation.
+    const unlimited = { kind: "admin", sources: { isEmpty: true } } as const;
+    if (await tx.db.apiKey.count({ where: unlimited })) return {};
     return { adminKey: (await createKey(tx, { kind: "admin", name: "First admin key" })).key };
   }
   if (await tx.db.apiKey.findUnique({ where: { hash: tx.keyring.hash(given) } })) return {};

@@ -1,4 +1,6 @@
-import { expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { runCommand } from "@/test/support/command";
+import { browserAt } from "@/test/support/session";
 import { startTestNode } from "@/test/support/test-node";
 
 const SINGLE_SIGN_ON = {
@@ -41,4 +43,64 @@ test("of two admins who leave at once, one stays", async () => {
   const { first, second, demote, remove } = await twoAdmins({}, "a long password");
   const replies = await Promise.all([demote(first), remove(second)]);
   expect(replies.map(({ status }) => status).sort()).toEqual([200, 409]);
+});
+
+describe("an owner", () => {
+  let node;
+  beforeAll(async () => {
+    node = await startTestNode();
+  });
+  afterAll(() => node.stop());
+
+  test.each([
+    { role: "owner" },
+    { role: "owner", sources: [] },
+    { role: "viewer", sources: ["billing"] },
+    { role: "admin", sources: [] },
+  ])("and nobody else has sources, so %j is refused", async (grant) => {
+    const [{ id }] = (await node.admin.ok("GET", "operators")).items;
+    for (const { status, body } of [
+      await node.admin.send("POST", "operators", { email: "new@example.com", ...grant }),
+      await node.admin.send("PATCH", `operators/${id}`, grant),
+    ]) {
+      expect([status, body.error.details.field]).toEqual([400, "sources"]);
+    }
+  });
+
+  test("is added and changed from the command line, which an open session follows", async () => {
+    const email = "owner@example.com";
+    const run = (...args) => runCommand(node, ["operators", ...args, email, "--json"]);
+    const added = await run("add", "--role", "owner", "--sources", "crm,billing,crm");
+    const browser = browserAt(node.url);
+    await browser.signIn(JSON.parse(added.stdout));
+    const account = async () => (await browser.send("GET", "/api/v1/account")).body;
+    const ask = async (name) => (await browser.send("GET", `/api/v1/sources/${name}`)).status;
+    const { id, sources, routes } = await account();
+    expect(sources).toEqual(["billing", "crm"]);
+    expect(routes).not.toContain("GET /api/v1/keys");
+
+    await run("set", "--sources", "billing");
+    expect(await ask("crm")).toBe(403);
+    await node.admin.ok("PATCH", `operators/${id}`, { role: "viewer" });
+    expect((await account()).routes).toContain("GET /api/v1/keys");
+    // Sources that were taken away with the role do not come back with it.
+    expect((await node.admin.send("PATCH", `operators/${id}`, { role: "owner" })).status).toBe(400);
+
+    const where = { subject: email };
+    const entries = await node.ctx.db.auditEntry.findMany({ where, orderBy: { id: "asc" } });
+    expect(entries.map(({ after }) => after)).toEqual([
+      { role: "owner", sources: ["billing", "crm"] },
+      { role: "owner", sources: ["billing"] },
+      { role: "viewer" },
+    ]);
+  });
+
+  test("has a key's counterpart, which an empty list never makes unlimited", async () => {
+    const create = (sources) =>
+      runCommand(node, ["keys", "create", "ci", "--kind", "admin", "--sources", sources]);
+    const [empty] = await Promise.all([create(" "), create("billing")]);
+    expect(empty.stderr).toContain("sources: must name at least one source");
+    const { stdout } = await runCommand(node, ["keys", "list"]);
+    expect(stdout.match(/ ci .*/g)).toEqual([expect.stringContaining("sources billing")]);
+  });
 });

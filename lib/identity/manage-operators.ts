@@ -1,41 +1,19 @@
 import { type ActorContext, audit, type Change, change } from "@/lib/platform/change";
+import { type Expected, etagOf, requireExpected, type Tagged } from "@/lib/platform/edits";
 import { Failure } from "@/lib/platform/errors";
-import type { Operator, OperatorRole } from "@/lib/platform/generated/client";
 import type { Platform } from "@/lib/platform/platform";
 import { forgive } from "@/lib/platform/rate-limit";
+import { invalid } from "@/lib/platform/reading/check-value";
+import { type Grant, grantSchema, tidyGrant } from "./grant";
+import { allOperators, hasSingleSignOn, type OperatorView, operatorView } from "./operator-view";
 import { OPERATORS } from "./operators";
 import { hashPassword } from "./password";
-import { ATTEMPTS_PER_ACCOUNT, attemptPassword, canSignIn, hasSingleSignOn } from "./sign-in";
-
-export interface OperatorView {
-  id: string;
-  email: string;
-  role: OperatorRole;
-  sources: string[];
-  hasPassword: boolean;
-  canSignIn: boolean;
-  createdAt: string;
-}
-
-export function operatorView(ctx: Platform, operator: Operator): OperatorView {
-  const { id, email, role, sources, passwordHash, createdAt } = operator;
-  return {
-    id,
-    email,
-    role,
-    sources,
-    hasPassword: passwordHash !== null,
-    canSignIn: canSignIn(ctx, operator),
-    createdAt: createdAt.toISOString(),
-  };
-}
+import { ATTEMPTS_PER_ACCOUNT, attemptPassword } from "./sign-in";
 
 export async function listOperators(
   ctx: Platform,
 ): Promise<{ items: OperatorView[]; singleSignOn: boolean }> {
-  const operators = await ctx.db.operator.findMany({ orderBy: { email: "asc" } });
-  const items = operators.map((operator) => operatorView(ctx, operator));
-  return { items, singleSignOn: hasSingleSignOn(ctx.config) };
+  return { items: await allOperators(ctx), singleSignOn: hasSingleSignOn(ctx.config) };
 }
 
 export async function getOperator(ctx: Platform, id: string): Promise<OperatorView> {
@@ -44,12 +22,26 @@ export async function getOperator(ctx: Platform, id: string): Promise<OperatorVi
   return operatorView(ctx, operator);
 }
 
+export function tagOperator(operator: OperatorView): Tagged<OperatorView> {
+  return { ...operator, etag: etagOf([operator.role, operator.sources]) };
+}
+
+/** Whatever was given to someone who came by a group would outlast that group. */
+function requireAddedByHand(
+  operator: OperatorView,
+): asserts operator is OperatorView & Pick<Grant, "role"> {
+  if (!operator.groups) return;
+  throw new Failure(
+    "conflict",
+    `${operator.email} came by a group, so they have no role, sources or password of their own. Change the group's mapping, or remove them and add them by hand.`,
+  );
+}
+
 async function requireAnotherAdmin(tx: Change, leaving: OperatorView): Promise<void> {
   if (leaving.role !== "admin") return;
-  const others = await tx.db.operator.findMany({
-    where: { role: "admin", id: { not: leaving.id } },
-  });
-  if (others.some((other) => canSignIn(tx, other))) return;
+  const operators = await allOperators(tx);
+  const others = operators.filter(({ id, role }) => role === "admin" && id !== leaving.id);
+  if (others.some((other) => other.canSignIn)) return;
   const message =
     others.length > 0
       ? `Besides ${leaving.email}, no admin can sign in: they have no password, and single sign-on is not set up. Give one of them a password first.`
@@ -57,21 +49,31 @@ async function requireAnotherAdmin(tx: Change, leaving: OperatorView): Promise<v
   throw new Failure("conflict", message);
 }
 
+/** An owner who stays one keeps their sources unless new ones are given. */
+function patched(before: Grant, { role = before.role, sources }: Partial<Grant>): Grant {
+  const kept = role === "owner" ? before.sources : undefined;
+  const grant = { role, sources: sources ?? kept };
+  const [issue] = grantSchema.safeParse(grant).error?.issues ?? [];
+  if (issue) throw invalid(["sources"], issue.message);
+  return tidyGrant(grant);
+}
+
 export async function setOperatorRole(
   ctx: ActorContext,
-  { id, role }: { id: string; role: OperatorRole },
-): Promise<OperatorView> {
+  { id, ...patch }: { id: string } & Partial<Grant>,
+  expected: Expected = {},
+): Promise<Tagged<OperatorView>> {
   return change(ctx, OPERATORS, async (tx) => {
-    const before = await getOperator(tx, id);
-    if (before.role === role) return before;
-    await requireAnotherAdmin(tx, before);
-    await audit(tx, {
-      action: "operator.role",
-      subject: before.email,
-      before: { role: before.role },
-      after: { role },
-    });
-    return operatorView(tx, await tx.db.operator.update({ where: { id }, data: { role } }));
+    const operator = tagOperator(await getOperator(tx, id));
+    requireExpected(expected, `The operator ${operator.email}`, operator.etag);
+    requireAddedByHand(operator);
+    const before = tidyGrant(operator);
+    const after = patched(before, patch);
+    if (etagOf(before) === etagOf(after)) return operator;
+    await requireAnotherAdmin(tx, operator);
+    await audit(tx, { action: "operator.role", subject: operator.email, before, after });
+    await tx.db.operator.update({ where: { id }, data: { sources: [], ...after } });
+    return tagOperator(await getOperator(tx, id));
   });
 }
 
@@ -80,7 +82,8 @@ export async function removeOperator(ctx: ActorContext, id: string): Promise<Ope
     const operator = await getOperator(tx, id);
     await requireAnotherAdmin(tx, operator);
     await tx.db.operator.delete({ where: { id } });
-    const before = { role: operator.role };
+    const { role, sources, groups } = operator;
+    const before = { ...(role && tidyGrant({ role, sources })), ...(groups && { groups }) };
     await audit(tx, { action: "operator.remove", subject: operator.email, before });
     return operator;
   });
@@ -93,8 +96,9 @@ export async function setPassword(
 ): Promise<OperatorView> {
   const data = { passwordHash: await hashPassword(password), sessionEpoch: { increment: 1 } };
   const operator = await change(ctx, OPERATORS, async (tx) => {
-    const { email } = await getOperator(tx, id);
-    await audit(tx, { action: "operator.password", subject: email });
+    const holder = await getOperator(tx, id);
+    requireAddedByHand(holder);
+    await audit(tx, { action: "operator.password", subject: holder.email });
     return tx.db.operator.update({ where: { id }, data });
   });
   await forgive(ctx, ATTEMPTS_PER_ACCOUNT, operator.email);

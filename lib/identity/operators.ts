@@ -1,8 +1,9 @@
 import { type ActorContext, audit, change, type Subject } from "@/lib/platform/change";
 import { Failure } from "@/lib/platform/errors";
-import type { Operator, OperatorRole } from "@/lib/platform/generated/client";
+import type { Operator } from "@/lib/platform/generated/client";
 import { newId } from "@/lib/platform/ids";
 import type { Platform } from "@/lib/platform/platform";
+import { type Grant, tidyGrant } from "./grant";
 import { hashPassword, passwordMatches } from "./password";
 
 /** One lock for all of them, so two admins cannot remove each other at once. */
@@ -14,17 +15,20 @@ export function normalizeEmail(email: string): string {
 
 export async function createOperator(
   ctx: ActorContext,
-  request: { email: string; role: OperatorRole; sources?: string[]; password?: string },
+  request: Grant & { email: string; password?: string },
 ): Promise<Operator> {
   const email = normalizeEmail(request.email);
   const passwordHash = request.password ? await hashPassword(request.password) : null;
+  const grant = tidyGrant(request);
   return change(ctx, OPERATORS, async (tx) => {
-    if (await tx.db.operator.findUnique({ where: { email } })) {
-      throw new Failure("conflict", `${email} is already an operator.`);
+    const known = await tx.db.operator.findUnique({ where: { email } });
+    if (known) {
+      const how = known.role ? "" : ", by a group. To add them by hand, remove them first";
+      throw new Failure("conflict", `${email} is already an operator${how}.`);
     }
-    await audit(tx, { action: "operator.create", subject: email, after: { role: request.role } });
+    await audit(tx, { action: "operator.create", subject: email, after: grant });
     return tx.db.operator.create({
-      data: { id: newId("op"), email, role: request.role, sources: request.sources, passwordHash },
+      data: { id: newId("op"), email, ...grant, passwordHash },
     });
   });
 }

@@ -9,9 +9,10 @@ import {
 import { z } from "zod";
 import { type Config, publicUrl } from "@/lib/platform/config";
 import { Failure, isFailure, messageOf } from "@/lib/platform/errors";
-import { isJsonNumber, isJsonObject, parseJson } from "@/lib/platform/json";
+import { isJsonNumber, parseJson } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
 import { decodeText } from "@/lib/platform/text";
+import { claimAt } from "./claims";
 import { type Principal, principalSchema } from "./principal";
 import { identityState } from "./state";
 
@@ -31,14 +32,6 @@ const FAULTS_OF_TOKEN = [
   errors.JOSENotSupported,
 ];
 
-/** A claim's name may itself hold dots (`https://example.com/roles`), so it is tried whole first. */
-function claimAt(payload: JWTPayload, name: string): unknown {
-  return (
-    payload[name] ??
-    name.split(".").reduce<unknown>((at, key) => (isJsonObject(at) ? at[key] : undefined), payload)
-  );
-}
-
 /** `mapping` holds `field=claim` pairs that replace the default claim names. */
 function principalFromClaims(payload: JWTPayload, mapping: string[]): Principal {
   const claims = {
@@ -46,7 +39,7 @@ function principalFromClaims(payload: JWTPayload, mapping: string[]): Principal 
     ...Object.fromEntries(mapping.map((pair) => pair.split("="))),
   };
   const fields = Object.entries<string>(claims).map(([field, name]) => {
-    const value = claimAt(payload, name) ?? undefined;
+    const value = claimAt(payload, name);
     const spaced = typeof value === "string" && LIST_FIELDS.includes(field);
     if (spaced) return [field, value.split(" ").filter(Boolean)];
     return [field, isJsonNumber(value) ? String(value) : value];

@@ -67,6 +67,9 @@ const envSchema = z.object({
   TOOLCRIB_OIDC_ISSUER: url.optional(),
   TOOLCRIB_OIDC_CLIENT_ID: z.string().optional(),
   TOOLCRIB_OIDC_CLIENT_SECRET: z.string().optional(),
+  TOOLCRIB_OIDC_GROUPS_CLAIM: z.string().trim().default("groups"),
+  // Asked for besides openid, profile and email.
+  TOOLCRIB_OIDC_SCOPES: list.default([]),
 
   // A hub name, a folder, a model at TOOLCRIB_EMBEDDING_URL, or `off`.
   TOOLCRIB_EMBEDDING_MODEL: z.string().optional(),

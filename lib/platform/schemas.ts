@@ -14,3 +14,12 @@ export const labelSchema = z.string().min(1).max(256);
 export const labelsSchema = z.array(labelSchema).max(5000);
 
 export const timestampSchema = z.iso.datetime({ offset: true });
+
+export const sourceNameSchema = z
+  .string()
+  .max(64)
+  .regex(
+    /^[a-z0-9][a-z0-9_-]*$/,
+    "use lower-case letters, digits, _ and -, a letter or digit first",
+  )
+  .refine((name) => !name.includes("__") && !name.endsWith("_"), "must not hold __ or end in _");

@@ -6,14 +6,7 @@ import {
 } from "./connections/config";
 import { headerName, headerValue, httpUrl, upstreamAuthSchema } from "./http/config";
 
-export const sourceNameSchema = z
-  .string()
-  .max(64)
-  .regex(
-    /^[a-z0-9][a-z0-9_-]*$/,
-    "use lower-case letters, digits, _ and -, a letter or digit first",
-  )
-  .refine((name) => !name.includes("__") && !name.endsWith("_"), "must not hold __ or end in _");
+export { sourceNameSchema } from "@/lib/platform/schemas";
 
 /** Also the longest that progress can keep a call going. The ledger's claims must outlast it. */
 export const MAX_TIMEOUT_MS = 600_000;

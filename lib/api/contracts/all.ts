@@ -5,6 +5,7 @@ export * from "./connections";
 export * from "./directory";
 export * from "./drafting";
 export * from "./evals";
+export * from "./groups";
 export * from "./inbox";
 export * from "./keys";
 export * from "./node";

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { agentNameSchema } from "@/lib/access/agent";
+import { ownSourcesSchema } from "@/lib/identity/grant";
 import { principalSchema } from "@/lib/identity/principal";
 import { labelSchema, timestampSchema } from "@/lib/platform/schemas";
-import { sourceNameSchema } from "@/lib/sources/config";
 import { contract } from "../contract";
 
 const kind = z.enum(["admin", "service", "personal"]);
@@ -42,8 +42,12 @@ export const createKey = contract({
       name: labelSchema,
       principal: principalSchema.optional(),
       agent: agentNameSchema.optional(),
-      sources: z.array(sourceNameSchema).min(1).max(1000).optional(),
-      tenants: z.array(principalSchema.shape.tenantId).min(1).max(1000).optional(),
+      sources: ownSourcesSchema.optional(),
+      tenants: z
+        .array(principalSchema.shape.tenantId)
+        .min(1, "must name at least one tenant")
+        .max(1000)
+        .optional(),
       expiresAt: timestampSchema.optional(),
     })
     .refine((key) => (key.kind === "personal") === (key.principal !== undefined), {

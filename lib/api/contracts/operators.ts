@@ -1,19 +1,22 @@
 import { z } from "zod";
+import { grantSchema, ownSourcesSchema, roleSchema } from "@/lib/identity/grant";
 import { timestampSchema } from "@/lib/platform/schemas";
-import { sourceNameSchema } from "@/lib/sources/config";
 import { contract } from "../contract";
 
-const roleSchema = z.enum(["viewer", "owner", "admin"]);
 const passwordSchema = z.string().min(12, "must have at least 12 characters").max(1024);
 const params = z.object({ id: z.string().max(100) });
 
 const operatorSchema = z.object({
   id: z.string(),
   email: z.string(),
-  role: roleSchema,
+  role: roleSchema.nullable().describe("Null once none of their groups is mapped"),
   sources: z.array(z.string()).describe("All that an owner reaches"),
+  groups: z
+    .array(z.string())
+    .nullable()
+    .describe("The mapped groups that give them their role; null if they were added by hand"),
   hasPassword: z.boolean(),
-  canSignIn: z.boolean().describe("They have a password, or single sign-on is set up"),
+  canSignIn: z.boolean().describe("They have a role, and a password or single sign-on is set up"),
   createdAt: timestampSchema,
 });
 
@@ -32,25 +35,41 @@ export const createOperator = contract({
   summary: "Add an operator; without a password they sign in through OIDC only",
   access: ["admin"],
   reach: {},
-  body: z.strictObject({
+  body: grantSchema.safeExtend({
     email: z.string().trim().max(320).regex(z.regexes.unicodeEmail, "must be an e-mail address"),
-    role: roleSchema,
-    sources: z.array(sourceNameSchema).max(1000).optional(),
     password: passwordSchema.optional(),
   }),
   reply: operatorSchema,
   status: 201,
 });
 
+export const getOperator = contract({
+  method: "GET",
+  path: "/api/v1/operators/{id}",
+  summary: "Get an operator",
+  access: ["viewer"],
+  reach: {},
+  params,
+  reply: operatorSchema,
+  tagged: true,
+});
+
 export const setOperatorRole = contract({
   method: "PATCH",
   path: "/api/v1/operators/{id}",
-  summary: "Change an operator's role; the last admin who can sign in keeps theirs",
+  summary:
+    "Change an operator's role or an owner's sources; the last admin who can sign in stays one",
   access: ["admin"],
   reach: {},
   params,
-  body: z.strictObject({ role: roleSchema }),
+  body: z
+    .strictObject({ role: roleSchema.optional(), sources: ownSourcesSchema.optional() })
+    .refine(({ role, sources }) => role ?? sources, {
+      path: ["role"],
+      error: "is required, unless sources are given",
+    }),
   reply: operatorSchema,
+  tagged: true,
 });
 
 export const removeOperator = contract({
@@ -81,6 +100,7 @@ export const getAccount = contract({
   access: ["viewer"],
   reach: { sources: {} },
   reply: operatorSchema.extend({
+    role: roleSchema,
     routes: z.array(z.string()).describe("Each as a method and a path, such as `GET /api/v1/keys`"),
   }),
 });

@@ -1,6 +1,7 @@
 import { contracts } from "@/lib/api/contracts";
 import { route } from "@/lib/api/route";
-import { listOperators, operatorView } from "@/lib/identity/manage-operators";
+import { listOperators } from "@/lib/identity/manage-operators";
+import { operatorView } from "@/lib/identity/operator-view";
 import { createOperator } from "@/lib/identity/operators";
 
 export const GET = route(contracts.listOperators, ({ ctx }) => listOperators(ctx));

@@ -1,0 +1,56 @@
+import { z } from "zod";
+import { grantSchema, groupNameSchema } from "@/lib/identity/grant";
+import { contract } from "../contract";
+
+const params = z.object({
+  name: groupNameSchema.describe("Exactly as the provider sends it, percent-encoded"),
+});
+const groupSchema = z.object({ name: z.string(), ...grantSchema.shape });
+
+export const listGroups = contract({
+  method: "GET",
+  path: "/api/v1/groups",
+  summary: "List the single sign-on groups that give a role",
+  access: ["viewer"],
+  reach: {},
+  reply: z.object({
+    items: z.array(groupSchema),
+    claim: z.string().describe("The claim that a person's groups are read from"),
+  }),
+});
+
+export const getGroup = contract({
+  method: "GET",
+  path: "/api/v1/groups/{name}",
+  summary: "Get the role and sources that a group gives",
+  access: ["viewer"],
+  reach: {},
+  params,
+  reply: groupSchema,
+  tagged: true,
+});
+
+export const putGroup = contract({
+  method: "PUT",
+  path: "/api/v1/groups/{name}",
+  summary: "Give a group's members a role, at once; the last admin who can sign in keeps theirs",
+  access: ["admin"],
+  reach: {},
+  params,
+  body: grantSchema,
+  reply: groupSchema,
+  failures: ["conflict"],
+  tagged: true,
+});
+
+export const deleteGroup = contract({
+  method: "DELETE",
+  path: "/api/v1/groups/{name}",
+  summary: "End what a group gives, at once; the last admin who can sign in stays",
+  access: ["admin"],
+  reach: {},
+  params,
+  reply: z.object({ name: z.string() }),
+  failures: ["conflict"],
+  tagged: true,
+});
