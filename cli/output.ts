@@ -54,8 +54,8 @@ export function oneLine(text: string, width = Infinity): string {
 }
 
 /** "1 source", "2 sources". */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
 }
 
 /** The end of a command's `--help`. */

@@ -86,7 +86,10 @@ export function addApply(program: Command): void {
     .description("apply config files, agent files or a desktop client's mcpServers, all or nothing")
     .argument("[files...]", "YAML or JSON files (default: toolcrib.yaml)")
     .option("--dry-run", "check the files and show the plan, changing nothing")
-    .option("--prune", "also remove the sources, agents and tool settings that no file states")
+    .option(
+      "--prune",
+      "also remove the sources, agents, policies and tool settings that no file states",
+    )
     .option("--offline", "contact no source: neither check names against it nor sync it")
     .addOption(jsonOption())
     .addHelpText(

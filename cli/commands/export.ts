@@ -41,16 +41,19 @@ async function exportFile(options: OutputOptions & { output?: string }): Promise
   }
   const count = (section: object, noun: string): string =>
     counted(Object.keys(section).length, noun);
-  const { sources, agents, tools } = exported;
+  const { sources, agents, tools, policies } = exported;
+  const guards = policies ? `, ${counted(Object.keys(policies).length, "policy", "policies")}` : "";
   say(
-    `Wrote ${count(sources, "source")}, ${count(agents, "agent")} and the settings of ${count(tools, "tool")} to ${options.output}.`,
+    `Wrote ${count(sources, "source")}, ${count(agents, "agent")}${guards} and the settings of ${count(tools, "tool")} to ${options.output}.`,
   );
 }
 
 export function addExport(program: Command): void {
   program
     .command("export")
-    .description("print sources, tool settings and agents as a config file that holds no secret")
+    .description(
+      "print sources, tool settings, policies and agents as a config file that holds no secret",
+    )
     .option("-o, --output <file>", "write to this file instead")
     .addOption(jsonOption())
     .addHelpText("after", examples("toolcrib export -o catalog.yaml", "toolcrib export --json"))

@@ -54,8 +54,9 @@ function partsOf(whole: Field): Field[] {
 function changeLines({ action, kind, name, fields }: PlannedChange): string[] {
   const details = fields.flatMap(partsOf).flatMap(({ field, before, after, hidden }) => {
     if (action === "change") return hidden ? `${field}: changed` : fieldLines(field, before, after);
-    // Of a source or agent that goes there is no more to say. A tool stays, and loses these.
-    if (action === "remove") return kind === "tool" ? `${field}: ${shown(field, before)}` : [];
+    // Of a source or agent that goes there is no more to say. Tools stay, and lose these.
+    const liftsGuards = kind === "tool" || kind === "policy";
+    if (action === "remove") return liftsGuards ? `${field}: ${shown(field, before)}` : [];
     return hidden ? `${field}: (not shown)` : `${field}: ${shown(field, after)}`;
   });
   const subject = kind === "tool" ? "settings of" : kind;

@@ -1,5 +1,5 @@
 import type { Exclusion } from "@/lib/access/eligibility";
-import { shortfallOf, wordExclusion } from "@/lib/access/exclusion-words";
+import { shortfallOf, wordAskers, wordExclusion } from "@/lib/access/exclusion-words";
 import { GAP_WORDS, type UsedConnection } from "@/lib/catalog/connection-view";
 import type { Trace } from "@/lib/runs/read-trace";
 import { answerCodes } from "@/lib/traces/answer-codes";
@@ -80,6 +80,7 @@ function subjectOf(event: TraceEvent): string {
     requested = "",
     suspended,
     unevaluated,
+    askedBy,
   }: AnyDetail = detail;
   const tool = [toolId ?? oneLine(requested, WIDTH), version && `v${version}`].filter(Boolean);
   const causes = suspended ? [{ reason: "suspended" as const }] : exclusions;
@@ -92,6 +93,7 @@ function subjectOf(event: TraceEvent): string {
     resultText(detail),
     unavailable && `unavailable: ${versions(unavailable)}`,
     language && languageHint(language),
+    askedBy && `asked by ${wordAskers(askedBy)}`,
     unevaluated && shortfallOf(unevaluated),
     connection && connectionText(connection),
     failed && [...causes.map(exclusionText), reason ?? gap].filter(Boolean).join("; "),

@@ -34,7 +34,7 @@ export function newEnvironment(): Environment {
 }
 
 // The library's own `string.matches` is JavaScript's and cannot be replaced, so calls are renamed.
-const evaluator = ["principal", "context", "input", "arguments"]
+const evaluator = ["principal", "context", "input", "arguments", "tool"]
   .reduce((env, name) => env.registerVariable(name, "map"), registerNumbers(newEnvironment()))
   .registerFunction("string.matchesLinear(string): bool", matches)
   .registerFunction("string.matchesBacktracking(string): bool", (text: string, pattern: string) =>
@@ -58,11 +58,16 @@ function foreignPatternOf(node: ASTNode): { text: string; position: number } | u
 
 /** Where a condition that parses has a pattern that could never be matched. */
 export function findBadPattern(expression: string): number | undefined {
-  for (const node of nodesOf(evaluator.parse(expression).ast)) {
+  for (const node of parsedNodes(expression)) {
     const foreign = foreignPatternOf(node);
     if (foreign && !(node.op === "rcall" && backtrackingFor(foreign.text))) return foreign.position;
   }
   return undefined;
+}
+
+/** Every node of an expression that parses. */
+export function parsedNodes(expression: string): ASTNode[] {
+  return nodesOf(evaluator.parse(expression).ast);
 }
 
 const ARITHMETIC = ["+", "-", "*", "/", "%"];

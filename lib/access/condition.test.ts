@@ -1,13 +1,18 @@
 import { describe, expect, test } from "vitest";
 import { parseJson } from "@/lib/platform/json";
 import { stepsLeft, withinSteps } from "@/lib/platform/steps";
+import { calledTool } from "./called-tool";
 import { callConditionSchema, evaluateCondition, withinRunLimit } from "./condition";
 
 const principal = { userId: "u", tenantId: "t" };
 
 function evaluate(expression, args, context = "{}") {
   expect(callConditionSchema.safeParse(expression).error).toBeUndefined();
-  return evaluateCondition(expression, { principal, context: parseJson(context), input: {} }, args);
+  return evaluateCondition(
+    expression,
+    { principal, context: parseJson(context), input: {} },
+    args && { arguments: args, tool: calledTool({ id: "a.b", sideEffect: "read" }) },
+  );
 }
 
 describe("matches() is RE2", () => {

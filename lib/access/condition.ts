@@ -7,6 +7,7 @@ import { Failure } from "@/lib/platform/errors";
 import type { Json, JsonObject } from "@/lib/platform/json";
 import { BACKTRACKING_BUDGET_MS, TIMED_OUT } from "@/lib/platform/patterns";
 import { limitOf, OVERRUN, spend, stepsLeft, withinSteps } from "@/lib/platform/steps";
+import { type CalledTool, findUnknownClass, TOOL_FIELDS } from "./called-tool";
 import { jsonOfCel, withCelNumbers } from "./cel-numbers";
 import {
   compileProgram,
@@ -26,6 +27,12 @@ export interface Subject {
   input: JsonObject;
 }
 
+/** What a condition on a call sees besides. */
+export interface Called {
+  tool: CalledTool;
+  arguments: JsonObject;
+}
+
 /**
  * An `error` may quote the values involved, so it is for previews and never for traces. `limit` names
  * the one that stopped the condition, and `missingKey` is a part of the condition's own text.
@@ -42,13 +49,19 @@ const PRINCIPAL_FIELDS = {
   flags: "list<string>",
 };
 
-/** Saving knows the principal's fields, to catch a misspelt one. */
+/** Saving knows the principal's and the tool's fields, to catch a misspelt one. */
 function checkerOf(variables: string[]): Environment {
   const typed = newEnvironment().registerVariable({
     name: "principal",
     schema: PRINCIPAL_FIELDS,
   });
-  return variables.reduce((env, name) => env.registerVariable(name, "map"), typed);
+  return variables.reduce(
+    (env, name) =>
+      name === "tool"
+        ? env.registerVariable({ name, schema: TOOL_FIELDS })
+        : env.registerVariable(name, "map"),
+    typed,
+  );
 }
 
 const programs = boundedCache<string, Program>("conditions", { max: 10_000 });
@@ -57,12 +70,9 @@ const programs = boundedCache<string, Program>("conditions", { max: 10_000 });
 const MAX_CONDITION_STEPS = 6_000_000;
 const MAX_RUN_STEPS = 5 * MAX_CONDITION_STEPS;
 const WORTH_KEEPING = 1000;
+const NO_ARGUMENTS: JsonObject = {};
 
-function run(
-  expression: string,
-  { principal, context, input }: Subject,
-  args: JsonObject,
-): unknown {
+function run(expression: string, { principal, context, input }: Subject, call?: Called): unknown {
   const program = programs.get(expression) ?? compileProgram(expression);
   programs.set(expression, program);
   const stated = Object.entries(principal).filter(([, value]) => value !== undefined);
@@ -70,13 +80,14 @@ function run(
     principal: { roles: [], scopes: [], flags: [], ...Object.fromEntries(stated) },
     context: withCelNumbers(context),
     input: withCelNumbers(input),
-    arguments: withCelNumbers(args),
+    arguments: withCelNumbers(call?.arguments ?? NO_ARGUMENTS),
+    tool: call?.tool,
   });
 }
 
-function evaluate(expression: string, subject: Subject, args: JsonObject): ConditionResult {
+function evaluate(expression: string, subject: Subject, call?: Called): ConditionResult {
   try {
-    const result = run(expression, subject, args);
+    const result = run(expression, subject, call);
     if (result !== TIMED_OUT) {
       return typeof result === "boolean" ? result : { error: "The result is not true or false" };
     }
@@ -105,27 +116,26 @@ type Kept = { input: JsonObject; principal: Principal; result: ConditionResult }
 
 /** Each search and call puts a run's context before the rules again. By context, then expression. */
 const costly = new WeakMap<JsonObject, Map<string, Kept>>();
-const NO_ARGUMENTS: JsonObject = {};
 
 export function evaluateCondition(
   expression: string,
   subject: Subject,
-  args?: JsonObject,
+  call?: Called,
 ): ConditionResult {
   const { principal, context, input } = subject;
-  const kept = args ? undefined : costly.get(context)?.get(expression);
+  const kept = call ? undefined : costly.get(context)?.get(expression);
   if (kept?.input === input && isDeepStrictEqual(kept.principal, principal)) return kept.result;
 
   let steps = 0;
   const outcome = withinSteps(MAX_CONDITION_STEPS, () => {
     const before = stepsLeft();
-    const result = evaluate(expression, subject, args ?? NO_ARGUMENTS);
+    const result = evaluate(expression, subject, call);
     steps = before - stepsLeft();
     return result;
   });
   const result = outcome === OVERRUN ? overLimit(limitOf(MAX_CONDITION_STEPS)) : outcome;
   // One that a limit on the whole request cut short says nothing of the condition.
-  if (!args && steps > WORTH_KEEPING && stepsLeft() >= 0) {
+  if (!call && steps > WORTH_KEEPING && stepsLeft() >= 0) {
     costly.set(
       context,
       (costly.get(context) ?? new Map()).set(expression, { input, principal, result }),
@@ -137,7 +147,7 @@ export function evaluateCondition(
 /** Undefined if the expression throws, goes over a limit, or gives what JSON cannot say. */
 export function evaluateValue(expression: string, subject: Subject): Json | undefined {
   try {
-    const work = (): Json => jsonOfCel(run(expression, subject, NO_ARGUMENTS));
+    const work = (): Json => jsonOfCel(run(expression, subject));
     const value = withinSteps(MAX_CONDITION_STEPS, work);
     return value === OVERRUN ? undefined : value;
   } catch {
@@ -157,6 +167,18 @@ export function withinRunLimit<T>(decide: () => T): T {
     `The conditions of all rules together take more than ${limitOf(MAX_RUN_STEPS)} for this run. Send a smaller context and input.`,
     { stage: "snapshot", details: { field: "context" } },
   );
+}
+
+/** Decides each condition on one call. Those that come after their common limit is spent throw. */
+export function withinCallLimit<Item, Result>(
+  items: Item[],
+  decide: (item: Item) => Result,
+): Result[] {
+  let results: Result[] = [];
+  withinSteps(MAX_RUN_STEPS, () => {
+    results = items.map(decide);
+  });
+  return results;
 }
 
 function firstLine(error: unknown): string {
@@ -179,6 +201,8 @@ function schemaOver(variables: string[], kind: "condition" | "value" = "conditio
       if (valid && (kind === "value" || type === "bool" || type === "dyn")) {
         const position = findBadPattern(expression);
         if (position !== undefined) refuse(position, NOT_A_PATTERN);
+        const misspelt = variables.includes("tool") ? findUnknownClass(expression) : undefined;
+        if (misspelt !== undefined) refuse(misspelt, "a class is read, write or destructive");
         return;
       }
       const reason = valid ? `it gives a ${type}, not true or false` : firstLine(error);
@@ -189,8 +213,8 @@ function schemaOver(variables: string[], kind: "condition" | "value" = "conditio
 /** CEL over `principal`, `context` and `input`. */
 export const conditionSchema = schemaOver(["context", "input"]);
 
-/** CEL that also sees a call's `arguments`. */
-export const callConditionSchema = schemaOver(["context", "input", "arguments"]);
+/** CEL that also sees a call's `arguments` and its `tool`. */
+export const callConditionSchema = schemaOver(["context", "input", "arguments", "tool"]);
 
 /** CEL that gives any value, such as a pinned argument's. */
 export const valueSchema = schemaOver(["context", "input"], "value");

@@ -24,6 +24,7 @@ export const exclusionSchema = z.object({
     "allow_if",
     "product_decision",
   ]),
+  policy: z.string().optional().describe("Whose `allowIf` it was, unless it was the tool's own"),
   conditions: z.array(failedConditionSchema).optional(),
 });
 export type Exclusion = z.output<typeof exclusionSchema>;
@@ -76,8 +77,8 @@ export function ruleExclusions(
 
 /** A CEL error can quote an argument or a context value, which a trace must not hold. */
 export function withoutValues(exclusions: Exclusion[]): Exclusion[] {
-  return exclusions.map(({ reason, conditions }) => ({
-    reason,
+  return exclusions.map(({ conditions, ...exclusion }) => ({
+    ...exclusion,
     conditions: conditions?.map(({ error: _, ...condition }) => condition),
   }));
 }

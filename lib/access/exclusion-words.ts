@@ -1,4 +1,5 @@
 // The console, the CLI and the gate all word a refusal from this, so it imports only types.
+import type { Asker } from "./asker";
 import type { Exclusion } from "./eligibility";
 import type { FailedCondition } from "./rule";
 
@@ -22,13 +23,21 @@ export interface WordedExclusion {
 }
 
 /** The product's decision is recorded as a condition, though nobody wrote one. */
-export function wordExclusion({ reason, conditions = [] }: Exclusion): WordedExclusion {
+export function wordExclusion({ reason, policy, conditions = [] }: Exclusion): WordedExclusion {
+  if (policy) return { title: `The policy ${policy} does not allow this call`, conditions };
   if (reason !== "product_decision") return { title: REASONS[reason], conditions };
   const unanswered = conditions[0]?.actual[0] === "no_answer";
   const title = unanswered
     ? "The product's authorization service gave no decision, so the call was refused"
     : REASONS[reason];
   return { title, conditions: [] };
+}
+
+/** Who asked for an approval, to follow "asked by". */
+export function wordAskers(askers: readonly Pick<Asker, "policy">[]): string {
+  return askers
+    .map(({ policy }) => (policy ? `the policy ${policy}` : "the tool's own setting"))
+    .join(", ");
 }
 
 /** Why an expression was neither true nor false, if it was not. */

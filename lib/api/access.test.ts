@@ -17,6 +17,7 @@ const VIEWERS_MAY_SEND = [
   "PUT /api/v1/account/password",
   "POST /api/v1/agent-previews",
   "POST /api/v1/snapshots/preview",
+  "POST /api/v1/policy-previews",
   "POST /api/v1/replays",
   "POST /api/v1/sources/{name}/drafting/estimate",
   "POST /api/v1/sources/{name}/drafting/export",

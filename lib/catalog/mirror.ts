@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { coalesce } from "@/lib/platform/coalesce";
 import type { JsonObject } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
@@ -45,6 +46,8 @@ export interface Mirror extends Slots {
   /** The rules that some source or tool has now, sorted. */
   ruleIdsInUse: string[];
   agents: Map<string, JsonObject>;
+  /** By name. The same list for as long as no policy changes, so it can key a WeakMap. */
+  policies: Changes["policies"];
 }
 
 function applySources(mirror: Mirror, changes: Changes): void {
@@ -136,6 +139,7 @@ export function applyChanges(mirror: Mirror, changes: Changes): void {
   applyTools(mirror, changes);
   for (const rule of changes.rules) mirror.rules.set(rule.id, rule.definition);
   mirror.agents = new Map(changes.agents.map((agent) => [agent.name, agent.definition]));
+  if (!isDeepStrictEqual(mirror.policies, changes.policies)) mirror.policies = changes.policies;
   if (changes.revision !== mirror.revision) {
     const inUse = new Set<string>();
     for (const owners of [mirror.sources, mirror.tools]) {
@@ -162,6 +166,7 @@ export function emptyMirror(): Mirror {
     rules: new Map(),
     ruleIdsInUse: [],
     agents: new Map(),
+    policies: [],
   };
 }
 
@@ -189,6 +194,11 @@ export function versionsIn(mirror: Mirror, set: SlotSet): VersionRecord[] {
 
 export function activeVersionOf(tool: ToolRecord): VersionRecord | undefined {
   return tool.activeVersion === null ? undefined : heldVersion(tool, tool.activeVersion);
+}
+
+/** The version by which operators know a tool. */
+export function shownVersionOf(tool: ToolRecord): VersionRecord | undefined {
+  return activeVersionOf(tool) ?? tool.versions.at(-1);
 }
 
 /** Revoked, or past its sunset. */

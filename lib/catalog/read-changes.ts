@@ -56,6 +56,7 @@ export interface Changes {
   versions: (VersionRow & { toolId: string })[];
   rules: { id: string; definition: JsonObject }[];
   agents: { name: string; definition: JsonObject }[];
+  policies: { name: string; definition: JsonObject }[];
 }
 
 /** The tools written since an epoch. What a sync has staged wins, and is always the newer. */
@@ -97,7 +98,7 @@ const SOURCES = `
 
 const RULES = "SELECT id, definition FROM rules WHERE id = ANY($1) AND id <> ALL($2)";
 
-/** All sources and agents, and the tools that are new since `epoch` with their rules, at one instant. */
+/** All sources, agents and policies, and the tools new since `epoch` with their rules, at one instant. */
 export async function readChanges(
   pool: Pool,
   epoch: number,
@@ -129,6 +130,7 @@ export async function readChanges(
       versions: await read(VERSIONS, epoch),
       rules: await read(RULES, [...ruleIds], knownRules),
       agents: await read("SELECT name, definition FROM agents"),
+      policies: await read('SELECT name, definition FROM policies ORDER BY name COLLATE "C"'),
     };
     await client.query("COMMIT");
     committed = true;

@@ -1,10 +1,10 @@
 import { type Exclusion, judgeOf, ruleExclusions, withoutValues } from "@/lib/access/eligibility";
-import { failedExpression } from "@/lib/access/rule";
+import { guardsOf } from "@/lib/access/policies-on";
 import { stateNow } from "@/lib/catalog/revisions";
 import { Failure } from "@/lib/platform/errors";
-import { charged } from "@/lib/platform/turns";
 import type { RunContext } from "@/lib/runs/run-context";
 import { askProduct } from "./ask-product";
+import { judgeGuards } from "./judge-guards";
 import type { SelectedCall } from "./select-call";
 
 /** The caller learns what to do next; the failing conditions go to the trace alone. */
@@ -13,7 +13,7 @@ function refusal(message: string, exclusions: Exclusion[], reason?: string): Fai
   return new Failure("not_authorized", message, { stage: "authorize", explanation });
 }
 
-/** Throws `not_authorized` unless today's rules, `allowIf` and the product all allow this call. */
+/** Throws `not_authorized` unless today's rules, every `allowIf` and the product all allow this call. */
 export async function authorizeNow(
   ctx: RunContext,
   call: Pick<SelectedCall, "version" | "arguments" | "failedPin">,
@@ -35,13 +35,14 @@ export async function authorizeNow(
     );
   }
 
-  const { allowIf } = tool;
-  const conditions = allowIf
-    ? charged(ctx, () => failedExpression("allowIf", allowIf, ctx.subject, call.arguments))
-    : [];
-  if (conditions.length > 0) {
+  const { allowIf } = guardsOf(ctx.mirror, call.version);
+  const unmet = judgeGuards(ctx, call, "allowIf", allowIf).flatMap(
+    ({ guard, failed }): Exclusion[] =>
+      failed ? [{ reason: "allow_if", policy: guard.policy, conditions: [failed] }] : [],
+  );
+  if (unmet.length > 0) {
     const message = "This user may not call this tool with these arguments. Tell the user.";
-    throw refusal(message, [{ reason: "allow_if", conditions }]);
+    throw refusal(message, unmet);
   }
 
   const endpoint = ctx.config.TOOLCRIB_AUTHZEN_URL;

@@ -1,13 +1,13 @@
-import { faultOf } from "@/lib/access/exclusion-words";
-import { type FailedCondition, failedExpression } from "@/lib/access/rule";
-import { charged } from "@/lib/platform/turns";
+import { isFailure } from "@/lib/platform/errors";
 import { limitCalls } from "@/lib/runs/limit-rate";
 import type { RunContext } from "@/lib/runs/run-context";
+import type { Detail } from "@/lib/traces/event";
 import { type EventDraft, inStage } from "@/lib/traces/record";
 import { type Admitted, admit } from "./admit";
 import { authorizeNow } from "./authorize-now";
 import type { Answer, CallOutcome, CallRequest } from "./call-request";
 import { dispatchOnce } from "./dispatch-once";
+import { reasonFound } from "./reason-to-ask";
 import { fitAnswer } from "./results/fit-answer";
 import { refuseIfBacklogged } from "./results/fit-thread";
 import { type SelectedCall, selectCall } from "./select-call";
@@ -29,14 +29,9 @@ function traceOf(admitted: CallOutcome | Withheld | Admitted): EventDraft<"autho
     : { outcome: "replayed", detail: { callId } };
 }
 
-/** The tool's approval condition if it was neither true nor false, less what may quote a value. */
-function unevaluatedIn(ctx: RunContext, call: SelectedCall): FailedCondition | undefined {
-  const { approval } = call.version.tool;
-  if (approval === null) return undefined;
-  const [failed] = charged(ctx, () =>
-    failedExpression("approval", approval, ctx.subject, call.arguments),
-  );
-  return failed && faultOf(failed) ? { ...failed, error: undefined } : undefined;
+function whoAsked(call: SelectedCall): Detail<"authorize"> {
+  const { askedBy, approver, unevaluated } = reasonFound(call) ?? {};
+  return { askedBy, approver, unevaluated };
 }
 
 /** The path of every call. Once it is authorized, `admission` claims it for dispatch or ends it. */
@@ -50,9 +45,12 @@ export async function callThrough<Unsent extends CallOutcome | Withheld>(
     event.toolId = call.version.tool.id;
     event.version = call.version.number;
     await authorizeNow(ctx, call);
-    const next = await admission(call);
+    const next = await admission(call).catch((error: unknown) => {
+      if (isFailure(error, "approval_denied")) event.detail = whoAsked(call);
+      throw error;
+    });
     Object.assign(event, traceOf(next));
-    if (event.outcome === "approval_required") event.detail.unevaluated = unevaluatedIn(ctx, call);
+    if (event.outcome !== "replayed") Object.assign(event.detail, whoAsked(call));
     return "result" in next ? fitAnswer(ctx, call, next, event.detail) : next;
   });
   return "status" in admitted ? admitted : dispatchOnce(ctx, call, admitted);

@@ -1,3 +1,4 @@
+import { wordAskers } from "@/lib/access/exclusion-words";
 import { findVersion } from "@/lib/catalog/old-versions";
 import { type Admitted, admit } from "@/lib/execution/admit";
 import type { Answer, CallOutcome } from "@/lib/execution/call-request";
@@ -77,8 +78,11 @@ function judgeSent(expected: Outcome, sent: CallOutcome | Failure): Verdict {
 /** A real call, but it uses no rate limit, raises no approval, and is sent only for its outcome. */
 async function makeCall(run: RunContext, call: FixedCall, args: JsonObject): Promise<Called> {
   let allowed = false;
+  let why: string | undefined;
   async function admission(selected: SelectedCall): Promise<Admitted | CallOutcome | Withheld> {
-    allowed = !reasonToAsk(run, selected);
+    const reason = reasonToAsk(run, selected);
+    allowed = !reason;
+    why = reason && `Approval is asked for by ${wordAskers(reason.askedBy)}.`;
     if (allowed && call.outcome) return admit(run, selected);
     return { status: "withheld", decision: allowed ? "allowed" : "approval_required" };
   }
@@ -87,7 +91,7 @@ async function makeCall(run: RunContext, call: FixedCall, args: JsonObject): Pro
     if (isFailure(error)) return error;
     throw error;
   });
-  if ("decision" in ended) return judgeDecision(call, ended);
+  if ("decision" in ended) return judgeDecision(call, { ...ended, why });
   if (isFailure(ended) && !allowed) {
     return judgeDecision(call, { decision: ended.code, why: await whyRefused(run, call, ended) });
   }

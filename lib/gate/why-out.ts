@@ -20,13 +20,14 @@ const REASONS: Record<Exclude<Exclusion["reason"], "product_decision">, string> 
 
 export function wordExclusions(exclusions: Exclusion[]): string {
   return exclusions
-    .map(({ reason, conditions = [] }) => {
+    .map(({ reason, policy, conditions = [] }) => {
       if (reason === "product_decision")
         return wordExclusion({ reason, conditions }).title.toLowerCase();
       const needs = conditions.map((one) =>
         [`${one.field}: ${one.expected.join(", ")}`, faultOf(one)].filter(Boolean).join(". "),
       );
-      return REASONS[reason] + (needs.length > 0 ? ` (${needs.join("; ")})` : "");
+      const what = policy ? `the allowIf of the policy ${policy} is not met` : REASONS[reason];
+      return what + (needs.length > 0 ? ` (${needs.join("; ")})` : "");
     })
     .join(", and ");
 }

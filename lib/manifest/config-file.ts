@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import type { Agent } from "@/lib/access/agent";
 import { deleteAgent, putAgent } from "@/lib/access/agents";
+import { deletePolicy, storePolicy } from "@/lib/access/policies";
+import type { Policy } from "@/lib/access/policy";
 import { sourceOf } from "@/lib/catalog/tool-name";
 import { type CatalogChange, changeCatalog } from "@/lib/platform/change";
 import type { Config } from "@/lib/platform/config";
@@ -12,9 +14,16 @@ import { formatMistake, type Mistake } from "@/lib/platform/reading/document";
 import { deleteSource } from "@/lib/sources/delete-source";
 import { putSource } from "@/lib/sources/put-source";
 import { syncNow } from "@/lib/sources/schedule-sync";
+import { checkPolicies } from "./check-policies";
 import { CLEARED_TOOL, type ToolEntry } from "./manifest";
 import { type Reading, readFiles } from "./read/read-files";
-import { type Listed, matchesNothing, referencesOf, unmatched } from "./references";
+import {
+  type Listed,
+  matchesNothing,
+  policyReferences,
+  referencesOf,
+  unmatched,
+} from "./references";
 import { setTools } from "./set-tools";
 import { manifestState } from "./state";
 import { readListed } from "./stored";
@@ -52,11 +61,16 @@ async function putSources(tx: CatalogChange, { manifest, locate }: Reading): Pro
 }
 
 /** No source is asked at start, so only the part of a name that says which source can be checked. */
-async function requireSources(tx: CatalogChange, { manifest, locate }: Reading): Promise<void> {
+async function checkNames(tx: CatalogChange, { manifest, locate }: Reading): Promise<void> {
   const sources = await tx.db.source.findMany({ select: { name: true } });
   const listed: Listed = new Map(sources.map(({ name }) => [name, undefined]));
   const orphans = unmatched(referencesOf(manifest), listed);
   if (orphans.length > 0) throw refusal(orphans.map((one) => locate(matchesNothing(one, listed))));
+  const stored = await tx.db.policy.findMany();
+  const held = new Map(stored.map(({ name, definition }) => [name, definition as Policy]));
+  const { problems, warnings } = checkPolicies(manifest, listed, held);
+  if (problems.length > 0) throw refusal(problems.map(locate));
+  for (const warning of warnings) tx.log.warn(formatMistake(locate(warning)));
 }
 
 /** The rest of that check, once a source has been synced. It is too late to refuse, so it logs. */
@@ -64,7 +78,9 @@ export async function warnOfUnmatched(ctx: Platform, source: string): Promise<vo
   const { reading } = manifestState(ctx);
   if (!reading) return;
   const listed = await readListed(ctx, [source]);
-  const own = referencesOf(reading.manifest).filter(({ pattern }) => sourceOf(pattern) === source);
+  const own = [...referencesOf(reading.manifest), ...policyReferences(reading.manifest)].filter(
+    ({ pattern }) => sourceOf(pattern) === source,
+  );
   for (const reference of unmatched(own, listed)) {
     ctx.log.warn({ source }, formatMistake(reading.locate(matchesNothing(reference, listed))));
   }
@@ -110,18 +126,26 @@ async function followAgent(tx: CatalogChange, { name, after }: Edit<Agent>): Pro
   else if (await tx.db.agent.count({ where: { name } })) await deleteAgent(tx, name);
 }
 
+async function followPolicy(tx: CatalogChange, { name, after }: Edit<Policy>): Promise<void> {
+  if (after) await storePolicy(tx, name, after);
+  else if (await tx.db.policy.count({ where: { name } })) await deletePolicy(tx, name);
+}
+
 /**
  * Applies the server's own file in one change, and contacts nobody. Its sources are the file's alone.
- * A tool's setting or an agent follows the file when it changes there, so console edits last till then.
+ * All else follows the file when it changes there, so console edits last till then.
  */
 export function applyConfigFile(ctx: Platform, reading: Reading): Promise<void> {
   manifestState(ctx).reading = reading;
   return changeCatalog({ ...ctx, actor: "config file" }, "long", async (tx) => {
     await putSources(tx, reading);
-    await requireSources(tx, reading);
+    await checkNames(tx, reading);
     const edits = await takeEdits(tx, "tools", reading.manifest.tools);
     await setTools(tx, new Map(edits.map((edit) => [edit.name, editedFields(edit)])));
     await tx.lockCatalog();
+    for (const edit of await takeEdits(tx, "policies", reading.manifest.policies ?? {})) {
+      await followPolicy(tx, edit);
+    }
     for (const edit of await takeEdits(tx, "agents", reading.manifest.agents)) {
       await followAgent(tx, edit);
     }

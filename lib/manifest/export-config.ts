@@ -1,4 +1,5 @@
 import { agentSchema } from "@/lib/access/agent";
+import { policySchema } from "@/lib/access/policy";
 import { sourceOf } from "@/lib/catalog/tool-name";
 import type { Json, JsonObject } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
@@ -6,7 +7,7 @@ import { escapeVariables } from "./read/variables";
 import { readStored, type StoredSource } from "./stored";
 import { withoutSecrets } from "./without-secrets";
 
-type Exported = Record<"sources" | "tools" | "agents", JsonObject>;
+type Exported = Record<"sources" | "tools" | "agents", JsonObject> & { policies?: JsonObject };
 
 /** Postgres sorts an object's keys by length, which is no order to read a file in. */
 function inOrder(value: object, keys: string[]): JsonObject {
@@ -25,7 +26,7 @@ function exportSource(name: string, { config, access }: StoredSource): JsonObjec
 
 /** All that a config file can declare, as a file that `apply` finds nothing to change for. */
 export async function exportConfig(ctx: Platform): Promise<Exported> {
-  const { sources, tools, agents } = await readStored(ctx);
+  const { sources, tools, agents, policies } = await readStored(ctx);
   const section = <Entry>(
     entries: [string, Entry][],
     word: (entry: Entry, name: string) => Json,
@@ -36,6 +37,12 @@ export async function exportConfig(ctx: Platform): Promise<Exported> {
       [...tools].filter(([id]) => sources.has(sourceOf(id))),
       (entry) => escapeVariables(entry as Json),
     ),
+    // Left out while there are none, so that a release without policies can still read the file.
+    ...(policies.size > 0 && {
+      policies: section([...policies], (policy) =>
+        escapeVariables(inOrder(policy, Object.keys(policySchema.shape))),
+      ),
+    }),
     agents: section([...agents], (agent) =>
       escapeVariables(inOrder(agent, Object.keys(agentSchema.shape))),
     ),

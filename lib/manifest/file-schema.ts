@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { agentNameSchema, agentSchema } from "@/lib/access/agent";
+import { policyNameSchema, policySchema } from "@/lib/access/policy";
 import { accessRuleSchema } from "@/lib/access/rule";
 import { toolIdSchema, toolPatchSchema } from "@/lib/api/contracts/tools";
 import {
@@ -34,6 +35,9 @@ export const SECTIONS = {
   tools: z
     .record(toolIdSchema, toolPatchSchema)
     .describe("Cards, rules, approvals and overlays, by tool id"),
+  policies: z
+    .record(policyNameSchema, policySchema)
+    .describe("Approvals and conditions for all tools that match, now or later, by name"),
   agents: z.record(agentNameSchema, agentSchema).describe("Agents, by name"),
 };
 

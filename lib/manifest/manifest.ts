@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Agent } from "@/lib/access/agent";
+import type { Policy } from "@/lib/access/policy";
 import type { AccessRule } from "@/lib/access/rule";
 import type { toolPatchSchema } from "@/lib/api/contracts/tools";
 import type { SourceConfig } from "@/lib/sources/config";
@@ -19,6 +20,8 @@ export interface Manifest {
   sources: Record<string, SourceEntry>;
   tools: Record<string, ToolEntry>;
   agents: Record<string, Agent>;
+  /** Unset if no file has the section. Then nothing is said of policies, and a prune spares them. */
+  policies?: Record<string, Policy>;
 }
 
 export type { Path, Problem } from "@/lib/platform/reading/check";

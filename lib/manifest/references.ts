@@ -1,4 +1,5 @@
 import { type Agent, parseEntry } from "@/lib/access/agent";
+import { patternOf } from "@/lib/access/policy-terms";
 import { sourceOf } from "@/lib/catalog/tool-name";
 import { matchesGlob } from "@/lib/platform/glob";
 import { didYouMean } from "@/lib/platform/reading/did-you-mean";
@@ -8,7 +9,7 @@ import type { Manifest, Path, Problem } from "./manifest";
 export interface Reference {
   path: Path;
   pattern: string;
-  /** Only an agent's entries may hold wildcards. */
+  /** Only an agent's or a policy's entries may hold wildcards. */
   glob: boolean;
 }
 
@@ -23,6 +24,17 @@ export function agentReferences(name: string, agent: Agent): Reference[] {
     (agent[list] ?? []).map((entry, index) => ({
       path: ["agents", name, list, index],
       pattern: parseEntry(entry).pattern,
+      glob: true,
+    })),
+  );
+}
+
+/** Apart from the others, since these may match nothing yet. */
+export function policyReferences({ policies = {} }: Manifest): Reference[] {
+  return Object.entries(policies).flatMap(([name, { tools }]) =>
+    tools.map((entry, index) => ({
+      path: ["policies", name, "tools", index],
+      pattern: patternOf(entry),
       glob: true,
     })),
   );
@@ -85,7 +97,8 @@ function nearPatterns(pattern: string, ids: string[]): string[] {
 
 function adviceFor(reference: Reference, listed: Listed): string {
   const { pattern, glob } = reference;
-  if (!glob && pattern.includes("*")) return "Wildcards are for agents' lists. Name one tool here.";
+  if (!glob && pattern.includes("*"))
+    return "Wildcards are for agents' lists and policies. Name one tool here.";
   const source = sourceOf(pattern);
   if (pattern === source && listed.has(source)) return `Did you mean "${source}.*"?`;
   const ids = listed.get(source);

@@ -1,4 +1,5 @@
 import type { Agent } from "@/lib/access/agent";
+import type { Policy } from "@/lib/access/policy";
 import type { AccessRule } from "@/lib/access/rule";
 import { Prisma } from "@/lib/platform/generated/client";
 import type { Platform } from "@/lib/platform/platform";
@@ -20,8 +21,9 @@ export interface Stored {
   /** Only the settings that are not at their default, and only the tools that have one. */
   tools: Map<string, ToolEntry>;
   agents: Map<string, Agent>;
-  /** The tools and agents that the server's own file states. */
-  inServerFile: Record<"tools" | "agents", Set<string>>;
+  policies: Map<string, Policy>;
+  /** The tools, agents and policies that the server's own file states. */
+  inServerFile: Record<"tools" | "agents" | "policies", Set<string>>;
 }
 
 type RuleOf = (id: string | null) => AccessRule | null;
@@ -73,6 +75,7 @@ export async function readStored(ctx: Platform): Promise<Stored> {
   const rules = new Map((await ctx.db.rule.findMany()).map((row) => [row.id, row.definition]));
   const ruleOf: RuleOf = (id) => (id === null ? null : (rules.get(id) as AccessRule));
   const agents = await ctx.db.agent.findMany({ orderBy: { name: "asc" } });
+  const policies = await ctx.db.policy.findMany({ orderBy: { name: "asc" } });
   const entries = await ctx.db.fileEntry.findMany({ select: { section: true, name: true } });
   const namesIn = (section: string): Set<string> =>
     new Set(entries.filter((entry) => entry.section === section).map(({ name }) => name));
@@ -80,7 +83,12 @@ export async function readStored(ctx: Platform): Promise<Stored> {
     sources: await readSources(ctx, ruleOf),
     tools: await readTools(ctx, ruleOf),
     agents: new Map(agents.map(({ name, definition }) => [name, definition as Agent])),
-    inServerFile: { tools: namesIn("tools"), agents: namesIn("agents") },
+    policies: new Map(policies.map(({ name, definition }) => [name, definition as Policy])),
+    inServerFile: {
+      tools: namesIn("tools"),
+      agents: namesIn("agents"),
+      policies: namesIn("policies"),
+    },
   };
 }
 

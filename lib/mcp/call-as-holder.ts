@@ -1,3 +1,4 @@
+import { mayAsk } from "@/lib/access/policies-on";
 import { hydrate } from "@/lib/catalog/hydrate";
 import { unendedVersions } from "@/lib/catalog/old-versions";
 import { hasSlot } from "@/lib/catalog/slot-set";
@@ -27,7 +28,7 @@ async function runOfEarlierApproval(
   request: CallRequest,
 ): Promise<RunContext | undefined> {
   const tool = ctx.mirror.tools.get(request.tool) ?? ctx.mirror.toolsByName.get(request.tool);
-  if (!tool?.approval) return undefined;
+  if (!tool?.versions.some((version) => mayAsk(ctx.mirror, version))) return undefined;
   if (!tool.versions.some(({ slot }) => hasSlot(ctx.membership.eligible, slot))) return undefined;
 
   const runIds = await formerImplicitRunIds(ctx, holder);

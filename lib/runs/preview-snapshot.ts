@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { judgeOf } from "@/lib/access/eligibility";
+import { policiesOn } from "@/lib/access/policies-on";
+import { appliedPolicy, appliedPolicySchema, type NamedPolicy } from "@/lib/access/policy";
 import { type AccessRule, failedConditionSchema, metConditions } from "@/lib/access/rule";
 import { deciderOf, type Verdict, verdictSchema } from "@/lib/access/verdict";
 import { standingAt } from "@/lib/catalog/connection-standing";
@@ -22,6 +24,7 @@ const previewedToolSchema = verdictSchema.extend({
   toolRule: z.string().optional(),
   allowIf: z.string().optional(),
   approval: z.string().optional(),
+  policies: z.array(z.string()).optional().describe("The names of those that cover it"),
 });
 export type PreviewedTool = z.output<typeof previewedToolSchema>;
 
@@ -32,6 +35,7 @@ export const previewSchema = z.object({
   eligibleCount: z.int(),
   limits: contextLimitsSchema.optional().describe("Those that would hold in the run, if any"),
   tools: z.array(previewedToolSchema).describe("Every tool in the catalog, by id"),
+  policies: z.array(appliedPolicySchema).describe("Those that some tool names"),
   connections: z
     .record(z.string(), connectionStandingSchema)
     .describe("By source, for those that have connections"),
@@ -46,7 +50,11 @@ function whileSuspended(verdict: Verdict): Verdict {
   return { ...verdict, eligible: false, direct: false, fallback: false, exclusions };
 }
 
-function described({ tool, sourceRuleId, ruleId }: ToolState, verdict: Verdict): PreviewedTool {
+function described(
+  { tool, sourceRuleId, ruleId }: ToolState,
+  verdict: Verdict,
+  policies: NamedPolicy[],
+): PreviewedTool {
   return {
     ...verdict,
     source: tool.source.name,
@@ -54,6 +62,7 @@ function described({ tool, sourceRuleId, ruleId }: ToolState, verdict: Verdict):
     toolRule: ruleId ?? undefined,
     allowIf: tool.allowIf ?? undefined,
     approval: tool.approval ?? undefined,
+    policies: policies.length > 0 ? policies.map(({ name }) => name) : undefined,
   };
 }
 
@@ -64,10 +73,19 @@ export async function previewSnapshot(ctx: RequestContext, request: RunRequest):
   const mirror = await currentMirror(ctx);
   const snapshot = freezeSnapshot(ctx, mirror, subject, agentOf(mirror, request));
   const decide = deciderOf(judgeOf(mirror.rules, subject), snapshot.selection, subject);
+  const applied = new Set<NamedPolicy>();
+  function previewed(state: ToolState): PreviewedTool {
+    const { tool, version } = state;
+    const policies = version
+      ? policiesOn(mirror, { id: tool.id, sideEffect: version.sideEffect })
+      : [];
+    for (const policy of policies) applied.add(policy);
+    return described(state, suspended ? whileSuspended(decide(state)) : decide(state), policies);
+  }
   const tools = [...mirror.tools.values()]
     .filter((tool) => !tool.source.deleted)
     .map(stateNow)
-    .map((state) => described(state, suspended ? whileSuspended(decide(state)) : decide(state)))
+    .map(previewed)
     .sort(byId);
   const met = mirror.ruleIdsInUse.map((id) => [
     id,
@@ -85,6 +103,7 @@ export async function previewSnapshot(ctx: RequestContext, request: RunRequest):
     eligibleCount: tools.filter((tool) => tool.eligible).length,
     limits: limitsOf({ snapshot, limits: ownLimits(ctx.config, request) }),
     tools,
+    policies: [...applied].map(appliedPolicy),
     connections,
     metConditions: Object.fromEntries(met),
   };

@@ -1,6 +1,7 @@
 // Events are stored as they are written and read back unparsed, so a field here may be added to,
 // but one that is renamed or retyped no longer reads what earlier releases stored.
 import { z } from "zod";
+import { approverSchema, askerSchema } from "@/lib/access/asker";
 import { exclusionSchema } from "@/lib/access/eligibility";
 import { failedConditionSchema } from "@/lib/access/rule";
 import { connectionGapSchema, usedConnectionSchema } from "@/lib/catalog/connection-view";
@@ -159,7 +160,9 @@ export const traceEventSchema = z.discriminatedUnion("stage", [
     callId: z.string(),
     approvalId: explanation.approvalId,
     exclusions: explanation.exclusions,
-    unevaluated: failedConditionSchema.describe("The approval condition, if it asked by throwing"),
+    askedBy: z.array(askerSchema).describe("The policies, and the tool's own setting, that asked"),
+    approver: approverSchema.describe("Who may decide, given all that asked"),
+    unevaluated: failedConditionSchema.describe("An approval condition, if it asked by throwing"),
     source: explanation.source,
     connectionGap: explanation.connectionGap,
     reason: explanation.reason,

@@ -97,6 +97,7 @@ export async function openCoreWorld(scenario: CoreScenario, absent = new Set<str
       ),
       rules: rules.map((definition) => ({ id: ruleIdOf(definition), definition })),
       agents: [],
+      policies: [],
     });
     for (const tool of changed) unindexed.add(tool);
   }

@@ -11,6 +11,7 @@ export * from "./keys";
 export * from "./node";
 export * from "./operators";
 export * from "./overview";
+export * from "./policies";
 export * from "./replays";
 export * from "./runs";
 export * from "./source-impact";

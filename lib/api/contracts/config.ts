@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { agentNameSchema, agentSchema } from "@/lib/access/agent";
+import { policyNameSchema, policySchema } from "@/lib/access/policy";
 import { accessRuleSchema } from "@/lib/access/rule";
 import { jsonObjectSchema } from "@/lib/platform/schemas";
 import { mcpSourceSchema, openApiSourceSchema, sourceNameSchema } from "@/lib/sources/config";
@@ -22,7 +23,7 @@ const problemSchema = z.object({
 
 const changeSchema = z.object({
   action: z.enum(["add", "change", "remove"]),
-  kind: z.enum(["source", "tool", "agent"]),
+  kind: z.enum(["source", "tool", "agent", "policy"]),
   name: z.string(),
   fields: z
     .array(
@@ -40,13 +41,17 @@ export type PlannedChange = z.output<typeof changeSchema>;
 export const applyConfig = contract({
   method: "POST",
   path: "/api/v1/config/apply",
-  summary: "Apply sources, tool settings and agents in one transaction, or none of them",
+  summary: "Apply sources, tool settings, policies and agents in one transaction, or none of them",
   access: ["admin"],
   reach: {},
   body: z.strictObject({
     sources: z.record(sourceNameSchema, sourceEntry).default({}),
     tools: z.record(toolIdSchema, toolPatchSchema).default({}),
     agents: z.record(agentNameSchema, agentSchema).default({}),
+    policies: z
+      .record(policyNameSchema, policySchema)
+      .optional()
+      .describe("Left out, `prune` removes no policy"),
     dryRun: z.boolean().default(false).describe("Only check and plan"),
     prune: z.boolean().default(false).describe("Also remove what is not stated here"),
     offline: z
@@ -67,10 +72,16 @@ export const applyConfig = contract({
 export const exportConfig = contract({
   method: "GET",
   path: "/api/v1/config",
-  summary: "Get sources, tool settings and agents as a config file, with variables for secrets",
+  summary:
+    "Get sources, tool settings, policies and agents as a config file, with variables for secrets",
   access: ["admin"],
   reach: {},
-  reply: z.object({ sources: jsonObjectSchema, tools: jsonObjectSchema, agents: jsonObjectSchema }),
+  reply: z.object({
+    sources: jsonObjectSchema,
+    tools: jsonObjectSchema,
+    agents: jsonObjectSchema,
+    policies: jsonObjectSchema.optional().describe("If there are any"),
+  }),
 });
 
 export const getConfigSchema = contract({

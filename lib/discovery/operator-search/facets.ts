@@ -1,5 +1,5 @@
 import { isWritten } from "@/lib/catalog/card";
-import { activeVersionOf, type ToolRecord, type VersionRecord } from "@/lib/catalog/mirror";
+import { shownVersionOf, type ToolRecord } from "@/lib/catalog/mirror";
 import { TOOL_STATUSES, type ToolStatus, toolStatuses } from "@/lib/catalog/tool-status";
 import { FACETS, type Facet, type ToolFilter } from "./tool-search";
 
@@ -17,10 +17,6 @@ export interface Slice {
 
 export function byFacet<Value>(make: (facet: Facet) => Value): Record<Facet, Value> {
   return Object.fromEntries(FACETS.map((facet) => [facet, make(facet)])) as Record<Facet, Value>;
-}
-
-export function shownVersionOf(tool: ToolRecord): VersionRecord | undefined {
-  return activeVersionOf(tool) ?? tool.versions.at(-1);
 }
 
 export function statusesOf(tool: ToolRecord): ToolStatus[] {

@@ -1,9 +1,10 @@
 import type { Settings } from "meilisearch";
 import type { ToolRecord } from "@/lib/catalog/mirror";
+import { shownVersionOf } from "@/lib/catalog/mirror";
 import { canonicalJson, sha256 } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
 import { spellOut } from "../ranking/words";
-import { byFacet, shownVersionOf, VALUES_OF } from "./facets";
+import { byFacet, VALUES_OF } from "./facets";
 import { readOpenings } from "./openings";
 import { FACETS, type Facet } from "./tool-search";
 

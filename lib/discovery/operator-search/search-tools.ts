@@ -1,11 +1,12 @@
+import { mayAsk } from "@/lib/access/policies-on";
 import { isWritten } from "@/lib/catalog/card";
-import { currentMirror, type ToolRecord } from "@/lib/catalog/mirror";
+import { currentMirror, shownVersionOf, type ToolRecord } from "@/lib/catalog/mirror";
 import type { Reaching } from "@/lib/identity/reach";
 import { Failure, loggable } from "@/lib/platform/errors";
 import type { PageQuery } from "@/lib/platform/page";
 import type { RequestContext } from "@/lib/platform/request";
 import { connect, isMeilisearchError } from "./connection";
-import { byFacet, type Matches, type Slice, shownVersionOf, statusesOf } from "./facets";
+import { byFacet, type Matches, type Slice, statusesOf } from "./facets";
 import { indexState } from "./index-state";
 import { matchInIndex } from "./match-in-index";
 import { matchInMemory } from "./match-in-memory";
@@ -46,6 +47,7 @@ async function match(
 /** Rows come from the mirror, so they are current even while the index is behind. */
 async function rowsOf(ctx: RequestContext, tools: ToolRecord[]): Promise<FoundTool[]> {
   const versions = tools.flatMap((tool) => shownVersionOf(tool) ?? []);
+  const mirror = await currentMirror(ctx);
   const openings = await readOpenings(ctx, versions);
   return versions.map((version) => {
     const { tool } = version;
@@ -60,7 +62,7 @@ async function rowsOf(ctx: RequestContext, tools: ToolRecord[]): Promise<FoundTo
       hasCard: isWritten(tool.ownCard),
       drafted: tool.modelCard !== null,
       hasRule: tool.ruleId !== null,
-      needsApproval: tool.approval !== null,
+      needsApproval: mayAsk(mirror, version),
       catchAll: tool.catchAll,
     };
   });

@@ -1,4 +1,5 @@
 import { deleteAgent, putAgent } from "@/lib/access/agents";
+import { deletePolicy, storePolicy } from "@/lib/access/policies";
 import type { Parsed, Reply } from "@/lib/api/contract";
 import type { applyConfig } from "@/lib/api/contracts/config";
 import { lockTools } from "@/lib/catalog/staged-tools";
@@ -16,6 +17,7 @@ import { closeDeletedBackends } from "@/lib/sources/backends";
 import { deleteSource } from "@/lib/sources/delete-source";
 import { paceForSpec, storeSource } from "@/lib/sources/put-source";
 import { lockSources } from "@/lib/sources/stored-config";
+import { checkPolicies } from "../check-policies";
 import { CLEARED_TOOL, type Problem } from "../manifest";
 import { setTools } from "../set-tools";
 import { readStored } from "../stored";
@@ -38,7 +40,10 @@ function refuse(problems: Problem[]): void {
 }
 
 /** The survey has read each inline spec that changes. */
-async function carryOut(tx: CatalogChange, { sources, tools, agents }: Plan): Promise<void> {
+async function carryOut(
+  tx: CatalogChange,
+  { sources, tools, policies, agents }: Plan,
+): Promise<void> {
   for (const { name, after } of sources) {
     if (after) {
       const { access, ...config } = after;
@@ -50,15 +55,18 @@ async function carryOut(tx: CatalogChange, { sources, tools, agents }: Plan): Pr
     new Map(tools.map(({ name, after }) => [name, { ...CLEARED_TOOL, ...after }])),
   );
   await tx.lockCatalog();
+  for (const { name, after } of policies) if (!after) await deletePolicy(tx, name);
+  for (const { name, after } of policies) if (after) await storePolicy(tx, name, after);
   for (const { name, after } of agents) {
     await (after ? putAgent(tx, name, after) : deleteAgent(tx, name));
   }
 }
 
 /** Reading all that is stored again takes long, so only a plan known to be current can be brief. */
-function paceOf({ sources, tools }: Plan, isCurrent: boolean): Pace {
+function paceOf({ sources, tools, policies }: Plan, isCurrent: boolean): Pace {
   const areSmall = sources.every(({ after }) => after && paceForSpec(after) === "brief");
-  return isCurrent && areSmall ? paceFor(tools.length) : "long";
+  const pace = policies.some(({ after }) => after) ? "urgent" : "brief";
+  return isCurrent && areSmall ? paceFor(tools.length + policies.length, pace) : "long";
 }
 
 async function requireSamePlan(
@@ -86,7 +94,8 @@ export async function applyManifest(
   const survey = await surveyTools(ctx, request, stored, plan);
   const checked = checkReferences(request, stored, plan, survey);
   const overlays = await checkOverlays(ctx, request, stored, plan, survey);
-  refuse([...survey.problems, ...checked.problems, ...overlays.problems]);
+  const policies = checkPolicies(request, survey.after, stored.policies);
+  refuse([survey, checked, overlays, policies].flatMap(({ problems }) => problems));
 
   const changes = changesOf(plan);
   const affected = await affectedConnections(ctx, plan);
@@ -104,6 +113,7 @@ export async function applyManifest(
     ...plan.warnings,
     ...checked.warnings,
     ...overlays.warnings,
+    ...policies.warnings,
     ...affected,
     ...unlisted.values(),
   ];

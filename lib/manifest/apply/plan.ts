@@ -1,8 +1,10 @@
 import type { Agent } from "@/lib/access/agent";
+import type { Policy } from "@/lib/access/policy";
 import type { AccessRule } from "@/lib/access/rule";
 import type { PlannedChange } from "@/lib/api/contracts/config";
 import { sourceOf } from "@/lib/catalog/tool-name";
 import { canonicalJson } from "@/lib/platform/json";
+import { cutText } from "@/lib/platform/text";
 import type { SourceConfig } from "@/lib/sources/config";
 import type { ConnectionSettings } from "@/lib/sources/connections/config";
 import { shownConnections } from "@/lib/sources/connections/settings";
@@ -25,6 +27,7 @@ export interface Plan {
   sources: Step<SourceState>[];
   tools: Step<ToolEntry>[];
   agents: Step<Agent>[];
+  policies: Step<Policy>[];
   problems: Problem[];
   warnings: Problem[];
 }
@@ -115,6 +118,19 @@ function planTools(plan: Plan, { tools }: Manifest, stored: Stored, prune: boole
   plan.tools = stepsOf(stated, (id) => stored.tools.get(id), pruned);
 }
 
+/** A file from before there were policies says nothing of them, and must not lift their guards. */
+function planPolicies(plan: Plan, { policies }: Manifest, stored: Stored, prune: boolean): void {
+  const pruned = [...stored.policies.keys()].filter(
+    (name) => prune && !stored.inServerFile.policies.has(name),
+  );
+  if (policies) {
+    plan.policies = stepsOf(Object.entries(policies), (name) => stored.policies.get(name), pruned);
+  } else if (pruned.length > 0) {
+    const message = `No file has a policies section, so these policies stay: ${cutText(pruned.join(", "), 300)}. To remove them all, write policies: {}.`;
+    plan.warnings.push({ path: ["policies"], message });
+  }
+}
+
 /** What must change for the server to hold the manifest. Only `prune` takes away what is not stated. */
 export function planOf(manifest: Manifest, stored: Stored, prune: boolean): Plan {
   const removable = [...stored.agents.keys()].filter((one) => !stored.inServerFile.agents.has(one));
@@ -123,9 +139,10 @@ export function planOf(manifest: Manifest, stored: Stored, prune: boolean): Plan
     (name) => stored.agents.get(name),
     prune ? removable : [],
   );
-  const plan: Plan = { sources: [], tools: [], agents, problems: [], warnings: [] };
+  const plan: Plan = { sources: [], tools: [], agents, policies: [], problems: [], warnings: [] };
   planSources(plan, manifest, stored, prune);
   planTools(plan, manifest, stored, prune);
+  planPolicies(plan, manifest, stored, prune);
   return plan;
 }
 
@@ -170,10 +187,11 @@ function changeOf(kind: PlannedChange["kind"], step: Step<object>): PlannedChang
   return { action: before ? (after ? "change" : "remove") : "add", kind, name: step.name, fields };
 }
 
-export function changesOf({ sources, tools, agents }: Plan): PlannedChange[] {
+export function changesOf({ sources, tools, policies, agents }: Plan): PlannedChange[] {
   return [
     ...sources.map((step) => changeOf("source", step)),
     ...tools.map((step) => changeOf("tool", step)),
+    ...policies.map((step) => changeOf("policy", step)),
     ...agents.map((step) => changeOf("agent", step)),
   ];
 }

@@ -6,7 +6,7 @@ import { openBackend } from "@/lib/sources/backends";
 import type { SourceConfig } from "@/lib/sources/config";
 import { getSourceRow, settingsOf } from "@/lib/sources/stored-config";
 import type { Manifest, Problem } from "../manifest";
-import { type Listed, referencesOf, sourcesOf, unmatched } from "../references";
+import { type Listed, policyReferences, referencesOf, sourcesOf, unmatched } from "../references";
 import { readListed, type Stored } from "../stored";
 import { differingFields, type Plan } from "./plan";
 
@@ -68,7 +68,9 @@ export async function surveyTools(
   for (const step of plan.sources) if (!step.after) after.delete(step.name);
   for (const name of configs.keys()) after.set(name, undefined);
   const doubted = new Set(
-    unmatched(referencesOf(manifest), after).flatMap((one) => sourcesOf(one, after)),
+    unmatched([...referencesOf(manifest), ...policyReferences(manifest)], after).flatMap((one) =>
+      sourcesOf(one, after),
+    ),
   );
   const unsynced = Object.keys(manifest.sources).filter(
     (name) => !stored.sources.get(name)?.synced,

@@ -27,5 +27,5 @@ export function readDocument(file: string, bytes: Uint8Array): Document | Mistak
   if (isJsonObject(value))
     return findBlankGuard({ ...document, value }, text) ?? { ...document, value };
   const found = value === null ? "The file is empty" : "The file is not a set of keys";
-  return { file, line: 1, message: `${found}. Start with sources:, tools: or agents:.` };
+  return { file, line: 1, message: `${found}. Start with sources:, tools:, policies: or agents:.` };
 }

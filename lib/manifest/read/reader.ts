@@ -86,7 +86,7 @@ export function noteOrigin(reader: Reader, inManifest: Path, path: Path): void {
 export function declare<Section extends keyof Manifest>(
   reader: Reader,
   [section, name]: [Section, string],
-  entry: Manifest[Section][string],
+  entry: Required<Manifest>[Section][string],
   path: Path,
 ): void {
   const earlier = reader.origins.get(JSON.stringify([section, name]));

@@ -1,3 +1,4 @@
+import { keepingPolicies } from "@/lib/access/policy-escape";
 import { contracts } from "@/lib/api/contracts";
 import { route } from "@/lib/api/route";
 import { checkUseInstead } from "@/lib/catalog/check-use-instead";
@@ -6,7 +7,8 @@ import { updateTool } from "@/lib/catalog/update-tool";
 
 export const PATCH = route(contracts.updateTool, async ({ ctx, params, query, body, expected }) => {
   if (query.checkIds) await checkUseInstead(ctx, params.id, body.card);
-  return updateTool(ctx, params.id, body, expected);
+  const reclassed = body.sideEffect === undefined ? [] : [params.id];
+  return keepingPolicies(ctx, reclassed, (tx) => updateTool(tx, params.id, body, expected));
 });
 
 export const GET = route(contracts.getTool, ({ ctx, params }) => readTool(ctx, params.id));
