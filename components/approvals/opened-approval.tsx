@@ -117,7 +117,7 @@ function CallFacts({ approval }: { approval: Approval }): ReactNode {
 }
 
 function Reason({ approval: { condition, conditionFailed } }: { approval: Approval }): ReactNode {
-  if (condition === null)
+  if (!condition)
     return <p className="text-muted">An earlier release stored this call without its condition.</p>;
   if (condition === "true")
     return <p className="text-muted">The tool needed approval for every call.</p>;

@@ -19,8 +19,8 @@ type Counts = Omit<Readings, "degraded" | "database_waiting">;
 const COUNTS = `SELECT
   (SELECT count(*)::int FROM sources WHERE health = 'down' AND deleted_at IS NULL) AS sources_down,
   (SELECT count(*)::int FROM alerts WHERE open_key IS NOT NULL) AS alerts_open,
-  (SELECT count(*)::int FROM approvals WHERE status = 'pending' AND expires_at > now())
-    AS approvals_pending,
+  (SELECT count(*)::int FROM approvals
+    WHERE status = 'pending' AND approver = 'operator' AND expires_at > now()) AS approvals_pending,
   (SELECT count(*)::int FROM graphile_worker.jobs
     WHERE run_at <= now() AND locked_at IS NULL AND attempts < max_attempts) AS jobs_due`;
 

@@ -46,12 +46,14 @@ describe("keys", () => {
     expect(await reached((await newKey({ kind: "personal", principal: PRINCIPAL })).key)).toEqual(
       [],
     );
-    expect(await reached(run.token)).toEqual(["callTool", "readResult", "searchTools"]);
+    expect(await reached(run.token)).toEqual(["askUser", "callTool", "readResult", "searchTools"]);
     expect(await reached((await newKey({ kind: "service" })).key)).toEqual([
       "confirmConnection",
       "createConnectLink",
+      "decideApproval",
       "deleteTenantConnection",
       "deleteUserConnection",
+      "getApproval",
       "getMetrics",
       "getTrace",
       "listConnections",

@@ -155,10 +155,14 @@ export interface Answered {
   replayed?: boolean;
 }
 
+export type Approver = "operator" | "user";
+
 export interface ApprovalRequired {
   status: "approval_required";
   callId: string;
   approvalId: string;
+  /** Whom the call waits for. */
+  approver: Approver;
 }
 
 export type CallReply = Answered | ApprovalRequired;

@@ -117,7 +117,7 @@ describe("the webhook", () => {
       id: expect.any(String),
       event: "approval.requested",
       at: expect.stringMatching(/^\d{4}-.*Z$/),
-      data: { id, runId: run.id, ...PRINCIPAL, toolId: TOOL, version: 1 },
+      data: { id, runId: run.id, ...PRINCIPAL, toolId: TOOL, version: 1, approver: "operator" },
     });
     const signature = createHmac("sha256", SECRET).update(heard.body).digest("hex");
     expect(heard).toMatchObject({

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { approverSchema } from "@/lib/access/asker";
 import { selectSchema } from "@/lib/platform/jmespath/compile";
 import { jsonObjectSchema } from "@/lib/platform/schemas";
 
@@ -57,12 +58,19 @@ const awaitingApprovalSchema = z.object({
   status: z.literal("approval_required"),
   callId: z.string(),
   approvalId: z.string(),
+  approver: approverSchema.describe("Whom the call waits for"),
   message: z.string(),
 });
 export type AwaitingApproval = z.output<typeof awaitingApprovalSchema>;
 
 export const callOutcomeSchema = z.union([answerSchema, awaitingApprovalSchema]);
 export type CallOutcome = Answer | AwaitingApproval;
+
+export const askOutcomeSchema = z.union([
+  awaitingApprovalSchema,
+  z.object({ status: z.literal("not_asked").describe("The call does not wait for its user") }),
+]);
+export type AskOutcome = z.output<typeof askOutcomeSchema>;
 
 export const readRequestSchema = z.object({
   select: selectSchema.optional().describe("JMESPath over the whole JSON result"),

@@ -51,6 +51,8 @@ export async function callThrough<Unsent extends CallOutcome | Withheld>(
     });
     Object.assign(event, traceOf(next));
     if (event.outcome !== "replayed") Object.assign(event.detail, whoAsked(call));
+    // An approval that waits for an operator goes on doing so, though its policy is loosened.
+    if ("approver" in next) event.detail.approver = next.approver;
     return "result" in next ? fitAnswer(ctx, call, next, event.detail) : next;
   });
   return "status" in admitted ? admitted : dispatchOnce(ctx, call, admitted);

@@ -14,10 +14,12 @@ export interface ReasonToAsk {
   unevaluated?: FailedCondition;
 }
 
-const found = new WeakMap<SelectedCall, ReasonToAsk>();
+type Judged = Pick<SelectedCall, "version" | "arguments">;
+
+const found = new WeakMap<Judged, ReasonToAsk>();
 
 /** Undefined if the call needs no approval. A condition that throws asks. */
-export function reasonToAsk(ctx: RunContext, call: SelectedCall): ReasonToAsk | undefined {
+export function reasonToAsk(ctx: RunContext, call: Judged): ReasonToAsk | undefined {
   const { approval } = guardsOf(ctx.mirror, call.version);
   const asking = judgeGuards(ctx, call, "approval", approval).filter(
     ({ failed }) => failed?.actual[0] !== "false",

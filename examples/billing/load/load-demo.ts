@@ -6,7 +6,7 @@ import { createClient } from "@/lib/client/client";
 import { isToolcribError } from "@/lib/client/errors";
 import type { ConnectionOwner } from "@/lib/client/wire";
 import { putDataset } from "@/lib/datasets/change-dataset";
-import { decideApproval } from "@/lib/execution/approvals";
+import { decideApproval } from "@/lib/execution/decide-approval";
 import { putDirectoryRecord } from "@/lib/identity/directory";
 import { createKey, findLiveKey } from "@/lib/identity/keys";
 import { keep, readKept } from "@/lib/platform/embedded/data-folder";
@@ -92,9 +92,10 @@ async function seed(server: Server): Promise<void> {
   const key = await liveServiceKey(server);
   if (key) {
     await connectUsers(server);
+    const operator = { ...ctx, reach: {}, isProduct: false, isKey: false };
     await makeSampleRuns(
       createClient({ url: server.url, key }),
-      (approvalId) => decideApproval(ctx, approvalId, "approve"),
+      (approvalId) => decideApproval(operator, approvalId, { decision: "approve" }),
       await ctx.db.run.count({ where: { kind: "agent" } }),
     );
   }
