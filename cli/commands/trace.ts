@@ -5,8 +5,9 @@ import { runPath } from "../run";
 import { findServer, request } from "../server";
 import { traceText } from "../text/trace-text";
 
-async function trace(runId: string, options: OutputOptions): Promise<void> {
-  print(options, await request<Trace>(findServer(), "GET", runPath(runId, "trace")), traceText);
+async function trace(runId: string, options: OutputOptions & { captures?: true }): Promise<void> {
+  const path = `${runPath(runId, "trace")}?captures=${options.captures ?? false}`;
+  print(options, await request<Trace>(findServer(), "GET", path), traceText);
 }
 
 export function addTrace(program: Command): void {
@@ -14,7 +15,15 @@ export function addTrace(program: Command): void {
     .command("trace")
     .description("show what happened at each boundary of a run")
     .argument("<run>", "the run's id, which search and call print")
+    .option("--captures", "also print captured arguments and results, which the audit log records")
     .addOption(jsonOption())
-    .addHelpText("after", examples('toolcrib trace "$RUN"', 'toolcrib trace "$RUN" --json'))
+    .addHelpText(
+      "after",
+      examples(
+        'toolcrib trace "$RUN"',
+        'toolcrib trace "$RUN" --captures',
+        'toolcrib trace "$RUN" --json',
+      ),
+    )
     .action(trace);
 }

@@ -9,7 +9,7 @@ export type Shown = Pick<Answer, "result" | "warning">;
 const CALL_TO_READ =
   /read_result (\{"resultId".*\})|execute_tool \{"tool":"read_result","arguments":(\{.*\})\}/;
 
-function resultText({ content, structuredContent }: Answer["result"]): string {
+export function resultText({ content, structuredContent }: Answer["result"]): string {
   if (structuredContent !== undefined) return stringifyJson(structuredContent, 2);
   return content
     .map(({ type, text, mimeType }) =>

@@ -7,6 +7,7 @@ import type { AnyDetail, TraceEvent } from "@/lib/traces/event";
 import { languageHint } from "@/lib/traces/language-hint";
 import { lookedUpBy } from "@/lib/traces/look-up";
 import { counted, oneLine, table } from "../output";
+import { captureNote, capturesText } from "./capture-text";
 
 const WIDTH = 90;
 
@@ -91,6 +92,7 @@ function subjectOf(event: TraceEvent): string {
     answerCodes(detail),
     ...argumentNotes(detail),
     resultText(detail),
+    captureNote(event),
     unavailable && `unavailable: ${versions(unavailable)}`,
     language && languageHint(language),
     askedBy && `asked by ${wordAskers(askedBy)}`,
@@ -123,5 +125,5 @@ export function traceText(trace: Trace): string {
     ["Executed", versions(executed)],
   ]);
   const heading = ["TIME (UTC)", "STAGE", "OUTCOME", "TOOK", "SUBJECT"];
-  return `${summary}\n\n${table([heading, ...events.map(eventRow)])}`;
+  return [summary, table([heading, ...events.map(eventRow)]), ...capturesText(events)].join("\n\n");
 }

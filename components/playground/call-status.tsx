@@ -110,7 +110,7 @@ function Waiting(props: { approvalId: string; onRepeat: () => void }): ReactNode
 function TraceLink({ toolId, attempt: { run } }: CallStatusProps): ReactNode {
   const trace = useApiQuery(
     "GET /api/v1/runs/{id}/trace",
-    { params: { id: run.id } },
+    { params: { id: run.id }, query: { captures: false } },
     { staleTime: 0, gcTime: 0 },
   );
   const request = trace.data?.events.findLast(

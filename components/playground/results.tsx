@@ -31,7 +31,10 @@ export async function searchIn(run: Run, query: string, limit: number | undefine
     params,
     body: { query, limit },
   });
-  const { events } = await apiRequest("GET /api/v1/runs/{id}/trace", { params });
+  const { events } = await apiRequest("GET /api/v1/runs/{id}/trace", {
+    params,
+    query: { captures: false },
+  });
   const searches = events.filter((event) => event.stage === "search");
   // A duplicated tab shares the run, and may have searched it since.
   const event = searches.findLast((one) => one.query === query.trim()) ?? searches.at(-1);

@@ -47,7 +47,7 @@ function refreshMs(trace: Trace | undefined): number | false {
 export function Inspector({ runId }: { runId: string }): ReactNode {
   const trace = useApiQuery(
     "GET /api/v1/runs/{id}/trace",
-    { params: { id: runId } },
+    { params: { id: runId }, query: { captures: false } },
     { refetchInterval: ({ state }) => refreshMs(state.data) },
   );
   return (

@@ -91,6 +91,11 @@ export function reachOf(caller: Caller): Reach {
   return { ...(sources.length > 0 && { sources }), ...(tenants.length > 0 && { tenants }) };
 }
 
+/** They may read captured values, within their reach. */
+export function isAdminOrOwner(caller: Caller): boolean {
+  return ["admin", "owner"].includes(roleOf(caller));
+}
+
 /** Operators and admin keys may read what users typed. */
 export function isOperator(caller: Caller): boolean {
   return ["admin", "owner", "viewer"].includes(roleOf(caller));

@@ -7,7 +7,8 @@ import type { RunRequest } from "@/lib/runs/run-request";
 import { getRun } from "@/lib/runs/run-store";
 import { type StartedRun, startRun } from "@/lib/runs/start-run";
 import { traceInReach } from "@/lib/runs/trace-in-reach";
-import { isOperator, operatorIdOf } from "./authenticate";
+import { withCaptures } from "@/lib/traces/captures/view-captures";
+import { isAdminOrOwner, isOperator, operatorIdOf } from "./authenticate";
 import type { ApiContext } from "./route";
 
 /** A run token has brought its run along; an admin names one. */
@@ -31,9 +32,16 @@ export async function startRunForCaller(
   return startRun(ctx, { ...request, principal }, "playground", owner);
 }
 
-export async function readTraceForCaller(ctx: ApiContext, id: string): Promise<Trace> {
-  const trace = await readTrace(ctx, id, { forOperator: isOperator(ctx.caller) });
-  return ctx.reach.sources ? traceInReach(ctx, trace, operatorIdOf(ctx.caller)) : trace;
+export async function readTraceForCaller(
+  ctx: ApiContext,
+  id: string,
+  { captures }: { captures: boolean },
+): Promise<Trace> {
+  const { caller } = ctx;
+  const whole = await readTrace(ctx, id, { forOperator: isOperator(caller) });
+  const trace = ctx.reach.sources ? await traceInReach(ctx, whole, operatorIdOf(caller)) : whole;
+  if (!isAdminOrOwner(caller)) return trace;
+  return { ...trace, events: await withCaptures(ctx, trace.events, { withValues: captures }) };
 }
 
 export async function recallRequestForCaller(

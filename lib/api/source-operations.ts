@@ -7,6 +7,7 @@ import { sourceDependents } from "@/lib/runs/source-dependents";
 import { closeDeletedBackends } from "@/lib/sources/backends";
 import type { SourceConfig } from "@/lib/sources/config";
 import { deleteSource } from "@/lib/sources/delete-source";
+import { eraseCaptures } from "@/lib/sources/erase-captures";
 import { getSource } from "@/lib/sources/list-sources";
 import { putSource } from "@/lib/sources/put-source";
 import { syncNow } from "@/lib/sources/schedule-sync";
@@ -14,6 +15,8 @@ import { getSourceRow } from "@/lib/sources/stored-config";
 import type { SourceView, SyncReport } from "@/lib/sources/sync-report";
 import { syncSource } from "@/lib/sources/sync-source";
 import { updateSource } from "@/lib/sources/update-source";
+import { flushCaptures } from "@/lib/traces/captures/store-captures";
+import { countCaptures } from "@/lib/traces/captures/view-captures";
 import type { ApiContext } from "./route";
 
 // Route files may not import lib/sources, so what they need of it passes through here.
@@ -45,6 +48,22 @@ export async function getSourceDependents(
 ): ReturnType<typeof sourceDependents> {
   await getSourceRow(ctx, name);
   return sourceDependents(ctx, name);
+}
+
+export async function countSourceCaptures(
+  ctx: ApiContext,
+  name: string,
+): ReturnType<typeof countCaptures> {
+  await getSourceRow(ctx, name);
+  return countCaptures(ctx, name);
+}
+
+export async function eraseSourceCaptures(
+  ctx: ApiContext,
+  name: string,
+): ReturnType<typeof eraseCaptures> {
+  await flushCaptures(ctx);
+  return eraseCaptures(ctx, name);
 }
 
 export async function removeSource(

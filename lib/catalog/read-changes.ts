@@ -2,6 +2,7 @@ import type { Pool, QueryResultRow } from "pg";
 import type { VersionStatus } from "@/lib/platform/generated/client";
 import type { JsonObject } from "@/lib/platform/json";
 import { lookUp } from "@/lib/platform/look-up";
+import type { CaptureMode } from "./capture-setting";
 import { type Card, type ModelCard, searchedCard } from "./card";
 import { type ConnectionRules, connectionRulesOf } from "./connection-standing";
 import type { SideEffect } from "./definition";
@@ -17,6 +18,7 @@ export interface SourceRow {
   deleted: boolean;
   configEpoch: number;
   maxConcurrentCalls: number | null;
+  capture?: CaptureMode | null;
 }
 
 export interface ToolRow {
@@ -90,7 +92,7 @@ const VERSIONS = `
 
 const SOURCES = `
   SELECT name, rule_id AS "ruleId", health = 'down' AS down,
-    (settings->>'maxConcurrentCalls')::int AS "maxConcurrentCalls",
+    (settings->>'maxConcurrentCalls')::int AS "maxConcurrentCalls", settings->>'capture' AS capture,
     ARRAY(SELECT base_url FROM outages WHERE source_name = name) AS "downAt",
     CASE WHEN settings ? 'connections' THEN settings END AS connections,
     deleted_at IS NOT NULL AS deleted, config_epoch AS "configEpoch"

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { withoutOverlay } from "@/lib/catalog/definition";
-import { Failure, isFailure, loggable } from "@/lib/platform/errors";
+import { type ErrorCode, Failure, isFailure, loggable } from "@/lib/platform/errors";
 import { isJsonObject } from "@/lib/platform/json";
 import { chargeBytes, charged } from "@/lib/platform/turns";
 import type { RunContext } from "@/lib/runs/run-context";
@@ -8,10 +8,12 @@ import type { DispatchOutcome } from "@/lib/sources/backend";
 import { backendFor } from "@/lib/sources/backends";
 import { type Address, noteAnswer, noteFailure } from "@/lib/sources/breaker";
 import { noteUse } from "@/lib/sources/connections/open-connection";
+import { searchable } from "@/lib/sources/http/secret-values";
 import { syncSoon } from "@/lib/sources/schedule-sync";
-import { inStage } from "@/lib/traces/record";
+import { type EventDraft, inStage } from "@/lib/traces/record";
 import type { Admitted } from "./admit";
 import type { Answer } from "./call-request";
+import { captureCall, type EndedCall } from "./capture-call";
 import { signContext } from "./context-token";
 import { takePlace } from "./in-flight";
 import { type Claim, outcomeUnknown, release, settle } from "./ledger";
@@ -49,11 +51,13 @@ function signalFor(ctx: RunContext, claim: Claim): AbortSignal | undefined {
   return claim.recorded ? undefined : ctx.signal;
 }
 
-async function send(
-  ctx: RunContext,
-  call: SelectedCall,
-  claim: Admitted,
-): Promise<DispatchOutcome> {
+interface Sent {
+  outcome: DispatchOutcome;
+  /** The credentials that went with it. */
+  secrets(): string[];
+}
+
+async function send(ctx: RunContext, call: SelectedCall, claim: Admitted): Promise<Sent> {
   const { onProgress } = ctx;
   let handedOver = false;
   let leave: (() => void) | undefined;
@@ -63,7 +67,7 @@ async function send(
     const backend = await backendFor(ctx, call.version.tool.source);
     const context = await signContext(ctx, call.version, claim.callId);
     handedOver = true;
-    return await backend.call({
+    const outcome = await backend.call({
       definition: withoutOverlay(call.definition),
       // An answer that is stored for a key may be replayed in a run without limits.
       textOnly: call.fitting !== undefined && !call.keyHash,
@@ -79,10 +83,18 @@ async function send(
       signal: signalFor(ctx, claim),
       onEvent: onProgress && ((event) => onProgress(event.progress)),
     });
+    const secrets = (): string[] =>
+      searchable([
+        context,
+        ...backend.secrets(),
+        ...(claim.connection?.credentials.secrets() ?? []),
+      ]);
+    return { outcome, secrets };
   } catch (error) {
     if (handedOver && !isFailure(error, "invalid_arguments")) {
       ctx.log.error(loggable(error), "a dispatch threw");
-      return { kind: "no_answer", reason: "its answer could not be read" };
+      const reason = "its answer could not be read";
+      return { outcome: { kind: "no_answer", reason }, secrets: () => [] };
     }
     await keepLedger(ctx, claim, () => release(ctx, claim));
     throw error;
@@ -119,72 +131,96 @@ function lengthOf({ content, structuredContent }: Answer["result"]): number {
   return structuredContent === undefined ? length : length * 3;
 }
 
-/** Sends the call, never more than once, and classes what came of it. */
+/** Sends the call and classes what came of it. */
+async function answerTo(
+  ctx: RunContext,
+  call: SelectedCall,
+  claim: Admitted,
+  event: EventDraft<"execute">,
+): Promise<{ answer: Answer } & Pick<Sent, "secrets">> {
+  const { callId, connection } = claim;
+  const address = addressOf(call, connection);
+  const { outcome, secrets } = await send(ctx, call, claim);
+  const { httpStatus, rpcCode } = outcome;
+  const dispatched = outcome.kind !== "not_sent";
+  event.detail = { callId, source: address.source.name, dispatched, httpStatus, rpcCode };
+  event.attributes = {
+    ...event.attributes,
+    "http.response.status_code": httpStatus,
+    "rpc.response.status_code": rpcCode?.toString(),
+  };
+  if (connection) {
+    event.detail.connection = connection.traced;
+    if (dispatched) noteUse(ctx, connection);
+    const lack = await lackAfter(outcome, connection);
+    if (lack) {
+      await keepLedger(ctx, claim, () => release(ctx, claim));
+      throw await connectionRequired(ctx, call, lack);
+    }
+  }
+  // That says nothing of the source's health.
+  if (outcome.kind !== "answered" && signalFor(ctx, claim)?.aborted) {
+    throw new Failure("cancelled", "The call was cancelled by its caller.");
+  }
+  await learnFrom(ctx, address, outcome);
+
+  if (outcome.kind === "answered") {
+    const status = outcome.isError ? "tool_error" : "ok";
+    const answer: Answer = {
+      status,
+      callId,
+      result: charged(ctx, () => withinDepth(outcome.result)),
+      http: outcome.http,
+    };
+    chargeBytes(ctx, lengthOf(answer.result));
+    await keepLedger(ctx, claim, () =>
+      outcome.turnedAway ? release(ctx, claim) : settle(ctx, call, claim, answer),
+    );
+    event.outcome = status;
+    event.failed = outcome.isError;
+    return { answer, secrets };
+  }
+  const { kind, reason } = outcome;
+  if (kind === "no_answer" && call.version.sideEffect !== "read") {
+    await keepLedger(ctx, claim, () => settle(ctx, call, claim, undefined));
+    throw outcomeUnknown(callId, `no answer came (${reason})`);
+  }
+  // A read that was sent has used its approval, though its key is free to try again.
+  const unused = kind === "not_sent" ? claim : { ...claim, approval: undefined };
+  await keepLedger(ctx, claim, () => release(ctx, unused));
+  const what = kind === "not_sent" ? "The call was not sent" : "The call to the backend failed";
+  throw new Failure("backend_unavailable", `${what}: ${reason}. It is safe to try again.`, {
+    explanation: { reason },
+  });
+}
+
+/** These say nothing of the call itself. */
+const NOT_CAPTURED: ErrorCode[] = ["cancelled", "rate_limited"];
+
+/** Sends the call, never more than once. */
 export function dispatchOnce(
   ctx: RunContext,
   call: SelectedCall,
   claim: Admitted,
 ): Promise<Answer> {
-  const { tool, number, sideEffect } = call.version;
-  const { callId, connection } = claim;
+  const { tool, number } = call.version;
   return inStage(ctx, "execute", async (event, traceparent) => {
     event.toolId = tool.id;
     event.version = number;
     event.attributes = {
       "gen_ai.operation.name": "execute_tool",
       "gen_ai.tool.name": tool.name,
-      "gen_ai.tool.call.id": callId,
+      "gen_ai.tool.call.id": claim.callId,
       "mcp.method.name": call.definition.binding.type === "openapi" ? undefined : "tools/call",
     };
-    const address = addressOf(call, connection);
-    const outcome = await send({ ...ctx, traceparent }, call, claim);
-    const { httpStatus, rpcCode } = outcome;
-    const dispatched = outcome.kind !== "not_sent";
-    event.detail = { callId, source: tool.source.name, dispatched, httpStatus, rpcCode };
-    event.attributes["http.response.status_code"] = httpStatus;
-    event.attributes["rpc.response.status_code"] = rpcCode?.toString();
-    if (connection) {
-      event.detail.connection = connection.traced;
-      if (dispatched) noteUse(ctx, connection);
-      const lack = await lackAfter(outcome, connection);
-      if (lack) {
-        await keepLedger(ctx, claim, () => release(ctx, claim));
-        throw await connectionRequired(ctx, call, lack);
-      }
-    }
-    // That says nothing of the source's health.
-    if (outcome.kind !== "answered" && signalFor(ctx, claim)?.aborted) {
-      throw new Failure("cancelled", "The call was cancelled by its caller.");
-    }
-    await learnFrom(ctx, address, outcome);
-
-    if (outcome.kind === "answered") {
-      const status = outcome.isError ? "tool_error" : "ok";
-      const answer: Answer = {
-        status,
-        callId,
-        result: charged(ctx, () => withinDepth(outcome.result)),
-        http: outcome.http,
-      };
-      chargeBytes(ctx, lengthOf(answer.result));
-      await keepLedger(ctx, claim, () =>
-        outcome.turnedAway ? release(ctx, claim) : settle(ctx, call, claim, answer),
-      );
-      event.outcome = status;
-      event.failed = outcome.isError;
-      return fitAnswer(ctx, call, answer, event.detail);
-    }
-    const { kind, reason } = outcome;
-    if (kind === "no_answer" && sideEffect !== "read") {
-      await keepLedger(ctx, claim, () => settle(ctx, call, claim, undefined));
-      throw outcomeUnknown(callId, `no answer came (${reason})`);
-    }
-    // A read that was sent has used its approval, though its key is free to try again.
-    const unused = kind === "not_sent" ? claim : { ...claim, approval: undefined };
-    await keepLedger(ctx, claim, () => release(ctx, unused));
-    const what = kind === "not_sent" ? "The call was not sent" : "The call to the backend failed";
-    throw new Failure("backend_unavailable", `${what}: ${reason}. It is safe to try again.`, {
-      explanation: { reason },
+    const began = new Date();
+    const capture = (end: EndedCall["end"]): void =>
+      captureCall(ctx, { ...call, began, isPinned: true, end }, event.detail);
+    const end = await answerTo({ ...ctx, traceparent }, call, claim, event).catch((error) => {
+      if (isFailure(error) && !NOT_CAPTURED.includes(error.code)) capture({ failure: error });
+      throw error;
     });
+    capture(end);
+    return fitAnswer(ctx, call, end.answer, event.detail);
   });
 }

@@ -13,9 +13,10 @@ import type { RunContext } from "@/lib/runs/run-context";
 import { type EventDraft, inStage } from "@/lib/traces/record";
 import { wasShownSchema } from "@/lib/traces/shown-schemas";
 import type { CallRequest } from "./call-request";
+import { captureCall } from "./capture-call";
 import { nearTool } from "./near-tool";
 import { type Fitting, fittingOf } from "./results/fit-answer";
-import { readArguments, refuseIfInvalid, warningOf } from "./validate-arguments";
+import { invalidArguments, readArguments, warningOf } from "./validate-arguments";
 
 /** A call whose tool is in the snapshot and whose arguments, once repaired, are valid. */
 export interface SelectedCall extends HydratedVersion {
@@ -128,7 +129,12 @@ export function selectCall(ctx: RunContext, request: CallRequest): Promise<Selec
     if (pinned.length > 0) event.detail.pinned = namesOf(pinned);
     if (read.unnamed.length > 0)
       event.detail.unnamed = namesOf(read.unnamed.map(({ path }) => path));
-    if (read.problems.length > 0) refuseIfInvalid(read, await unseenSchema(ctx, hydrated));
+    if (read.problems.length > 0) {
+      const failure = invalidArguments(read, await unseenSchema(ctx, hydrated));
+      const refused = { began: new Date(), arguments: sent, isPinned: false, end: { failure } };
+      captureCall(ctx, { ...hydrated, ...refused }, event.detail);
+      throw failure;
+    }
     const { tenantId, userId } = ctx.subject.principal;
     // An owner names any user, and must neither be replayed their answers nor use up their keys.
     const party = ctx.run.ownerId ? [ctx.run.ownerId, tenantId, userId] : [tenantId, userId];

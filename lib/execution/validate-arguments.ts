@@ -127,14 +127,13 @@ export function warningOf({ unnamed }: ReadArguments): string | undefined {
 }
 
 /** `unseenSchema` is for a run that was never shown it. */
-export function refuseIfInvalid(read: ReadArguments, unseenSchema?: JsonObject): void {
-  if (read.problems.length === 0) return;
+export function invalidArguments(read: ReadArguments, unseenSchema?: JsonObject): Failure {
   // A key in the wrong place is often why a required one is missing.
   const all = [...read.problems, ...read.unnamed];
   const distinct = new Map(all.map((one) => [`${one.path} ${one.reason}`, one]));
   const problems = mostTelling([...distinct.values()], REPORTED, (one) => one.path);
   const next = unseenSchema ? "Correct them by details.inputSchema" : "Correct them";
-  throw new Failure(
+  return new Failure(
     "invalid_arguments",
     `The arguments do not fit the tool's input schema: ${inWords(problems)} ${next} and call again.`,
     {

@@ -1,6 +1,6 @@
 import { agentNamed } from "@/lib/access/agents";
 import { isToolcribError } from "@/lib/client/errors";
-import { readArguments, refuseIfInvalid } from "@/lib/execution/validate-arguments";
+import { invalidArguments, readArguments } from "@/lib/execution/validate-arguments";
 import { isFailure } from "@/lib/platform/errors";
 import { parseJson } from "@/lib/platform/json";
 import { jsonObjectSchema } from "@/lib/platform/schemas";
@@ -46,7 +46,7 @@ function judgeArguments(run: RunContext, one: EvalCase, offer: Offer, written: s
   try {
     const sent = offer.restore(jsonObjectSchema.parse(parseJson(written || "{}")));
     const read = readArguments(run, offer, jsonObjectSchema.parse(sent));
-    refuseIfInvalid(read);
+    if (read.problems.length > 0) throw invalidArguments(read);
     return verdictOf([mismatch(one.arguments ?? {}, read.value, "arguments")]);
   } catch (error) {
     const fault =

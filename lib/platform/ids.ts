@@ -12,6 +12,7 @@ type IdPrefix =
   | "eval"
   | "conn"
   | "res"
+  | "cap"
   | "job";
 
 export function newId(prefix: IdPrefix): string {

@@ -15,7 +15,7 @@ import type { Database } from "./platform";
 
 /** The keys that a discovery node is never given. */
 interface PrivilegedKeys {
-  /** Source configurations, connections, and the arguments and results that approvals, replay and runs keep. */
+  /** Source configurations, connections, and the arguments and results that approvals, replay, runs and captures keep. */
   credentials: Cipher;
   /** Signs `Toolcrib-Context` (ES256). */
   signing: KeyObject;

@@ -93,6 +93,8 @@ export interface Backend {
   call(dispatch: Dispatch): Promise<DispatchOutcome>;
   /** Whether a harmless request is answered, at a connection's `baseUrl` or else a binding's `url`. */
   probe(url: string | undefined, baseUrl?: string): Promise<boolean>;
+  /** The source's own credentials, which an answer may quote. */
+  secrets(): string[];
   /** Set if it keeps a session for each connection in use. */
   sessions?: { connectionIds(): string[]; close(connectionIds: string[]): void };
   /** Lets calls in flight finish first. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { captureModeSchema } from "@/lib/catalog/capture-setting";
 import {
   connectionsPatchSchema,
   connectionsSchema,
@@ -24,6 +25,7 @@ const common = {
     .describe(
       `Calls in flight from each node, of which one tenant can have half. ${DEFAULT_CONCURRENT_CALLS} by default`,
     ),
+  capture: captureModeSchema.optional(),
 };
 const credentials = {
   headers: z.record(headerName, headerValue).optional(),
@@ -80,6 +82,7 @@ export const sourcePatchSchema = z.strictObject({
   review: common.review.unwrap().optional(),
   timeoutMs: common.timeoutMs.unwrap().optional(),
   maxConcurrentCalls: common.maxConcurrentCalls.nullable(),
+  capture: common.capture.nullable(),
 });
 export type SourcePatch = z.output<typeof sourcePatchSchema>;
 

@@ -13,6 +13,7 @@ import { Failure } from "@/lib/platform/errors";
 import type { Source } from "@/lib/platform/generated/client";
 import { canonicalJson, type JsonObject } from "@/lib/platform/json";
 import type { SourceConfig } from "./config";
+import { resumeCaptures } from "./erase-captures";
 import { checkInlineSpec } from "./openapi/check-inline-spec";
 import { inlineSpecText } from "./openapi/spec/load-spec";
 import { scheduleNextSync } from "./schedule-sync";
@@ -54,24 +55,31 @@ async function storeConfig(
   const { credentials } = tx.keyring.privileged();
   const spec = specOf(config);
   const sealed = { ...config, spec: undefined };
-  const same =
+  const written = { settings: settingsOf(config), sealedConfig: credentials.seal(sealed) };
+  const select = { name: true };
+  const stored = before && credentials.unseal<SourceConfig>(before.sealedConfig);
+  const isSameBackend =
     before?.spec === spec &&
     before.fromFile === fromFile &&
-    canonicalJson(credentials.unseal(before.sealedConfig)) === canonicalJson(sealed);
-  if (same) return false;
+    canonicalJson({ ...stored, capture: config.capture }) === canonicalJson(sealed);
+  if (isSameBackend) {
+    if (stored?.capture === config.capture) return false;
+    // With the epoch as it was, sessions, health and the listing all stand.
+    await tx.db.source.update({ where: { name }, data: written, select });
+    return true;
+  }
   const data = {
     type: config.type,
     fromFile,
-    settings: settingsOf(config),
-    sealedConfig: credentials.seal(sealed),
+    ...written,
     spec,
     configEpoch: tx.changeEpoch,
     listedAt: null,
     syncDueAt: new Date(),
     deletedAt: null,
   };
-  const select = { name: true };
   await tx.db.source.upsert({ where: { name }, create: { name, ...data }, update: data, select });
+  if (!before) await resumeCaptures(tx, name);
   await forgetHealth(tx, name);
   await tx.db.registeredClient.deleteMany({ where: { sourceName: name } });
   await scheduleNextSync(tx, name);

@@ -17,11 +17,12 @@ export async function getSourceRow(ctx: Platform, name: string): Promise<Omit<So
   return row;
 }
 
-type Editable = Pick<Source, "configEpoch" | "ruleId">;
+type Editable = Pick<Source, "configEpoch" | "ruleId" | "settings">;
 
 /** The epoch stands for the configuration, because a hash of secrets would let a viewer guess them. */
-export function sourceEtag({ configEpoch, ruleId }: Editable): string {
-  return etagOf([configEpoch, ruleId]);
+export function sourceEtag({ configEpoch, ruleId, settings }: Editable): string {
+  const { capture } = settings as JsonObject;
+  return etagOf([configEpoch, ruleId, ...(capture ? [capture] : [])]);
 }
 
 export function requireSourceAs(expected: Expected, name: string, source: Editable | null): void {
@@ -44,7 +45,7 @@ export async function loadSourceConfig(ctx: Platform, name: string): Promise<Sou
 /** Short settings that hold no secret. */
 export const PLAIN_SETTINGS = [
   ...["type", "transport", "tools", "review", "include", "exclude"],
-  ...["timeoutMs", "maxConcurrentCalls", "specFile", "command", "cwd", "path"],
+  ...["timeoutMs", "maxConcurrentCalls", "capture", "specFile", "command", "cwd", "path"],
 ];
 const URLS = ["url", "specUrl", "baseUrl"];
 

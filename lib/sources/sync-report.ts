@@ -34,7 +34,9 @@ export const sourceViewSchema = z.object({
   type: z.enum(["mcp", "openapi", "functions"]),
   fromFile: z.boolean(),
   settings: jsonObjectSchema,
-  settingsRevision: z.int().describe("Rises when any setting changes, even one that is not shown"),
+  settingsRevision: z
+    .int()
+    .describe("Rises when any setting but `capture` changes, even one that is not shown"),
   access: jsonObjectSchema.nullable(),
   health: z.enum(["unknown", "up", "down"]),
   healthReason: z.string().nullable(),

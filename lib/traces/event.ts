@@ -10,6 +10,7 @@ import { versionStatusSchema } from "@/lib/catalog/tool-summary";
 import { principalSchema } from "@/lib/identity/principal";
 import { ERROR_CODES, type Stage } from "@/lib/platform/errors";
 import { timestampSchema } from "@/lib/platform/schemas";
+import { eventCaptureSchema } from "./captures/capture";
 
 export const versionRefSchema = z.object({ id: z.string(), version: z.int() });
 export type VersionRef = z.output<typeof versionRefSchema>;
@@ -56,6 +57,12 @@ const fitting = {
 };
 export type FittingDetail = Partial<z.output<z.ZodObject<typeof fitting>>>;
 
+/** Set at a dispatch, or at a refusal of arguments, if the source has `capture`. */
+const capturing = {
+  captureId: z.string(),
+  captureLost: z.literal(true).describe("It was not captured, as the database was too far behind"),
+};
+
 /** What a failure may say of itself. It joins the detail of the stage that it stopped. */
 const explanation = {
   suspended: z.boolean(),
@@ -95,6 +102,7 @@ function eventAt<const S extends Stage, const Outcome extends string, Shape exte
     durationMs: z.number(),
     detail: z.object(detail).partial(),
     query: z.string().optional().describe("A search's text, for operators, until it expires"),
+    capture: eventCaptureSchema.optional().describe("For admins and the source's owners"),
   });
 }
 
@@ -149,6 +157,7 @@ export const traceEventSchema = z.discriminatedUnion("stage", [
     paths: explanation.paths,
     schemaSent: explanation.schemaSent,
     suggested: explanation.suggested,
+    ...capturing,
   }),
   // Also the one event of a read of a kept result, which has `attempted`.
   eventAt("authorize", ["allowed", "approval_required", "replayed", "result_read"], {
@@ -176,6 +185,7 @@ export const traceEventSchema = z.discriminatedUnion("stage", [
     dispatched: z.boolean().describe("Whether the call may have reached the backend"),
     httpStatus: z.int().describe("What the backend answered; of an MCP server, only a refusal"),
     rpcCode: z.int().describe("The code of an MCP server's JSON-RPC error"),
+    ...capturing,
     reason: explanation.reason,
   }),
 ]);

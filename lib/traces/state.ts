@@ -1,8 +1,10 @@
 import { roomState } from "@/lib/platform/rooms";
 import type { TraceBuffer } from "./buffer";
+import type { CaptureQueue } from "./captures/store-captures";
 
 interface TracesState {
   buffer?: TraceBuffer;
+  captures?: CaptureQueue;
 }
 
 declare module "@/lib/platform/rooms" {

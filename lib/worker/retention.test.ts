@@ -99,13 +99,14 @@ test("a snapshot goes once no run has it and none can be starting with it", asyn
   expect(await query("SELECT id FROM snapshots")).toEqual([{ id: snapshotId }]);
 });
 
-test("every sealed column expires, but for keys, sources, connections, datasets, and reports, jobs and results that go whole", async () => {
+test("every sealed column expires, but for keys, sources, connections, datasets, and reports, jobs, results and captures that go whole", async () => {
   const columns = await query(
     `SELECT table_name || '.' || column_name AS name FROM information_schema.columns
      WHERE table_schema = 'public' AND column_name LIKE 'sealed%' ORDER BY 1`,
   );
   const erased = sweepsOf(node.ctx.config, new Date()).map((one) => `${one.table}.${one.erase}`);
   expect(columns.map(({ name }) => name).filter((name) => !erased.includes(name))).toEqual([
+    "captures.sealed",
     "connect_attempts.sealed_grant",
     "connect_attempts.sealed_state",
     "connections.sealed_grant",

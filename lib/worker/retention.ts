@@ -1,3 +1,4 @@
+import { captureDays } from "@/lib/catalog/capture-setting";
 import { KEY_HOURS } from "@/lib/execution/ledger";
 import type { Config } from "@/lib/platform/config";
 import type { Platform } from "@/lib/platform/platform";
@@ -33,6 +34,7 @@ export function sweepsOf(config: Config, now: Date): Sweep[] {
     { table: "runs", age: "expires_at", before: traced },
     { table: "approvals", age: "expires_at", before: traced },
     { table: "kept_results", age: "expires_at", before: now },
+    { table: "captures", age: "created_at", before: ago(captureDays(config) * 24) },
     { table: "connect_attempts", age: "expires_at", before: now },
     { table: "eval_reports", age: "created_at", before: traced },
     { table: "draft_jobs", age: "updated_at", before: traced, where: "status <> 'running'" },

@@ -5,6 +5,8 @@ import { startMcpBackend } from "@/test/support/mcp-backend";
 import { startTestNode, type TestNode } from "@/test/support/test-node";
 
 const MARKER = "zq7marker";
+/** A value of a call to a source that has `capture`. */
+const CAPTURED = "zq7captured";
 
 /** Every row of every table as text, with bytes shown as the letters they would be. */
 async function everyRow({ ctx }: TestNode) {
@@ -36,6 +38,7 @@ test("8: no argument, result, query, input or secret is logged, traced or stored
   const headers = { "x-api-key": MARKER };
   await admin.addSource("orders", ordersSource(http.url, { headers, timeoutMs: 500 }));
   await admin.addSource("desk", { type: "mcp", url: `${mcp.url}?token=${MARKER}`, headers });
+  await admin.addSource("debugged", ordersSource(http.url, { headers, capture: "all" }));
   const inputs = { context: { secret: MARKER }, input: { text: MARKER } };
   const run = await admin.startRun({}, inputs);
   const outcomes: string[] = [];
@@ -49,6 +52,9 @@ test("8: no argument, result, query, input or secret is logged, traced or stored
 
   await run.search(`get the order ${MARKER}`, { state: MARKER });
   await run.search(MARKER, { domain: MARKER });
+  http.answer = ({ headers }) => ({ secret: CAPTURED, key: headers["x-api-key"] });
+  await call("debugged.getOrder", { id: CAPTURED });
+  await call("debugged.createOrder", { body: { amount: CAPTURED } });
   http.answer = () => ({ secret: MARKER });
   await call("orders.getOrder", { id: MARKER });
   await write("answered");
@@ -66,16 +72,21 @@ test("8: no argument, result, query, input or secret is logged, traced or stored
   await expect.poll(() => webhook.requests.length, EVENTUALLY).toBeGreaterThan(0);
 
   expect(outcomes).toEqual([
+    ...["200 ok", "422 invalid_arguments"],
     ...["200 ok", "200 ok", "422 invalid_arguments", "200 ok", "200 tool_error"],
     ...["200 tool_error", "502 outcome_unknown", "403 not_authorized", "202 approval_required"],
   ]);
   const { key } = await admin.ok("POST", "keys", { kind: "service", name: "product" });
   const trace = await node.as(key).ok("GET", `runs/${run.id}/trace`);
+  const captures = (await run.trace()).events.flatMap(({ capture }) => capture ?? []);
+  expect(captures.map((one) => JSON.stringify(one).includes(CAPTURED))).toEqual([true, true]);
+  expect(JSON.stringify(captures)).not.toContain(MARKER);
   const rows = await everyRow(node);
+  expect(rows.filter((row) => row.startsWith("public.captures "))).toHaveLength(2);
   expect(rows.filter((row) => row.includes(approvalId)).length).toBeGreaterThan(1);
   const shown = [trace, await admin.ok("GET", "sources"), await admin.ok("GET", "audit")];
   const kept = [...rows, ...node.logs, JSON.stringify([shown, webhook.requests])];
-  for (const secret of [MARKER, run.token, key]) {
+  for (const secret of [MARKER, CAPTURED, run.token, key]) {
     expect(kept.filter((text) => text.includes(secret))).toEqual([]);
   }
   expect(JSON.stringify(await run.trace()), "operators read queries").toContain(MARKER);

@@ -27,7 +27,10 @@ export const listSources = contract({
   summary: "List the sources, with their health and last sync",
   access: ["viewer"],
   reach: { sources: NARROWED },
-  reply: z.object({ items: z.array(sourceViewSchema) }),
+  reply: z.object({
+    items: z.array(sourceViewSchema),
+    captureDays: z.number().describe("How long this server keeps what a source captures"),
+  }),
 });
 
 export const getSource = contract({

@@ -28,6 +28,12 @@ export const getTrace = contract({
   access: ["service", "viewer"],
   reach: { sources: { ...ofRun, narrows: true }, tenants: ofRun },
   params,
+  query: z.object({
+    captures: z
+      .stringbool()
+      .default(true)
+      .describe("Whether admins and owners get captured values, which the audit log records"),
+  }),
   reply: traceSchema,
 });
 

@@ -8,7 +8,7 @@ import type { ConnectionGap } from "@/lib/catalog/connection-view";
 import type { Platform } from "@/lib/platform/platform";
 import { settingsOf } from "@/lib/sources/stored-config";
 import type { Problem } from "../manifest";
-import { differingFields, type Plan } from "./plan";
+import { type Plan, reconfigures } from "./plan";
 
 type Cause = ConnectionGap | "unused";
 
@@ -38,7 +38,7 @@ async function effectsOf(ctx: Platform, step: Plan["sources"][number]): Promise<
   const [before, after] = [step.before, step.after].map(
     (config) => config && connectionRulesOf(settingsOf(config)),
   );
-  if (!before || differingFields(step).every((field) => field === "access")) return [];
+  if (!before || !reconfigures(step)) return [];
   const records = await ctx.db.connection.findMany({
     where: { sourceName: name, operatorId: null },
     omit: { sealedPushed: true, sealedGrant: true },

@@ -39,6 +39,11 @@ export function differingFields({ before = {}, after = {} }: Step<object>): stri
   );
 }
 
+/** Whether a source's step changes anything that its backend, listing or connections depend on. */
+export function reconfigures(step: Step<SourceState>): boolean {
+  return differingFields(step).some((field) => field !== "access" && field !== "capture");
+}
+
 /** A step for each stated entry that differs, and for each of `pruned` that is not stated. */
 function stepsOf<State extends object>(
   stated: [string, State | undefined][],
@@ -149,7 +154,7 @@ export function planOf(manifest: Manifest, stored: Stored, prune: boolean): Plan
 /** A source's other fields can hold a secret, or a whole spec. */
 const SHOWN = [
   ...["type", "transport", "access", "tools", "review", "include", "exclude"],
-  ...["timeoutMs", "maxConcurrentCalls"],
+  ...["timeoutMs", "maxConcurrentCalls", "capture"],
 ];
 
 function secretsOf(settings?: ConnectionSettings): Record<string, string | undefined> {

@@ -8,7 +8,7 @@ import { getSourceRow, settingsOf } from "@/lib/sources/stored-config";
 import type { Manifest, Problem } from "../manifest";
 import { type Listed, policyReferences, referencesOf, sourcesOf, unmatched } from "../references";
 import { readListed, type Stored } from "../stored";
-import { differingFields, type Plan } from "./plan";
+import { type Plan, reconfigures } from "./plan";
 
 export interface Survey {
   /** The tools that the catalog holds now. */
@@ -45,7 +45,7 @@ async function listTools(
 function newConfigs(plan: Plan): Map<string, SourceConfig> {
   const configs = new Map<string, SourceConfig>();
   for (const step of plan.sources) {
-    if (!step.after || differingFields(step).every((field) => field === "access")) continue;
+    if (!step.after || !reconfigures(step)) continue;
     const { access: _, ...config } = step.after;
     configs.set(step.name, config);
   }

@@ -17,6 +17,8 @@ export function openGrantCredentials(
   renew: (held: Held) => Promise<Held & { isOurs: boolean }>,
 ): GrantCredentials {
   let held = stored;
+  /** A call in flight may still carry its token. */
+  let former = stored;
   let isRefused = false;
   let trustedUntil = 0;
   let renewal: Promise<void> | undefined;
@@ -25,7 +27,7 @@ export function openGrantCredentials(
     try {
       const newer = await renew(held);
       trustedUntil = isRefused && newer.isOurs ? Date.now() + BRAND_NEW_MS : 0;
-      held = newer;
+      [former, held] = [held, newer];
       isRefused = false;
     } catch (error) {
       const stillWorks = !isRefused && Date.now() < (held.grant.expiresAt ?? Infinity);
@@ -58,5 +60,6 @@ export function openGrantCredentials(
     confirm() {
       trustedUntil = 0;
     },
+    secrets: () => [...common.secrets(), held.grant.accessToken, former.grant.accessToken],
   };
 }

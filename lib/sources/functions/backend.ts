@@ -53,6 +53,7 @@ export function openFunctionsBackend(config: FunctionsSource, hooks: BackendHook
       return host.call({ ...dispatch, arguments: sent });
     },
     probe: () => host.probe(undefined),
+    secrets: () => host.secrets(),
     async close() {
       closed = true;
       await Promise.all([formerHostsClosed, host.close()]);

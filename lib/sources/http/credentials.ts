@@ -2,6 +2,7 @@ import { USER_AGENT } from "@/lib/platform/user-agent";
 import type { UpstreamAuth } from "@/lib/sources/http/config";
 import { basicAuthorization } from "./basic-authorization";
 import { openTokenCache } from "./oauth-token";
+import { namedAsSecret, secretsInCookies } from "./secret-values";
 
 export interface Credentials {
   /**
@@ -16,6 +17,8 @@ export interface Credentials {
   invalidate(authorization?: string): boolean;
   /** The backend took a request. */
   confirm(): void;
+  /** What `apply` writes now that nobody may be shown. */
+  secrets(): string[];
 }
 
 export interface CredentialsConfig {
@@ -54,6 +57,13 @@ export function openCredentials(
       return tokens !== undefined;
     },
     confirm: () => tokens?.confirm(),
+    secrets: () =>
+      namedAsSecret(Object.entries(fixed)).concat(
+        secretsInCookies(cookie),
+        auth?.type === "apiKey" ? auth.value : [],
+        auth?.type === "basic" ? auth.password : [],
+        tokens?.held() ?? [],
+      ),
   };
 }
 

@@ -24,8 +24,15 @@ const ASSUMED_LIFETIME_SECONDS = 3600;
 export function openTokenCache(
   client: Client,
   server: string | undefined,
-): { get(): Promise<string>; invalidate(refused?: string): void; confirm(): void } {
+): {
+  get(): Promise<string>;
+  held(): string[];
+  invalidate(refused?: string): void;
+  confirm(): void;
+} {
   let token: Token | undefined;
+  /** A call in flight may still carry the one before. */
+  let latest: string[] = [];
   let renewal: Promise<Token> | undefined;
   let offering = true;
   let confirmed = false;
@@ -34,6 +41,7 @@ export function openTokenCache(
     renewal ??= requestToken(client, offering ? server : undefined)
       .then((fresh) => {
         token = fresh;
+        latest = [fresh.value, ...latest.slice(0, 1)];
         return fresh;
       })
       .finally(() => {
@@ -49,6 +57,7 @@ export function openTokenCache(
       if (Date.now() >= token.renewAt) renew().catch(() => {});
       return token.value;
     },
+    held: () => latest,
     invalidate(refused) {
       // Calls that are refused together share one new token: a late one must not discard it.
       if (refused !== undefined && refused !== token?.value) return;

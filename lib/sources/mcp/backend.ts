@@ -15,6 +15,7 @@ import { guardedAgent } from "@/lib/sources/http/address-guard";
 import { contextHeaders } from "@/lib/sources/http/context-headers";
 import { type Credentials, openCredentials } from "@/lib/sources/http/credentials";
 import { knock } from "@/lib/sources/http/knock";
+import { namedAsSecret, secretsInQuery } from "@/lib/sources/http/secret-values";
 import { allowedOnly } from "./allow-list";
 import { barePing, resourceOf } from "./authorization";
 import { type Channel, harmlessRequest, openChannel } from "./channel";
@@ -44,10 +45,7 @@ export function openMcpBackend(
   hooks: BackendHooks,
   at: At = { type: "mcp", url: addressOf(config) },
 ): Backend {
-  const channel =
-    "url" in config
-      ? httpChannel(config, openCredentials(config, resourceOf(config.url)), hooks)
-      : stdioChannel(config, hooks);
+  const { channel, secrets } = ownChannel(config, hooks);
   const backend: Backend = {
     list: async () => allowedOnly(await listTools(channel, at), config.tools),
     call: (dispatch) =>
@@ -59,6 +57,7 @@ export function openMcpBackend(
         ({ reply }) => reply.kind === "result" || reply.kind === "rpc_error",
         () => false,
       ),
+    secrets,
     close: channel.close,
   };
   return "url" in config && config.connections ? asEachUser(backend, config, hooks, at) : backend;
@@ -89,6 +88,7 @@ function asEachUser(own: Backend, config: McpSource, hooks: BackendHooks, at: At
       const request = { ...barePing(), url: new URL(baseUrl) };
       return knock(agent, request, config.timeoutMs).finally(() => agent.destroy());
     },
+    secrets: own.secrets,
     sessions: pool,
     close: async () => void (await Promise.all([own.close(), pool.closeAll()])),
   };
@@ -159,6 +159,21 @@ export function addressOf(config: McpSource | StdioSource): string {
   if (!("url" in config)) return config.command;
   const { origin, pathname } = new URL(config.url);
   return origin + pathname;
+}
+
+function ownChannel(
+  config: McpSource | StdioSource,
+  hooks: BackendHooks,
+): Pick<Backend, "secrets"> & { channel: Channel } {
+  if (!("url" in config)) {
+    const secrets = (): string[] => namedAsSecret(Object.entries(config.env ?? {}));
+    return { channel: stdioChannel(config, hooks), secrets };
+  }
+  const credentials = openCredentials(config, resourceOf(config.url));
+  return {
+    channel: httpChannel(config, credentials, hooks),
+    secrets: () => [...credentials.secrets(), ...secretsInQuery(config.url)],
+  };
 }
 
 function httpChannel(

@@ -9,7 +9,9 @@ import {
 import type { OpenApiSource } from "@/lib/sources/config";
 import { guardedAgent } from "@/lib/sources/http/address-guard";
 import { contextHeaders } from "@/lib/sources/http/context-headers";
+import { openCredentials } from "@/lib/sources/http/credentials";
 import { knock } from "@/lib/sources/http/knock";
+import { secretsInQuery } from "@/lib/sources/http/secret-values";
 import { countInFlight } from "@/lib/sources/in-flight";
 import { openBaseUrlCheck } from "./base-url-check";
 import { buildRequest } from "./call/build-request";
@@ -34,7 +36,8 @@ function ownKey(method: string, callId: string): string | undefined {
 
 export function openOpenApiBackend(config: OpenApiSource, hooks: BackendHooks): Backend {
   const agent = guardedAgent();
-  const send = openSender(agent, config);
+  const credentials = openCredentials(config);
+  const send = openSender(agent, config, credentials);
   const baseQuery = config.baseUrl ? new URL(config.baseUrl).search.slice(1) : "";
   const baseUrls = openBaseUrlCheck(config, async () => (await read(false)).baseUrls);
   const inFlight = countInFlight();
@@ -96,6 +99,7 @@ export function openOpenApiBackend(config: OpenApiSource, hooks: BackendHooks): 
       if (target === undefined) return true;
       return knock(agent, { method: "HEAD", url: new URL(target), headers: {} }, config.timeoutMs);
     },
+    secrets: () => [...credentials.secrets(), ...secretsInQuery(config.baseUrl)],
     async close() {
       await inFlight.idle();
       await agent.destroy();

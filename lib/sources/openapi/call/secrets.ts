@@ -1,10 +1,6 @@
 import { unescape as unescapeUri } from "node:querystring";
 import type { OpenApiSource } from "@/lib/sources/config";
-
-/** A shorter credential is not looked for by value, since it would be found in page numbers too. */
-const MIN_SECRET_LENGTH = 8;
-/** Other configured headers, such as an API version, hold values that a link may well need. */
-const SECRET_HEADER = /auth|key|token|secret|passw|signature/i;
+import { namedAsSecret, searchable, secretsInCookies } from "@/lib/sources/http/secret-values";
 
 type Sender = Pick<OpenApiSource, "auth" | "baseUrl" | "headers">;
 
@@ -28,14 +24,11 @@ function gather(config: Sender, sent: Record<string, string>): Secrets {
   const pairs = baseUrl ? [...new URL(baseUrl).searchParams] : [];
   const queryKey = auth?.type === "apiKey" && auth.in === "query" ? auth.name : undefined;
   if (auth?.type === "apiKey") pairs.push([auth.name, auth.value]);
-  const values = [...Object.entries(headers), ...pairs]
-    .filter(([name]) => SECRET_HEADER.test(name))
-    .map(([, value]) => value)
-    .concat(sent.authorization ?? [], auth?.type === "apiKey" ? auth.value : [])
-    .concat(auth?.type === "basic" ? auth.password : [])
-    .concat(sent.cookie?.match(/(?<==)[^;]{16,}/g) ?? [])
-    .map((value) => value.replace(/^\w+ /, ""))
-    .filter((value) => value.length >= MIN_SECRET_LENGTH);
+  const values = searchable(
+    namedAsSecret([...Object.entries(headers), ...pairs])
+      .concat(sent.authorization ?? [], auth?.type === "apiKey" ? auth.value : [])
+      .concat(auth?.type === "basic" ? auth.password : [], secretsInCookies(sent.cookie)),
+  );
 
   function areIn(text: string): boolean {
     // Twice, for a URL inside a URL, as in `/login?next=…`.

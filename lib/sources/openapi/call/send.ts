@@ -50,9 +50,11 @@ export type Send = (request: HttpRequest, options: SendOptions) => Promise<Answe
  * Sends a source's requests within its timeout. Only GET and HEAD follow redirects, and once one
  * leaves the origin it carries nothing of the first request: no credential, context or argument.
  */
-export function openSender(agent: Dispatcher, config: OpenApiSource): Send {
-  const own = openCredentials(config);
-
+export function openSender(
+  agent: Dispatcher,
+  config: OpenApiSource,
+  own = openCredentials(config),
+): Send {
   return async (request, { maxBytes, withCredentials, connection, staysHome, signal }) => {
     const credentials = connection?.credentials ?? own;
     const deadline = performance.now() + config.timeoutMs;

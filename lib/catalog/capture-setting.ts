@@ -1,0 +1,17 @@
+import { z } from "zod";
+import type { Config } from "@/lib/platform/config";
+
+export const captureModeSchema = z
+  .enum(["errors", "all"])
+  .describe("Keep the arguments and results of calls that fail, or of all. Off by default");
+export type CaptureMode = z.output<typeof captureModeSchema>;
+
+/** Of a call's arguments, and again of its result. */
+export const CAPTURE_PART_KB = 128;
+/** Of a source's failed calls, and again of its others, so that successes push out no failure. */
+export const CAPTURE_QUOTA_MB = 100;
+
+/** A capture is a part of its trace, and cannot outlast it. */
+export function captureDays(config: Config): number {
+  return Math.min(config.TOOLCRIB_SEALED_RETENTION_DAYS, config.TOOLCRIB_TRACE_RETENTION_DAYS);
+}
