@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { EVENTUALLY, outcomeOf } from "@/test/support/api";
 import { ordersSource, startHttpBackend } from "@/test/support/http-backend";
 import { startMcpBackend } from "@/test/support/mcp-backend";
@@ -11,7 +11,6 @@ const CAPTURED = "zq7captured";
 /** Every row of every table as text, with bytes shown as the letters they would be. */
 async function everyRow({ ctx }: TestNode) {
   const client = await ctx.pool.connect();
-  onTestFinished(() => client.release(true));
   await client.query("SET bytea_output = 'escape'");
   const { rows: tables } = await client.query(
     `SELECT format('%I.%I', schemaname, tablename) AS name FROM pg_tables
@@ -22,6 +21,7 @@ async function everyRow({ ctx }: TestNode) {
     const result = await client.query(`SELECT t::text AS row FROM ${name} t`);
     rows.push(...result.rows.map(({ row }) => `${name} ${row}`));
   }
+  client.release(true);
   return rows;
 }
 
@@ -31,8 +31,16 @@ test("8: no argument, result, query, input or secret is logged, traced or stored
     { name: "echo" },
     { name: "fail", handler: () => Promise.reject(new Error(`failed on ${MARKER}`)) },
   ]);
-  const node = await startTestNode({ TOOLCRIB_WEBHOOK_URL: webhook.url });
-  onTestFinished(() => Promise.all([node.stop(), http.close(), webhook.close(), mcp.close()]));
+  const collector = await startHttpBackend();
+  vi.stubEnv("OTEL_EXPORTER_OTLP_ENDPOINT", collector.url);
+  vi.stubEnv("OTEL_EXPORTER_OTLP_PROTOCOL", "http/json");
+  const node = await startTestNode({ TOOLCRIB_WEBHOOK_URL: webhook.url }).finally(vi.unstubAllEnvs);
+  let stopped: Promise<void> | undefined;
+  const stop = () => (stopped ??= node.stop());
+  onTestFinished(async () => {
+    await stop();
+    await Promise.all([http, webhook, mcp, collector].map((server) => server.close()));
+  });
   const { admin } = node;
 
   const headers = { "x-api-key": MARKER };
@@ -85,9 +93,12 @@ test("8: no argument, result, query, input or secret is logged, traced or stored
   expect(rows.filter((row) => row.startsWith("public.captures "))).toHaveLength(2);
   expect(rows.filter((row) => row.includes(approvalId)).length).toBeGreaterThan(1);
   const shown = [trace, await admin.ok("GET", "sources"), await admin.ok("GET", "audit")];
-  const kept = [...rows, ...node.logs, JSON.stringify([shown, webhook.requests])];
+  expect(JSON.stringify(await run.trace()), "operators read queries").toContain(MARKER);
+  await stop();
+  const spans = collector.requests.map(({ body }) => body).join();
+  expect(spans).toMatch(/"http\.response\.status_code","value":\{"intValue":"?500/);
+  const kept = [...rows, ...node.logs, spans, JSON.stringify([shown, webhook.requests])];
   for (const secret of [MARKER, CAPTURED, run.token, key]) {
     expect(kept.filter((text) => text.includes(secret))).toEqual([]);
   }
-  expect(JSON.stringify(await run.trace()), "operators read queries").toContain(MARKER);
 });
