@@ -6,7 +6,7 @@ import { useApiMutation, useApiQuery } from "@/components/api/hooks";
 import type { Reply } from "@/components/api/routes";
 import { Overtaken } from "@/components/drafts/overtaken";
 import { useEdit, useSaved } from "@/components/drafts/use-edit";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
@@ -71,7 +71,7 @@ function Editor({
   const answered = preview.isPlaceholderData ? undefined : preview.data?.matches;
 
   const actions = (
-    <AdminOnly>
+    <Allowed to="PUT /api/v1/agents/{name}">
       {edit.isDirty && <Button onClick={edit.discard}>Discard</Button>}
       <Button
         type="submit"
@@ -82,7 +82,7 @@ function Editor({
         Save agent
       </Button>
       {saved && <DeleteAgent name={name} onDeleted={edit.discard} />}
-    </AdminOnly>
+    </Allowed>
   );
   return (
     <form className="flex flex-col gap-5" onSubmit={edit.save}>

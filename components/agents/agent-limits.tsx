@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { problemAt } from "@/components/api/problems";
-import { AdminFields, AdminOnly } from "@/components/ui/admin-only";
+import { Allowed, AllowedFields } from "@/components/ui/allowed";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { TextField } from "@/components/ui/text-field";
@@ -47,15 +47,15 @@ export function AgentLimits(props: AgentProfileProps & { suggested: ContextLimit
   const { draft, update, suggested, error } = props;
   const { limits } = draft;
   const suggest = (limits?.result_tokens ?? limits?.schemas) === undefined && (
-    <AdminOnly>
+    <Allowed to="PUT /api/v1/agents/{name}">
       <Button size="sm" onClick={() => update({ limits: { ...limits, ...suggested } })}>
         Use suggested limits
       </Button>
-    </AdminOnly>
+    </Allowed>
   );
   return (
     <Section title="Limits" description="For each of its runs." actions={suggest}>
-      <AdminFields className="flex flex-col gap-4">
+      <AllowedFields to="PUT /api/v1/agents/{name}" className="flex flex-col gap-4">
         {LIMITS.map(({ name, ...field }) => {
           const problem = problemAt(error, `limits.${name}`);
           return (
@@ -73,7 +73,7 @@ export function AgentLimits(props: AgentProfileProps & { suggested: ContextLimit
             />
           );
         })}
-      </AdminFields>
+      </AllowedFields>
     </Section>
   );
 }

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { problemAt } from "@/components/api/problems";
-import { AdminFields } from "@/components/ui/admin-only";
+import { AllowedFields } from "@/components/ui/allowed";
 import { Fact, Facts, Section } from "@/components/ui/card";
 import { Field } from "@/components/ui/field";
 import { formatCount, formatNumber } from "@/components/ui/format";
@@ -55,7 +55,7 @@ export interface AgentProfileProps {
 export function AgentProfile({ draft, update, error }: AgentProfileProps): ReactNode {
   return (
     <Section title="Description and prompt">
-      <AdminFields className="flex flex-col gap-4">
+      <AllowedFields to="PUT /api/v1/agents/{name}" className="flex flex-col gap-4">
         <Field label="Description" optional error={problemAt(error, "description")?.message}>
           <Input
             value={draft.description ?? ""}
@@ -69,7 +69,7 @@ export function AgentProfile({ draft, update, error }: AgentProfileProps): React
             onChange={(event) => update({ system_prompt: event.target.value })}
           />
         </Field>
-      </AdminFields>
+      </AllowedFields>
     </Section>
   );
 }

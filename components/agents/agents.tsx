@@ -7,7 +7,7 @@ import { useApiQuery } from "@/components/api/hooks";
 import { apiRequest } from "@/components/api/request";
 import type { Item, Reply } from "@/components/api/routes";
 import { agentHref } from "@/components/shell/navigation";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { Button } from "@/components/ui/button";
 import { Id } from "@/components/ui/code";
 import { type Column, QueryTable } from "@/components/ui/data-table";
@@ -54,11 +54,11 @@ export function Agents(): ReactNode {
         title="Agents"
         description="A profile that says which tools a run gets upfront and which it can find. It narrows what access rules allow."
         actions={
-          <AdminOnly>
+          <Allowed to="PUT /api/v1/agents/{name}">
             <Button variant="primary" onClick={() => setNaming(true)}>
               <Plus /> New agent
             </Button>
-          </AdminOnly>
+          </Allowed>
         }
       />
       <QueryTable

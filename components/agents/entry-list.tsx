@@ -4,9 +4,9 @@ import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { CelInput } from "@/components/access/cel-input";
 import { problemAt } from "@/components/api/problems";
-import { useIsAdmin } from "@/components/shell/operator";
+import { useMay } from "@/components/shell/operator";
 import { ToolLinks } from "@/components/sources/tool-links";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -50,11 +50,11 @@ export function EntryList({ list, entries, onChange, matches, error }: EntryList
     onChange([...entries, { id, pattern: "" }]);
   }
   const addButton = (
-    <AdminOnly>
+    <Allowed to="PUT /api/v1/agents/{name}">
       <Button size="sm" onClick={add}>
         <Plus /> Add pattern
       </Button>
-    </AdminOnly>
+    </Allowed>
   );
   return (
     <Section {...WORDING[list]} actions={addButton} flush>
@@ -87,7 +87,7 @@ interface EntryProps {
 }
 
 function Entry({ entry, isNew, match, error, field, onChange }: EntryProps): ReactNode {
-  const readOnly = !useIsAdmin();
+  const readOnly = !useMay("PUT /api/v1/agents/{name}");
   const { pattern, when } = entry;
   const problem = problemAt(error, field);
   const ofPattern = problem?.field === field ? problem : undefined;
@@ -105,7 +105,7 @@ function Entry({ entry, isNew, match, error, field, onChange }: EntryProps): Rea
           value={pattern}
           onChange={(event) => onChange({ ...entry, pattern: event.target.value })}
         />
-        <AdminOnly>
+        <Allowed to="PUT /api/v1/agents/{name}">
           <Button
             variant="ghost"
             size="sm"
@@ -122,7 +122,7 @@ function Entry({ entry, isNew, match, error, field, onChange }: EntryProps): Rea
           >
             <X />
           </Button>
-        </AdminOnly>
+        </Allowed>
       </div>
       {when !== undefined && (
         <fieldset disabled={readOnly} className="min-w-0">

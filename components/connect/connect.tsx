@@ -5,7 +5,7 @@ import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { CreateKeyDialog } from "@/components/keys/create-key-dialog";
 import { type NewKey, useNewKeys } from "@/components/keys/new-keys";
-import { useIsAdmin } from "@/components/shell/operator";
+import { useMay } from "@/components/shell/operator";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { CodeBlock, Id } from "@/components/ui/code";
@@ -45,7 +45,7 @@ interface StepsProps {
 
 function Steps({ recipe, limits, created, onCreate }: StepsProps): ReactNode {
   const { keyKind, label, where, code, next } = recipe;
-  const isAdmin = useIsAdmin();
+  const mayCreate = useMay("POST /api/v1/keys");
   const key = created?.key ?? `YOUR_${keyKind.toUpperCase()}_KEY`;
   const limitsNote = (
     <p className="text-muted">
@@ -56,7 +56,7 @@ function Steps({ recipe, limits, created, onCreate }: StepsProps): ReactNode {
     <ol className="flex flex-col gap-7">
       <Step number={1} title={`Get a ${keyKind} key`}>
         <p className="text-muted">
-          {ABOUT_KEY[keyKind]} {!isAdmin && "Ask an admin for one."}
+          {ABOUT_KEY[keyKind]} {!mayCreate && "Ask an admin for one."}
         </p>
         {keyKind === "personal" && limitsNote}
         {created && (
@@ -64,7 +64,7 @@ function Steps({ recipe, limits, created, onCreate }: StepsProps): ReactNode {
             Copy the setup before you press Done above.
           </Callout>
         )}
-        {isAdmin && (
+        {mayCreate && (
           <Button variant={created ? "secondary" : "primary"} onClick={onCreate} className="w-fit">
             <KeyRound />
             {created ? "Create another" : `Create a ${keyKind} key`}

@@ -4,7 +4,7 @@ import { Link2, Plus, X } from "lucide-react";
 import { parseAsString, useQueryStates } from "nuqs";
 import { type ReactNode, useState } from "react";
 import { useApiPages } from "@/components/api/hooks";
-import { useIsAdmin } from "@/components/shell/operator";
+import { useMay } from "@/components/shell/operator";
 import { type Source, settingsOf } from "@/components/sources/draft";
 import { Button } from "@/components/ui/button";
 import { Id } from "@/components/ui/code";
@@ -34,7 +34,7 @@ type Opened =
 export function Connections({ source }: { source: Source }): ReactNode {
   const { name } = source;
   const setting = settingsOf(source).connections;
-  const isAdmin = useIsAdmin();
+  const mayChange = useMay("PUT /api/v1/sources/{name}/connections/{tenant}");
   const [{ q, tenant }, setFilters] = useQueryStates(FILTERS);
   const query = { q: useDebounced(q.trim()), tenant };
   const connections = useApiPages("GET /api/v1/sources/{name}/connections", {
@@ -90,12 +90,12 @@ export function Connections({ source }: { source: Source }): ReactNode {
         <p className="flex-1 whitespace-nowrap text-muted tabular-nums max-sm:hidden">
           {data && data.total > 0 && formatCount(data.total, "connection")}
         </p>
-        {isAdmin && maySignIn && (
+        {mayChange && maySignIn && (
           <Button onClick={() => setOpen({ dialog: "link" })}>
             <Link2 /> Make a link
           </Button>
         )}
-        {isAdmin && setting && (
+        {mayChange && setting && (
           <Button onClick={() => setOpen({ dialog: "push" })}>
             <Plus /> Add connection
           </Button>
@@ -104,7 +104,7 @@ export function Connections({ source }: { source: Source }): ReactNode {
       <QueryTable
         label="Connections"
         query={connections}
-        columns={isAdmin ? [...COLUMNS, buttonsColumn(actions)] : COLUMNS}
+        columns={mayChange ? [...COLUMNS, buttonsColumn(actions)] : COLUMNS}
         rowKey={({ tenantId, userId }) => JSON.stringify([tenantId, userId])}
         empty={isFiltered ? noMatch : <FirstConnection source={source} />}
       />

@@ -3,7 +3,7 @@
 import { type ReactNode, useState } from "react";
 import { useApiMutation } from "@/components/api/hooks";
 import { type Source, settingsOf } from "@/components/sources/draft";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { ConfirmDialog } from "@/components/ui/dialog";
@@ -25,7 +25,7 @@ export function ListAsMeButton({ source }: { source: Source }): ReactNode {
   });
   if (!canListAsOperator(source)) return null;
   return (
-    <AdminOnly>
+    <Allowed to="POST /api/v1/sources/{name}/listing-connection">
       <Button
         size="sm"
         className="text-fg"
@@ -34,7 +34,7 @@ export function ListAsMeButton({ source }: { source: Source }): ReactNode {
       >
         List as me
       </Button>
-    </AdminOnly>
+    </Allowed>
   );
 }
 
@@ -66,11 +66,11 @@ export function ListingConnection(props: { source: Source; listing?: Listing }):
       <div className="flex gap-2 empty:hidden">
         <ListAsMeButton source={source} />
         {listing && (
-          <AdminOnly>
+          <Allowed to="POST /api/v1/sources/{name}/listing-connection">
             <Button size="sm" onClick={() => setRemoving(listing)}>
               Remove
             </Button>
-          </AdminOnly>
+          </Allowed>
         )}
       </div>
       {removing && (

@@ -4,7 +4,7 @@ import { Building2, Plus } from "lucide-react";
 import { useQueryState } from "nuqs";
 import { type ReactNode, useState } from "react";
 import { useApiPages } from "@/components/api/hooks";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Id } from "@/components/ui/code";
@@ -59,11 +59,11 @@ export function Directory(): ReactNode {
         title="Directory"
         description="What is true of your tenants and users now. A record caps what a run request claims, and can grant what it leaves out."
         actions={
-          <AdminOnly>
+          <Allowed to="PUT /api/v1/tenants/{tenant}">
             <Button variant="primary" onClick={() => setAdding(true)}>
               <Plus /> Add record
             </Button>
-          </AdminOnly>
+          </Allowed>
         }
       />
       <SearchInput
@@ -120,13 +120,13 @@ function FactList({ record }: { record: DirectoryRecord }): ReactNode {
 function Actions(props: { record: DirectoryRecord; onOpen: (opened: Opened) => void }): ReactNode {
   const { record, onOpen } = props;
   return (
-    <AdminOnly>
+    <Allowed to="PUT /api/v1/tenants/{tenant}">
       <RowMenu label={`Actions for ${nameOf(record)}`}>
         <MenuItem onSelect={() => onOpen({ dialog: "edit", record })}>Edit</MenuItem>
         <MenuItem danger onSelect={() => onOpen({ dialog: "remove", record })}>
           Remove
         </MenuItem>
       </RowMenu>
-    </AdminOnly>
+    </Allowed>
   );
 }

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { useApiMutation, useApiQuery } from "@/components/api/hooks";
 import type { Body } from "@/components/api/routes";
 import { ReplayReport } from "@/components/replay/replay-report";
-import { useIsAdmin } from "@/components/shell/operator";
+import { useMay } from "@/components/shell/operator";
 import { ConfirmDialog, Dialog, FormDialog } from "@/components/ui/dialog";
 import { formatCount } from "@/components/ui/format";
 import { LoadingState, QueryState } from "@/components/ui/states";
@@ -71,22 +71,25 @@ function Replay({ source, selection }: DecisionProps): ReactNode {
   );
 }
 
-/** A viewer gets the replay alone. */
+/** A viewer gets the replay alone, and an owner the question alone. */
 export function AcceptDialog(props: DecisionProps): ReactNode {
   const { source, selection, count, onClose } = props;
   const accept = useDecision("accept", finish(props));
   const drafts = formatCount(count, "draft");
-  const frame = { size: "lg", onClose, children: <Replay {...props} /> } as const;
+  const mayReplay = useMay("POST /api/v1/sources/{name}/drafts/replay");
+  const frame = mayReplay
+    ? ({ size: "lg", onClose, children: <Replay {...props} /> } as const)
+    : { onClose };
   const replayed =
     "Recent searches and the stored datasets are replayed below, with and without them.";
-  if (!useIsAdmin()) {
+  if (!useMay("POST /api/v1/sources/{name}/drafts/accept")) {
     return <Dialog {...frame} title={`What ${drafts} would change`} description={replayed} />;
   }
   return (
     <FormDialog
       {...frame}
       title={`Accept ${drafts}?`}
-      description={`Every run's next search uses the phrases, until you withdraw them. ${replayed}`}
+      description={`Every run's next search uses the phrases, until you withdraw them. ${mayReplay ? replayed : ""}`}
       submitLabel={`Accept ${drafts}`}
       mutation={accept}
       onSubmit={() => accept.mutate({ params: { name: source }, body: selection })}

@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { ChoiceField } from "@/components/ui/choice-field";
@@ -36,7 +36,7 @@ export function DraftCards({ source, overview }: DraftingProps): ReactNode {
       title="Draft cards"
       description="A model writes what people might ask of each tool that lacks a card."
       actions={
-        <AdminOnly>
+        <Allowed to="POST /api/v1/sources/{name}/drafting/start">
           {inSearch > 0 && (
             <Button size="sm" onClick={() => setOpen("withdraw")}>
               Withdraw all
@@ -59,7 +59,7 @@ export function DraftCards({ source, overview }: DraftingProps): ReactNode {
               Draft cards
             </Button>
           )}
-        </AdminOnly>
+        </Allowed>
       }
     >
       <div className="flex flex-col gap-4">

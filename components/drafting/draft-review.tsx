@@ -4,7 +4,7 @@ import { History, PenLine, RefreshCw } from "lucide-react";
 import { parseAsNativeArrayOf, parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { useApiPages } from "@/components/api/hooks";
-import { useIsAdmin } from "@/components/shell/operator";
+import { useMay } from "@/components/shell/operator";
 import { SelectionBar } from "@/components/tools/selection-bar";
 import { Button } from "@/components/ui/button";
 import { QueryTable } from "@/components/ui/data-table";
@@ -57,7 +57,10 @@ function keyOf({ toolId, revision }: CardDraft): string {
 }
 
 export function DraftReview({ source, overview }: DraftingProps): ReactNode {
-  const isAdmin = useIsAdmin();
+  const accept = useMay("POST /api/v1/sources/{name}/drafts/replay")
+    ? "Replay and accept"
+    : "Accept";
+  const mayDecide = useMay("POST /api/v1/sources/{name}/drafts/accept");
   const [{ status, q, tick, draft }, setUrl] = useQueryStates(PARAMS);
   const text = useDebounced(q.trim());
   const list = useApiPages("GET /api/v1/sources/{name}/drafts", {
@@ -131,7 +134,7 @@ export function DraftReview({ source, overview }: DraftingProps): ReactNode {
         )}
         <div className="ml-auto flex flex-wrap gap-2">
           {canDecideAll &&
-            (isAdmin ? (
+            (mayDecide ? (
               verbs.map((verb) => (
                 <Button
                   key={verb}
@@ -139,9 +142,7 @@ export function DraftReview({ source, overview }: DraftingProps): ReactNode {
                   disabled={!isSettled}
                   onClick={() => decideAll(verb)}
                 >
-                  {verb === "Accept"
-                    ? `Replay and accept all ${formatNumber(total)}`
-                    : "Reject all"}
+                  {verb === "Accept" ? `${accept} all ${formatNumber(total)}` : "Reject all"}
                 </Button>
               ))
             ) : (
@@ -158,7 +159,7 @@ export function DraftReview({ source, overview }: DraftingProps): ReactNode {
         rowKey={keyOf}
         onOpen={({ toolId }) => setUrl({ draft: toolId }, { history: "push" })}
         selection={
-          isAdmin
+          mayDecide
             ? { keys: ticked.map(keyOf), onChange: (keys) => setUrl({ tick: keys }) }
             : undefined
         }
@@ -181,7 +182,7 @@ export function DraftReview({ source, overview }: DraftingProps): ReactNode {
           </EmptyState>
         }
       />
-      {isAdmin && ticked.length > 0 && (
+      {mayDecide && ticked.length > 0 && (
         <SelectionBar
           what={formatCount(ticked.length, "draft")}
           onClear={() => setUrl({ tick: null })}
@@ -193,7 +194,7 @@ export function DraftReview({ source, overview }: DraftingProps): ReactNode {
               variant={verb === "Accept" ? "primary" : "secondary"}
               onClick={() => decideTicked(verb)}
             >
-              {verb === "Accept" ? "Replay and accept" : verb}
+              {verb === "Accept" ? accept : verb}
             </Button>
           ))}
         </SelectionBar>

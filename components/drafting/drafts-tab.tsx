@@ -3,8 +3,10 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { draftsHref } from "@/components/shell/navigation";
+import { useMay } from "@/components/shell/operator";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
+import { cn } from "@/components/ui/class-names";
 import { formatCount, formatNumber } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/states";
 import { DraftCards } from "./draft-cards";
@@ -13,13 +15,14 @@ import { StarterDataset } from "./starter-dataset";
 import { useDrafting } from "./use-drafting";
 
 export function DraftsTab({ source }: { source: string }): ReactNode {
+  const hasDatasets = useMay("GET /api/v1/datasets");
   return (
     <QueryState query={useDrafting(source)}>
       {(overview) => (
         <div className="flex flex-col gap-5">
-          <div className="grid gap-5 xl:grid-cols-[minmax(0,1fr)_23rem]">
+          <div className={cn("grid gap-5", hasDatasets && "xl:grid-cols-[minmax(0,1fr)_23rem]")}>
             <DraftCards source={source} overview={overview} />
-            <StarterDataset source={source} overview={overview} />
+            {hasDatasets && <StarterDataset source={source} overview={overview} />}
           </div>
           <DraftReview source={source} overview={overview} />
         </div>

@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { useApiMutation } from "@/components/api/hooks";
 import { toolHref } from "@/components/shell/navigation";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -43,7 +43,7 @@ export function JobStatus({ source, job }: { source: string; job: Job }): ReactN
             <span className="text-muted max-md:hidden">. It goes on if you leave this page.</span>
           )}
         </p>
-        <AdminOnly>
+        <Allowed to="POST /api/v1/sources/{name}/drafting/cancel">
           {isRunning && (
             <Button size="sm" pending={cancel.isPending} onClick={() => cancel.mutate(input)}>
               Stop
@@ -54,7 +54,7 @@ export function JobStatus({ source, job }: { source: string; job: Job }): ReactN
               {left > 0 ? "Resume" : "Try those again"}
             </Button>
           )}
-        </AdminOnly>
+        </Allowed>
       </div>
       {status !== "done" && <ProgressBar label="Tools done" done={total - left} total={total} />}
       <p className="wrap-anywhere text-muted text-xs tabular-nums">

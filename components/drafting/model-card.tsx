@@ -4,7 +4,7 @@ import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { draftsHref } from "@/components/shell/navigation";
 import type { Tool } from "@/components/tool/tool";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { WithdrawDialog } from "./decisions";
@@ -17,11 +17,11 @@ export function ModelCard({ tool: { id, source, modelCard } }: { tool: Tool }): 
     <Section
       title="Model-written phrases"
       actions={
-        <AdminOnly>
+        <Allowed to="POST /api/v1/sources/{name}/drafts/withdraw">
           <Button size="sm" onClick={() => setWithdrawing(true)}>
             Withdraw
           </Button>
-        </AdminOnly>
+        </Allowed>
       }
     >
       <Phrases phrases={modelCard.phrases} />

@@ -5,7 +5,7 @@ import { useApiQuery } from "@/components/api/hooks";
 import { OnceRead } from "@/components/drafts/edit-dialog";
 import { useKept } from "@/components/drafts/use-kept";
 import { toolHref } from "@/components/shell/navigation";
-import { useIsAdmin } from "@/components/shell/operator";
+import { useMay } from "@/components/shell/operator";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Id } from "@/components/ui/code";
@@ -55,7 +55,7 @@ export function OpenedDraft({ toolId, ...props }: OpenedProps & { toolId: string
 
 function DraftDialog({ source, draft, onClose }: OpenedProps & { draft: CardDraft }): ReactNode {
   const { toolId, revision, status, phrases, inSearch } = draft;
-  const isAdmin = useIsAdmin();
+  const mayDecide = useMay("POST /api/v1/sources/{name}/drafts/accept");
   const [edit, setEdit] = useKept<Edit>(`drafting:edit:${toolId}`);
   const [isWithdrawing, setWithdrawing] = useState(false);
   function done(): void {
@@ -96,12 +96,12 @@ function DraftDialog({ source, draft, onClose }: OpenedProps & { draft: CardDraf
       <WithdrawDialog source={source} selection={{ items: [chosen] }} count={1} onClose={onClose} />
     );
   }
-  if (!isAdmin || (status === "accepted" && !edit)) {
+  if (!mayDecide || (status === "accepted" && !edit)) {
     return (
       <Dialog {...frame}>
         {about}
         <Phrases phrases={status === "accepted" ? inSearch : phrases} />
-        {isAdmin && (
+        {mayDecide && (
           <Button className="self-end" onClick={() => setWithdrawing(true)}>
             Withdraw
           </Button>

@@ -5,7 +5,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import { useDraft } from "@/components/drafts/use-draft";
 import { datasetHref } from "@/components/evals/links";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { Field } from "@/components/ui/field";
@@ -40,11 +40,11 @@ export function StarterDataset({ source, overview }: DraftingProps): ReactNode {
       title="Starter dataset"
       description="Cases for the release gate."
       actions={
-        <AdminOnly>
+        <Allowed to="PUT /api/v1/datasets/{name}">
           <Button size="sm" disabled={job?.status === "running"} onClick={() => setOpen(true)}>
             Draft cases
           </Button>
-        </AdminOnly>
+        </Allowed>
       }
     >
       <div className="flex flex-col gap-4">

@@ -1,7 +1,7 @@
 "use client";
 
 import type { ComponentProps, ReactNode } from "react";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { StatusDot } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
@@ -26,7 +26,7 @@ interface SaveBarProps<Draft> extends Omit<ComponentProps<typeof Overtaken>, "by
 export function SaveBar<Draft>(props: SaveBarProps<Draft>): ReactNode {
   const { label, edit, errorShown, notice, children, ...overtaken } = props;
   return (
-    <AdminOnly>
+    <Allowed to={edit.route}>
       <div className="sticky bottom-0 flex flex-col gap-3 border-t bg-surface px-4 py-3">
         <Overtaken by={edit.overtaking} {...overtaken} />
         {!edit.overtaking && notice}
@@ -53,6 +53,6 @@ export function SaveBar<Draft>(props: SaveBarProps<Draft>): ReactNode {
           </Button>
         </div>
       </div>
-    </AdminOnly>
+    </Allowed>
   );
 }

@@ -74,6 +74,8 @@ export interface Overtaking {
 }
 
 export interface Edit<Draft> {
+  /** The one that saves it. */
+  route: Route;
   draft: Draft;
   set: (next: Draft | ((now: Draft) => Draft)) => void;
   update: (fields: Partial<Draft>) => void;
@@ -199,6 +201,7 @@ export function useEdit<R extends SaveRoute, Draft>(options: EditOptions<R, Draf
     : undefined;
 
   return {
+    route,
     draft: editing.draft,
     set,
     update: (fields) => set((now) => ({ ...now, ...fields })),

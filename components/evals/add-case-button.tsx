@@ -5,7 +5,7 @@ import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { useApiMutation } from "@/components/api/hooks";
 import { type KeptDraft, useDraft } from "@/components/drafts/use-draft";
-import { AdminButton } from "@/components/ui/admin-only";
+import { Allowed, AllowedButton } from "@/components/ui/allowed";
 import { Button } from "@/components/ui/button";
 import { Id } from "@/components/ui/code";
 import { FormDialog } from "@/components/ui/dialog";
@@ -22,7 +22,11 @@ const NO_PICKS: Record<"picked" | "others", string[]> = { picked: [], others: []
 
 /** Adds a search of a run to the `from-traces` dataset, and asks unless one tool was then called. */
 export function AddCaseButton(search: { runId: string; requestId: string }): ReactNode {
-  return <AddCase key={search.requestId} {...search} />;
+  return (
+    <Allowed to="GET /api/v1/datasets">
+      <AddCase key={search.requestId} {...search} />
+    </Allowed>
+  );
 }
 
 function AddCase({ runId, requestId }: { runId: string; requestId: string }): ReactNode {
@@ -58,9 +62,14 @@ function AddCase({ runId, requestId }: { runId: string; requestId: string }): Re
   const error = add.error?.code === "conflict" ? null : add.error;
   return (
     <>
-      <AdminButton size="sm" pending={add.isPending && !choice} onClick={() => send()}>
+      <AllowedButton
+        to="POST /api/v1/datasets/{name}/traced-cases"
+        size="sm"
+        pending={add.isPending && !choice}
+        onClick={() => send()}
+      >
         <FlaskConical /> Add as eval case
-      </AdminButton>
+      </AllowedButton>
       {choice && (
         <PickDialog
           {...choice}

@@ -5,7 +5,7 @@ import { parseAsString, useQueryState } from "nuqs";
 import { type ReactNode, useState } from "react";
 import { useApiMutation } from "@/components/api/hooks";
 import type { Item } from "@/components/api/routes";
-import { useIsAdmin } from "@/components/shell/operator";
+import { useMay } from "@/components/shell/operator";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Id, JsonView } from "@/components/ui/code";
@@ -66,7 +66,7 @@ const COLUMNS: Column<Stored>[] = [
 ];
 
 export function CaseList({ dataset, items }: { dataset: string; items: Stored[] }): ReactNode {
-  const isAdmin = useIsAdmin();
+  const mayChange = useMay("PUT /api/v1/datasets/{name}/cases/{key}");
   const [filter, setFilter] = useQueryState("q", parseAsString.withDefault(""));
   const [openKey, setOpenKey] = useQueryState("case");
   const [removing, setRemoving] = useState<Stored>();
@@ -105,7 +105,7 @@ export function CaseList({ dataset, items }: { dataset: string; items: Stored[] 
         {rows.length > 0 ? (
           <DataTable
             label="Cases"
-            columns={isAdmin ? [...COLUMNS, actions] : COLUMNS}
+            columns={mayChange ? [...COLUMNS, actions] : COLUMNS}
             rows={rows}
             rowKey={({ key }) => key}
             onOpen={({ key }) => setOpenKey(key)}
@@ -117,7 +117,7 @@ export function CaseList({ dataset, items }: { dataset: string; items: Stored[] 
         )}
         <Pager paging={paging} total={matching.length} />
       </Card>
-      {open && isAdmin && (
+      {open && mayChange && (
         <CaseDialog
           key={open.key}
           dataset={dataset}
@@ -126,7 +126,7 @@ export function CaseList({ dataset, items }: { dataset: string; items: Stored[] 
           onClose={close}
         />
       )}
-      {open && !isAdmin && (
+      {open && !mayChange && (
         <Dialog size="lg" title="Case" onClose={close}>
           <JsonView label="Case" value={open.case} wrap />
         </Dialog>

@@ -5,8 +5,8 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { useApiMutation, useApiQuery } from "@/components/api/hooks";
 import type { Reply } from "@/components/api/routes";
-import { useIsAdmin } from "@/components/shell/operator";
-import { AdminButton } from "@/components/ui/admin-only";
+import { useMay } from "@/components/shell/operator";
+import { AllowedButton } from "@/components/ui/allowed";
 import { ConfirmDialog } from "@/components/ui/dialog";
 import { downloadText } from "@/components/ui/download";
 import { formatCount } from "@/components/ui/format";
@@ -61,14 +61,14 @@ function download({ name, thresholds, items }: Stored): void {
 
 function Actions({ dataset }: { dataset: Stored }): ReactNode {
   const { name, items, writes, etag } = dataset;
-  const disabled = !useIsAdmin();
+  const disabled = !useMay("PUT /api/v1/datasets/{name}");
   const [open, setOpen] = useState<"add" | "thresholds" | "upload" | "delete">();
   const onClose = (): void => setOpen(undefined);
   return (
     <>
-      <AdminButton onClick={() => setOpen("add")}>
+      <AllowedButton to="PUT /api/v1/datasets/{name}" onClick={() => setOpen("add")}>
         <Plus /> Add case
-      </AdminButton>
+      </AllowedButton>
       <RunButton variant="primary" dataset={name} writes={writes} disabled={items.length === 0} />
       <RowMenu label={`Actions for ${name}`}>
         <MenuItem disabled={disabled} onSelect={() => setOpen("thresholds")}>

@@ -5,7 +5,7 @@ import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import type { Item } from "@/components/api/routes";
-import { AdminButton } from "@/components/ui/admin-only";
+import { AllowedButton } from "@/components/ui/allowed";
 import { Id } from "@/components/ui/code";
 import { buttonsColumn, timeColumn } from "@/components/ui/columns";
 import { type Column, QueryTable } from "@/components/ui/data-table";
@@ -54,9 +54,13 @@ export function Evals(): ReactNode {
         title="Evals"
         description="The release gate runs your cases in six stages, so a failure says whether the catalog, the model or a backend broke."
         actions={
-          <AdminButton variant="primary" onClick={() => setUploading(true)}>
+          <AllowedButton
+            to="PUT /api/v1/datasets/{name}"
+            variant="primary"
+            onClick={() => setUploading(true)}
+          >
             <Upload /> Upload dataset
-          </AdminButton>
+          </AllowedButton>
         }
       />
       <QueryTable

@@ -4,7 +4,7 @@ import { Play } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { useApiMutation } from "@/components/api/hooks";
-import { AdminButton } from "@/components/ui/admin-only";
+import { AllowedButton } from "@/components/ui/allowed";
 import type { ButtonProps } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { formatCount } from "@/components/ui/format";
@@ -27,14 +27,15 @@ export function RunButton({ dataset, writes, ...button }: RunButtonProps): React
   const mutation = { isPending: start.isPending || start.isSuccess, error: start.error };
   return (
     <>
-      <AdminButton
+      <AllowedButton
+        to="POST /api/v1/evals"
         aria-label={`Run ${dataset}`}
         pending={mutation.isPending}
         onClick={writes > 0 ? () => setConfirming(true) : run}
         {...button}
       >
         {!mutation.isPending && <Play />} Run
-      </AdminButton>
+      </AllowedButton>
       {confirming && (
         <FormDialog
           title={`Run ${dataset}?`}

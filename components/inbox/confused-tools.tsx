@@ -1,7 +1,7 @@
 import { Shuffle } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useDraft } from "@/components/drafts/use-draft";
-import { useIsAdmin } from "@/components/shell/operator";
+import { useMay } from "@/components/shell/operator";
 import { Button } from "@/components/ui/button";
 import { Id } from "@/components/ui/code";
 import { type Column, QueryTable } from "@/components/ui/data-table";
@@ -39,7 +39,7 @@ export function ConfusedTools({ query }: { query: InboxQuery }): ReactNode {
       <QueryTable
         label="Confused tools"
         query={query}
-        columns={useIsAdmin() ? [...COLUMNS, actions] : COLUMNS}
+        columns={useMay("POST /api/v1/inbox/accept") ? [...COLUMNS, actions] : COLUMNS}
         rowKey={({ id }) => id}
         empty={
           <EmptyState icon={Shuffle} title="No tools are being confused">

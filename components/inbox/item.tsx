@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { useApiMutation } from "@/components/api/hooks";
 import type { Item, Reply } from "@/components/api/routes";
 import { runHref, toolHref } from "@/components/shell/navigation";
+import { useOwnSources } from "@/components/shell/operator";
 import { Button } from "@/components/ui/button";
 import { Id } from "@/components/ui/code";
 import type { Column, Paging } from "@/components/ui/data-table";
@@ -29,6 +30,8 @@ export function ToolLink({ id }: { id: string | null }): ReactNode {
 
 /** How often an item was seen, and behind that the traces of its newest searches. */
 function Evidence({ item }: { item: InboxItem }): ReactNode {
+  // An owner’s traces hold calls to their tools, and no searches.
+  const hasTraces = !useOwnSources();
   const trigger = (
     <Button variant="ghost" size="sm" className="-mx-2 font-normal tabular-nums">
       {formatCount(item.searches, "search", "searches")}
@@ -38,15 +41,26 @@ function Evidence({ item }: { item: InboxItem }): ReactNode {
   );
   return (
     <Menu trigger={trigger} align="start">
-      {item.examples.map(({ runId, requestId, query, tenantId, at }) => (
-        <MenuItem key={requestId} asChild className="max-w-[min(28rem,90vw)]">
-          <Link href={`${runHref(runId)}?request=${requestId}`} prefetch={false}>
+      {item.examples.map(({ runId, requestId, query, tenantId, at }) => {
+        const seen = (
+          <>
             <span className="flex-1 truncate">{query}</span>
             <span className="max-w-32 truncate text-muted text-xs">{tenantId}</span>
             <RelativeTime at={at} className="text-muted text-xs" />
-          </Link>
-        </MenuItem>
-      ))}
+          </>
+        );
+        return (
+          <MenuItem key={requestId} asChild={hasTraces} className="max-w-[min(28rem,90vw)]">
+            {hasTraces ? (
+              <Link href={`${runHref(runId)}?request=${requestId}`} prefetch={false}>
+                {seen}
+              </Link>
+            ) : (
+              seen
+            )}
+          </MenuItem>
+        );
+      })}
       {item.searches > item.examples.length && (
         <p className="px-2 py-1.5 text-muted text-xs">
           {item.examples.length} of {formatCount(item.searches, "search", "searches")}: the newest
@@ -57,7 +71,7 @@ function Evidence({ item }: { item: InboxItem }): ReactNode {
   );
 }
 
-/** The last column, for an admin: a row's own buttons, then the one that sends it away. */
+/** The last column, for those who decide: a row's own buttons, then the one that sends it away. */
 export function actionsColumn(
   buttons: (item: InboxItem) => ReactNode,
   dismissal: { label: string; dismiss: (items: InboxItem[]) => void },

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { useApiMutation, useApiQuery } from "@/components/api/hooks";
 import type { Body } from "@/components/api/routes";
 import { ReplayDraftButton } from "@/components/replay/replay-draft";
+import { Allowed } from "@/components/ui/allowed";
 import { FormDialog } from "@/components/ui/dialog";
 import { formatCount } from "@/components/ui/format";
 import { useDebounced } from "@/components/ui/use-debounced";
@@ -67,13 +68,15 @@ export function LessonDialog({
       onSubmit={() => accept.mutate({ body: { items: lessons } })}
     >
       {children}
-      <div className="flex items-center gap-3">
-        <ReplayDraftButton
-          draft={{ tools: drafted.data?.tools }}
-          disabled={!drafted.data || settled !== typed}
-        />
-        <p className="text-muted text-xs">See which searches and eval cases this would change.</p>
-      </div>
+      <Allowed to="POST /api/v1/replays">
+        <div className="flex items-center gap-3">
+          <ReplayDraftButton
+            draft={{ tools: drafted.data?.tools }}
+            disabled={!drafted.data || settled !== typed}
+          />
+          <p className="text-muted text-xs">See which searches and eval cases this would change.</p>
+        </div>
+      </Allowed>
     </FormDialog>
   );
 }

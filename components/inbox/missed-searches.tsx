@@ -1,7 +1,7 @@
 import { SearchCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { AddCaseButton } from "@/components/evals/add-case-button";
-import { useIsAdmin } from "@/components/shell/operator";
+import { useMay } from "@/components/shell/operator";
 import { StatusDot } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { type Column, QueryTable } from "@/components/ui/data-table";
@@ -42,7 +42,7 @@ export function MissedSearches({ query }: { query: InboxQuery }): ReactNode {
       <QueryTable
         label="Missed searches"
         query={query}
-        columns={useIsAdmin() ? [...COLUMNS, actions] : COLUMNS}
+        columns={useMay("POST /api/v1/inbox/accept") ? [...COLUMNS, actions] : COLUMNS}
         rowKey={wordingOf}
         selection={selection}
         empty={

@@ -1,7 +1,7 @@
 import { MessageSquareQuote } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useDraft } from "@/components/drafts/use-draft";
-import { useIsAdmin } from "@/components/shell/operator";
+import { useMay } from "@/components/shell/operator";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Id } from "@/components/ui/code";
@@ -33,7 +33,7 @@ function keyOf(item: InboxItem): string {
 }
 
 export function ProposedPhrases({ query }: { query: InboxQuery }): ReactNode {
-  const isAdmin = useIsAdmin();
+  const mayDecide = useMay("POST /api/v1/inbox/accept");
   const { selection, chosen } = useSelection(query, keyOf);
   const { draft: edits, update } = useDraft("inbox phrases", NO_EDITS, QUERY_TEXT);
   const forget = (items: { id: string }[]): void =>
@@ -54,7 +54,7 @@ export function ProposedPhrases({ query }: { query: InboxQuery }): ReactNode {
     header: "Phrase",
     cell: (item) => (
       <>
-        {isAdmin ? (
+        {mayDecide ? (
           // It grows with its text, so that no part of a phrase is accepted unseen.
           <Textarea
             rows={Math.ceil(textOf(item).length / 40) || 1}
@@ -93,7 +93,7 @@ export function ProposedPhrases({ query }: { query: InboxQuery }): ReactNode {
       <QueryTable
         label="Proposed phrases"
         query={query}
-        columns={[phrase, ...COLUMNS, ...(isAdmin ? [actions] : [])]}
+        columns={[phrase, ...COLUMNS, ...(mayDecide ? [actions] : [])]}
         rowKey={keyOf}
         selection={selection}
         empty={

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { useIsAdmin } from "@/components/shell/operator";
+import { useMay } from "@/components/shell/operator";
 import { SelectionBar } from "@/components/tools/selection-bar";
 import { formatCount } from "@/components/ui/format";
 import type { InboxItem, InboxQuery } from "./item";
@@ -15,7 +15,10 @@ interface Selection {
 export function useSelection(query: InboxQuery, keyOf: (item: InboxItem) => string): Selection {
   const [keys, onChange] = useState<string[]>([]);
   const chosen = query.data?.items.filter((item) => keys.includes(keyOf(item))) ?? [];
-  return { selection: useIsAdmin() ? { keys, onChange } : undefined, chosen };
+  return {
+    selection: useMay("POST /api/v1/inbox/accept") ? { keys, onChange } : undefined,
+    chosen,
+  };
 }
 
 export function ListAbout({ children }: { children: string }): ReactNode {

@@ -6,7 +6,7 @@ import { type ReactNode, useState } from "react";
 import { useApiMutation, useApiQuery } from "@/components/api/hooks";
 import type { Item } from "@/components/api/routes";
 import { Names } from "@/components/operators/reach";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { Badge, StatusDot } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Breakable, Id } from "@/components/ui/code";
@@ -64,12 +64,12 @@ export function Keys(): ReactNode {
         title="Keys"
         description="What applications, scripts and MCP clients send as their bearer token."
         actions={
-          <AdminOnly>
+          <Allowed to="POST /api/v1/keys">
             <Button variant="primary" onClick={() => setAdding(true)}>
               <Plus /> Create key
             </Button>
             {adding && <CreateKeyDialog onClose={() => setAdding(false)} />}
-          </AdminOnly>
+          </Allowed>
         }
       />
       <QueryTable
@@ -144,7 +144,7 @@ function Revoke({ target }: { target: Key }): ReactNode {
     onSuccess: ({ id }) => forget(id),
   });
   return (
-    <AdminOnly>
+    <Allowed to="DELETE /api/v1/keys/{id}">
       <Button size="sm" aria-label={`Revoke ${target.name}`} onClick={() => setAsking(true)}>
         Revoke
       </Button>
@@ -158,6 +158,6 @@ function Revoke({ target }: { target: Key }): ReactNode {
           onClose={() => setAsking(false)}
         />
       )}
-    </AdminOnly>
+    </Allowed>
   );
 }

@@ -4,7 +4,7 @@ import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import { useOperator } from "@/components/shell/operator";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Breakable } from "@/components/ui/code";
@@ -56,11 +56,11 @@ export function Operators(): ReactNode {
         title="Operators"
         description="The people who can sign in to this console."
         actions={
-          <AdminOnly>
+          <Allowed to="POST /api/v1/operators">
             <Button variant="primary" onClick={() => setAdding(true)}>
               <Plus /> Add operator
             </Button>
-          </AdminOnly>
+          </Allowed>
         }
       />
       {/* Whoever is looking is an operator, so the list is never empty. */}
@@ -106,7 +106,7 @@ function Actions({ operator }: { operator: Operator }): ReactNode {
   const [open, setOpen] = useState<keyof typeof DIALOGS>();
   const OpenDialog = open && DIALOGS[open];
   return (
-    <AdminOnly>
+    <Allowed to="PATCH /api/v1/operators/{id}">
       <RowMenu label={`Actions for ${operator.email}`}>
         {!operator.groups && (
           <>
@@ -122,6 +122,6 @@ function Actions({ operator }: { operator: Operator }): ReactNode {
         </MenuItem>
       </RowMenu>
       {OpenDialog && <OpenDialog operator={operator} onClose={() => setOpen(undefined)} />}
-    </AdminOnly>
+    </Allowed>
   );
 }

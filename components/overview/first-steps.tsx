@@ -4,7 +4,7 @@ import { ArrowRight, Check } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Reply } from "@/components/api/routes";
-import { useIsAdmin } from "@/components/shell/operator";
+import { useMay } from "@/components/shell/operator";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { cn } from "@/components/ui/class-names";
@@ -50,13 +50,13 @@ const STEPS = [
 ] satisfies ({ id: keyof Progress } & Record<string, string>)[];
 
 export function FirstSteps({ progress }: { progress: Progress }): ReactNode {
-  const isAdmin = useIsAdmin();
+  const mayChange = useMay("POST /api/v1/keys");
   const next = STEPS.find(({ id }) => !progress[id]);
   const done = STEPS.filter(({ id }) => progress[id]).length;
   return (
     <Section
       title="From a first source to a first call"
-      description={!isAdmin && "These steps need an admin."}
+      description={!mayChange && "These steps need an admin."}
       actions={<span className="text-muted text-xs">{`${done} of ${STEPS.length} done`}</span>}
       flush
     >
@@ -80,7 +80,7 @@ export function FirstSteps({ progress }: { progress: Progress }): ReactNode {
               <p className={cn("font-medium", progress[step.id] && "text-muted")}>{step.title}</p>
               {!progress[step.id] && <p className="text-muted">{step.text}</p>}
             </div>
-            {isAdmin && step === next && (
+            {mayChange && step === next && (
               <Button asChild variant="primary" className="max-sm:ml-9">
                 <Link href={step.href}>
                   {step.action} <ArrowRight />

@@ -5,7 +5,7 @@ import { Lock, Search, Zap } from "lucide-react";
 import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
 import { useKept } from "@/components/drafts/use-kept";
-import { useIsAdmin } from "@/components/shell/operator";
+import { useMay } from "@/components/shell/operator";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
@@ -22,7 +22,8 @@ import { isLive, keptName, type Run, useRun } from "./use-run";
 
 interface PlaygroundProps {
   request: RunRequest;
-  preview: Preview;
+  /** An owner has none. */
+  preview?: Preview;
   onLimits: (limits: RunRequest["limits"]) => void;
 }
 
@@ -32,8 +33,8 @@ export function Playground({ request, preview, onLimits }: PlaygroundProps): Rea
   const [limit, setLimit] = useKept<number>("playground limit");
   const [typed, setQuery] = useQueryState("q");
   const query = typed ?? found?.query ?? "";
-  const { run, currentRun } = useRun(request, preview);
-  const limits = run ? (run.limits ?? {}) : { ...preview.limits, ...request.limits };
+  const { run, currentRun, start } = useRun(request, preview);
+  const limits = run ? (run.limits ?? {}) : { ...preview?.limits, ...request.limits };
   const fetching = useMutation({
     async mutationFn({ id, from }: { id: string; from: Run }) {
       const run = isLive(from) ? from : await currentRun();
@@ -60,7 +61,8 @@ export function Playground({ request, preview, onLimits }: PlaygroundProps): Rea
     }
   }
   const search = useMutation({
-    mutationFn: async () => searchIn(await currentRun(), query, limit),
+    // Without a preview nothing tells that the run is out of date, so each search gets a new one.
+    mutationFn: async () => searchIn(await (preview ? currentRun() : start()), query, limit),
     onSuccess(next) {
       const [tool] = next.tools;
       fetching.reset();
@@ -77,12 +79,12 @@ export function Playground({ request, preview, onLimits }: PlaygroundProps): Rea
       setOpen({ run, tool });
     },
   });
-  const direct = preview.tools.filter((tool) => tool.direct);
+  const direct = preview?.tools.filter((tool) => tool.direct) ?? [];
 
-  if (!useIsAdmin()) {
+  if (!useMay("POST /api/v1/runs")) {
     return (
       <Card>
-        <EmptyState icon={Lock} title="The playground is for admins">
+        <EmptyState icon={Lock} title="The playground is for admins and owners">
           It starts real runs and calls real backends as this user. You are a viewer, and can read
           the snapshot and every trace.
         </EmptyState>
@@ -142,7 +144,7 @@ export function Playground({ request, preview, onLimits }: PlaygroundProps): Rea
         {found ? (
           <Results
             found={found}
-            outdated={found.run.snapshotId !== preview.snapshotId}
+            outdated={preview !== undefined && found.run.snapshotId !== preview.snapshotId}
             activeId={fetching.isPending ? fetching.variables.id : open?.tool.id}
             onOpen={(id) => choose(found, id)}
           />

@@ -12,7 +12,7 @@ export type Run = Pick<
   Reply<"POST /api/v1/runs">,
   "id" | "snapshotId" | "expiresAt" | "tools" | "limits"
 > &
-  Pick<Preview, "principal">;
+  Partial<Pick<Preview, "principal">>;
 
 function isAsPreviewed(run: Run, preview: Preview): boolean {
   return run.snapshotId === preview.snapshotId && isSameJson(run.principal, preview.principal);
@@ -31,23 +31,24 @@ interface HeldRun {
   /** The one that the next request will go to, if that has started. */
   run: Run | undefined;
   currentRun: () => Promise<Run>;
+  start: () => Promise<Run>;
 }
 
 /** Starts a run when first needed, and another once it has expired or differs from the preview. */
-export function useRun(request: RunRequest, preview: Preview): HeldRun {
+export function useRun(request: RunRequest, preview?: Preview): HeldRun {
   const [held, setHeld] = useKept<Run>(keptName(request, "run"));
   const queryClient = useQueryClient();
   const usable = (): Run | undefined =>
-    held && isLive(held) && isAsPreviewed(held, preview) ? held : undefined;
+    held && isLive(held) && (!preview || isAsPreviewed(held, preview)) ? held : undefined;
   async function start(): Promise<Run> {
     const { id, snapshotId, expiresAt, tools, limits } = await apiRequest("POST /api/v1/runs", {
       body: request,
     });
-    const run = { id, snapshotId, expiresAt, tools, limits, principal: preview.principal };
+    const run = { id, snapshotId, expiresAt, tools, limits, principal: preview?.principal };
     setHeld(run);
     // The run is the newer of the two, so it is the preview that is out of date.
-    if (snapshotId !== preview.snapshotId) await queryClient.invalidateQueries();
+    if (preview && snapshotId !== preview.snapshotId) await queryClient.invalidateQueries();
     return run;
   }
-  return { run: usable(), currentRun: async () => usable() ?? start() };
+  return { run: usable(), currentRun: async () => usable() ?? start(), start };
 }

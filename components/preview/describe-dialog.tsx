@@ -3,6 +3,7 @@
 import { type ReactNode, useState } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import { useDraft } from "@/components/drafts/use-draft";
+import { useMay } from "@/components/shell/operator";
 import { FormDialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input, Select, Textarea } from "@/components/ui/input";
@@ -68,7 +69,12 @@ export function DescribeDialog({
   const { request, principal, texts } = draft;
   const [tried, setTried] = useState(false);
   const objects = { context: readJsonObject(texts.context), input: readJsonObject(texts.input) };
-  const agents = useApiQuery("GET /api/v1/agents", {}).data?.items.map(({ name }) => name) ?? [];
+  const hasAgents = useMay("GET /api/v1/agents");
+  const mayPreview = useMay("POST /api/v1/snapshots/preview");
+  const agents =
+    useApiQuery("GET /api/v1/agents", {}, { enabled: hasAgents }).data?.items.map(
+      ({ name }) => name,
+    ) ?? [];
 
   function submit(): void {
     setTried(true);
@@ -88,7 +94,7 @@ export function DescribeDialog({
       size="lg"
       title="Describe a user"
       description="As your product would when it starts a run. A directory record fills in what you leave out and caps what you give."
-      submitLabel="Preview"
+      submitLabel={mayPreview ? "Preview" : "Continue"}
       onSubmit={submit}
       onClose={onClose}
       draft={form}
@@ -126,17 +132,19 @@ export function DescribeDialog({
         ))}
       </div>
       <div className="grid grid-cols-2 gap-4 border-t pt-4 sm:grid-cols-4">
-        <Field label="Agent">
-          <Select
-            value={request.agent ?? ""}
-            onChange={({ target }) => update({ request: { ...request, agent: target.value } })}
-          >
-            <option value="">None</option>
-            {[...new Set([...agents, initial.agent])].filter(Boolean).map((name) => (
-              <option key={name}>{name}</option>
-            ))}
-          </Select>
-        </Field>
+        {hasAgents && (
+          <Field label="Agent">
+            <Select
+              value={request.agent ?? ""}
+              onChange={({ target }) => update({ request: { ...request, agent: target.value } })}
+            >
+              <option value="">None</option>
+              {[...new Set([...agents, initial.agent])].filter(Boolean).map((name) => (
+                <option key={name}>{name}</option>
+              ))}
+            </Select>
+          </Field>
+        )}
         {LABELS.map(([name, label]) => (
           <Field key={name} label={label}>
             <Input

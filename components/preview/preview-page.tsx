@@ -7,6 +7,7 @@ import { parseAsStringLiteral, useQueryState } from "nuqs";
 import { type ReactNode, useEffect, useState } from "react";
 import { useKept } from "@/components/drafts/use-kept";
 import { Playground } from "@/components/playground/playground";
+import { useMay } from "@/components/shell/operator";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Section } from "@/components/ui/card";
@@ -15,12 +16,17 @@ import { Page, PageHeader } from "@/components/ui/page-layout";
 import { LoadingState } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
 import { Segmented } from "@/components/ui/toggles";
+import { OwnPlayground } from "./own-playground";
 import { type Previewed, SnapshotTable } from "./snapshot-table";
 import { nameOf, type Side, useSide } from "./use-side";
 import { ChooseDialog, UserCard } from "./user-card";
 import { UserPicker } from "./user-picker";
 
 export function PreviewPage(): ReactNode {
+  return useMay("POST /api/v1/snapshots/preview") ? <Previews /> : <OwnPlayground />;
+}
+
+function Previews(): ReactNode {
   const first = useSide("first");
   const second = useSide("second");
   const [adding, setAdding] = useState(false);

@@ -4,6 +4,7 @@ import { useMemo } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import type { ApiError } from "@/components/api/request";
 import { useKept } from "@/components/drafts/use-kept";
+import { useMay } from "@/components/shell/operator";
 import type { Preview } from "@/lib/runs/preview-snapshot";
 import type { RecalledRequest } from "@/lib/runs/recall-request";
 import type { RunRequest } from "@/lib/runs/run-request";
@@ -102,11 +103,12 @@ export function useSide(which: keyof typeof URL_KEYS): Side {
   }, [params, recalled.data, kept]);
 
   const complete = Boolean(request.principal.tenantId && request.principal.userId);
+  const mayPreview = useMay("POST /api/v1/snapshots/preview");
   const preview = useApiQuery(
     "POST /api/v1/snapshots/preview",
     // Limits change no snapshot, so the page stays as it is when they change.
     { body: { ...request, limits: undefined } },
-    { enabled: complete },
+    { enabled: complete && mayPreview },
   );
 
   function choose(who: RunRequest | string | null): void {

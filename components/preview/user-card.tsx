@@ -4,6 +4,7 @@ import { Pencil, Users, X } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { runHref } from "@/components/shell/navigation";
+import { useMay } from "@/components/shell/operator";
 import { PrincipalFacts } from "@/components/trace/principal-facts";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -88,6 +89,7 @@ export function UserCard({
   const [choosing, setChoosing] = useState<Choosing>();
   const { request, preview } = side;
   const { data } = preview;
+  const mayPreview = useMay("POST /api/v1/snapshots/preview");
   return (
     <section aria-label={label} className="flex min-w-0 flex-col gap-3 rounded-lg border p-4">
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
@@ -122,6 +124,7 @@ export function UserCard({
         </Callout>
       )}
       <FormError error={preview.error} />
+      {!mayPreview && <PrincipalFacts request={request} />}
       {data ? (
         <>
           <PrincipalFacts request={{ ...request, principal: data.principal }} />
@@ -141,7 +144,7 @@ export function UserCard({
           </div>
         </>
       ) : (
-        !preview.error && <Skeleton className="h-13" />
+        mayPreview && !preview.error && <Skeleton className="h-13" />
       )}
       {choosing && (
         <ChooseDialog

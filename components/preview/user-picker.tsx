@@ -2,6 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { useApiQuery } from "@/components/api/hooks";
+import { useMay } from "@/components/shell/operator";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import { RelativeTime } from "@/components/ui/relative-time";
@@ -28,10 +29,11 @@ interface UserPickerProps {
 export function UserPicker({ base, onChoose }: UserPickerProps): ReactNode {
   const [text, setText] = useState("");
   const q = useDebounced(text.trim());
+  const hasDirectory = useMay("GET /api/v1/directory");
   const directory = useApiQuery(
     "GET /api/v1/directory",
     { query: { q, limit: 50 } },
-    { keepPrevious: true },
+    { keepPrevious: true, enabled: hasDirectory },
   );
   const runs = useApiQuery("GET /api/v1/runs", { query: { kind: "agent", limit: RUNS_READ } });
 
@@ -74,14 +76,16 @@ export function UserPicker({ base, onChoose }: UserPickerProps): ReactNode {
         onChange={({ target }) => setText(target.value)}
       />
       <div className="grid @lg:grid-cols-2 grid-cols-1 gap-x-6 gap-y-3">
-        <Choices
-          title="In the directory"
-          query={{ ...directory, data: users }}
-          cutShort={
-            directory.data?.nextCursor && "The directory has more. Type a name to find them."
-          }
-          onChoose={onChoose}
-        />
+        {hasDirectory && (
+          <Choices
+            title="In the directory"
+            query={{ ...directory, data: users }}
+            cutShort={
+              directory.data?.nextCursor && "The directory has more. Type a name to find them."
+            }
+            onChoose={onChoose}
+          />
+        )}
         <Choices
           title="From recent runs"
           query={{ ...runs, data: recent }}

@@ -4,6 +4,7 @@ import { History } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import type { Body } from "@/components/api/routes";
+import { Allowed } from "@/components/ui/allowed";
 import { Button, type ButtonProps } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { QueryState } from "@/components/ui/states";
@@ -19,12 +20,12 @@ export function ReplayDraftButton({
 }: { draft: Draft } & Omit<ButtonProps, "asChild" | "onClick">): ReactNode {
   const [open, setOpen] = useState(false);
   return (
-    <>
+    <Allowed to="POST /api/v1/replays">
       <Button {...button} onClick={() => setOpen(true)}>
         <History /> {children}
       </Button>
       {open && <ReplayDialog draft={draft} onClose={() => setOpen(false)} />}
-    </>
+    </Allowed>
   );
 }
 

@@ -7,6 +7,7 @@ import { useApiPages } from "@/components/api/hooks";
 import { urlOf } from "@/components/api/request";
 import type { Item } from "@/components/api/routes";
 import { runHref } from "@/components/shell/navigation";
+import { Allowed } from "@/components/ui/allowed";
 import { Badge, StatusDot, type Tone } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Id } from "@/components/ui/code";
@@ -166,9 +167,11 @@ function NoRuns(): ReactNode {
       title="No runs yet"
       action={
         <>
-          <Button asChild variant="primary">
-            <Link href="/connect">Connect an agent</Link>
-          </Button>
+          <Allowed to="GET /api/v1/agents">
+            <Button asChild variant="primary">
+              <Link href="/connect">Connect an agent</Link>
+            </Button>
+          </Allowed>
           <Button asChild>
             <Link href="/preview?tab=playground">Open the playground</Link>
           </Button>

@@ -12,9 +12,9 @@ import { formatNumber } from "@/components/ui/format";
 import { Kbd } from "@/components/ui/kbd";
 import { useDebounced } from "@/components/ui/use-debounced";
 import { leave } from "./account-menu";
-import { DESTINATIONS, runHref, toolHref } from "./navigation";
-import { useAllowed } from "./operator";
+import { runHref, toolHref } from "./navigation";
 import { THEMES } from "./themes";
+import { useDestinations } from "./within-reach";
 
 interface Choice {
   label: string;
@@ -98,7 +98,7 @@ function ChoiceRow({ choice, onChosen }: { choice: Choice; onChosen: () => void 
 function useChoices(text: string): [heading: string, choices: Choice[]][] {
   const router = useRouter();
   const { setTheme } = useTheme();
-  const pages = useAllowed(DESTINATIONS);
+  const pages = useDestinations();
   const q = useDebounced(text, 80);
   const tools = useApiQuery(
     "GET /api/v1/tool-search",

@@ -15,6 +15,7 @@ import {
   ShieldCheck,
   Users,
   Wrench,
+  Zap,
 } from "lucide-react";
 import type { Route } from "@/components/api/routes";
 
@@ -61,6 +62,7 @@ export const NAVIGATION: { heading?: string; pages: Destination[] }[] = [
         key: "p",
         needs: "POST /api/v1/snapshots/preview",
       },
+      { href: "/preview", label: "Playground", icon: Zap, key: "p", needs: "POST /api/v1/runs" },
       {
         href: "/evals",
         label: "Evals",
@@ -107,6 +109,11 @@ export const NAVIGATION: { heading?: string; pages: Destination[] }[] = [
 ];
 
 export const DESTINATIONS = NAVIGATION.flatMap((group) => group.pages);
+
+/** The page of the navigation that a path belongs to. */
+export function areaOf(path: string): string {
+  return `/${path.split("/")[1]}`;
+}
 
 export function toolHref(toolId: string): string {
   return `/tools/${encodeURIComponent(toolId)}`;

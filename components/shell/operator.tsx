@@ -42,6 +42,12 @@ export function useAllowed<T extends { needs?: Route }>(offered: readonly T[]): 
   return offered.filter(({ needs }) => !needs || routes.includes(needs));
 }
 
+/** The sources that this operator is limited to, if they are. */
+export function useOwnSources(): string[] | undefined {
+  const { sources } = useOperator();
+  return sources.length > 0 ? sources : undefined;
+}
+
 export function useIsAdmin(): boolean {
   return useOperator().role === "admin";
 }

@@ -10,17 +10,16 @@ import { OVERLAY_CLASSES } from "@/components/ui/dialog";
 import { isTyping } from "@/components/ui/input";
 import { CommandPalette } from "./command-palette";
 import { Logo } from "./logo";
-import { DESTINATIONS } from "./navigation";
-import { useAllowed } from "./operator";
 import { Sidebar } from "./sidebar";
 import { useSteadyClicks } from "./use-steady-clicks";
+import { useDestinations, WithinReach } from "./within-reach";
 
 const CHORD_MS = 1500;
 
 /** Ctrl or ⌘ with K toggles the palette; `g` and then a page's key goes to that page. */
 function useShortcuts(togglePalette: () => void): void {
   const router = useRouter();
-  const pages = useAllowed(DESTINATIONS);
+  const pages = useDestinations();
   const pageOf = useEffectEvent((pressed: string) => pages.find(({ key }) => key === pressed));
   useEffect(() => {
     let chordEndsAt = 0;
@@ -68,7 +67,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         className="min-w-0 flex-1 bg-surface outline-none lg:border-l"
       >
         <NewKeyNotices />
-        {children}
+        <WithinReach>{children}</WithinReach>
       </main>
       {paletteOpen && <CommandPalette onClose={togglePalette} />}
     </div>

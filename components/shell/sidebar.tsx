@@ -7,8 +7,8 @@ import type { ReactNode } from "react";
 import { Kbd } from "@/components/ui/kbd";
 import { AccountMenu } from "./account-menu";
 import { Logo } from "./logo";
-import { DESTINATIONS, NAVIGATION } from "./navigation";
-import { useAllowed } from "./operator";
+import { areaOf, NAVIGATION } from "./navigation";
+import { useDestinations } from "./within-reach";
 
 interface SidebarProps {
   onSearch: () => void;
@@ -16,8 +16,8 @@ interface SidebarProps {
 }
 
 export function Sidebar({ onSearch, onNavigate }: SidebarProps): ReactNode {
-  const area = `/${usePathname().split("/")[1]}`;
-  const allowed = useAllowed(DESTINATIONS);
+  const area = areaOf(usePathname());
+  const allowed = useDestinations();
   const groups = NAVIGATION.map(({ heading, pages }) => ({
     heading,
     pages: pages.filter((page) => allowed.includes(page)),

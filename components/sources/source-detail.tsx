@@ -8,8 +8,8 @@ import { isApiError } from "@/components/api/request";
 import { Connections } from "@/components/connections/connections";
 import { PER } from "@/components/connections/wording";
 import { CardsSummary, DraftsTab } from "@/components/drafting/drafts-tab";
-import { useIsAdmin } from "@/components/shell/operator";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { useMay } from "@/components/shell/operator";
+import { Allowed } from "@/components/ui/allowed";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { formatCount } from "@/components/ui/format";
@@ -62,7 +62,7 @@ export function SourceDetail({ name }: { name: string }): ReactNode {
 
 function Loaded({ source, step }: { source: SavedSource; step: SyncStep | undefined }): ReactNode {
   const { name } = source;
-  const editable = useIsAdmin() && !source.fromFile;
+  const editable = useMay("PATCH /api/v1/sources/{name}") && !source.fromFile;
   const startSync = useStartSync();
   const [open, setOpen] = useState<keyof typeof DIALOGS>();
   const OpenDialog = open && DIALOGS[open];
@@ -100,7 +100,7 @@ function Loaded({ source, step }: { source: SavedSource; step: SyncStep | undefi
               </Link>
             </Button>
             {editable && <Button onClick={() => setOpen("edit")}>Edit</Button>}
-            <AdminOnly>
+            <Allowed to="POST /api/v1/sources/{name}/sync">
               <Button
                 variant="primary"
                 pending={Boolean(step)}
@@ -108,7 +108,7 @@ function Loaded({ source, step }: { source: SavedSource; step: SyncStep | undefi
               >
                 {!step && <RefreshCw />} Sync now
               </Button>
-            </AdminOnly>
+            </Allowed>
             {editable && (
               <RowMenu label={`Actions for ${name}`}>
                 <MenuItem danger onSelect={() => setOpen("delete")}>

@@ -8,6 +8,7 @@ import { problemAt } from "@/components/api/problems";
 import { ConnectionsLost } from "@/components/connections/setting-impact";
 import { useDraft } from "@/components/drafts/use-draft";
 import { sourceHref } from "@/components/shell/navigation";
+import { useOwnSources } from "@/components/shell/operator";
 import { ConfirmDialog, FormDialog } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { formatCount } from "@/components/ui/format";
@@ -34,7 +35,12 @@ const BLANK: NewSource = { ...draftOf({}, "mcp"), name: "", access: null };
 export function AddSourceDialog(props: { taken: string[]; onClose: () => void }): ReactNode {
   const router = useRouter();
   const startSync = useStartSync();
-  const kept = useDraft("new source", BLANK, { secret: true });
+  const own = useOwnSources();
+  const [blank] = useState({
+    ...BLANK,
+    name: own?.find((one) => !props.taken.includes(one)) ?? "",
+  });
+  const kept = useDraft("new source", blank, { secret: true });
   const { update } = kept;
   const [added, setAdded] = useState<NewSource>();
   const draft = added ?? kept.draft;
@@ -83,7 +89,7 @@ export function AddSourceDialog(props: { taken: string[]; onClose: () => void })
         label="Name"
         autoFocus
         placeholder="e.g. crm"
-        hint={`It begins every tool’s id, as in ${name || "crm"}.search, and cannot change later.`}
+        hint={`It begins every tool’s id, as in ${name || "crm"}.search, and cannot change later.${own ? ` Yours are ${own.join(", ")}.` : ""}`}
         error={taken ? "A source has this name already." : problemAt(add.error, "name")?.message}
         value={name}
         onChange={(typed) => update({ name: typed.toLowerCase().replace(/[\s./\\]/g, "-") })}

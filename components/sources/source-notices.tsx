@@ -4,7 +4,7 @@ import { Check, Circle, LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
 import { ListAsMeButton } from "@/components/connections/listing-connection";
 import { ReviewNotice } from "@/components/tools/review/review-link";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
@@ -50,11 +50,11 @@ interface SourceNoticesProps {
 export function SourceNotices({ source, step, onForce }: SourceNoticesProps): ReactNode {
   const finished = step ? null : source.lastSync;
   const force = (
-    <AdminOnly>
+    <Allowed to="POST /api/v1/sources/{name}/sync">
       <Button size="sm" onClick={onForce}>
         Force sync
       </Button>
-    </AdminOnly>
+    </Allowed>
   );
   return (
     <>

@@ -7,7 +7,8 @@ import { RuleSummary } from "@/components/access/rule-summary";
 import { useApiQuery } from "@/components/api/hooks";
 import { PER } from "@/components/connections/wording";
 import { sourceHref } from "@/components/shell/navigation";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { useOwnSources } from "@/components/shell/operator";
+import { Allowed } from "@/components/ui/allowed";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Id } from "@/components/ui/code";
@@ -74,12 +75,15 @@ const COLUMNS: Column<Source>[] = [
 export function Sources(): ReactNode {
   const sources = useApiQuery("GET /api/v1/sources", {}, { refetchInterval: 5000 });
   const [adding, setAdding] = useQueryState("add", parseAsBoolean.withDefault(false));
-  const add = (
-    <AdminOnly>
+  const taken = sources.data?.items.map(({ name }) => name);
+  // An owner can add only a source whose name was given to them.
+  const free = useOwnSources()?.filter((name) => taken?.includes(name) === false);
+  const add = free?.length !== 0 && (
+    <Allowed to="PUT /api/v1/sources/{name}">
       <Button variant="primary" onClick={() => setAdding(true)}>
         <Plus /> Add source
       </Button>
-    </AdminOnly>
+    </Allowed>
   );
   return (
     <Page>
@@ -97,13 +101,10 @@ export function Sources(): ReactNode {
           </EmptyState>
         }
       />
-      {adding && sources.data && (
-        <AdminOnly>
-          <AddSourceDialog
-            taken={sources.data.items.map(({ name }) => name)}
-            onClose={() => setAdding(false)}
-          />
-        </AdminOnly>
+      {adding && taken && (
+        <Allowed to="PUT /api/v1/sources/{name}">
+          <AddSourceDialog taken={taken} onClose={() => setAdding(false)} />
+        </Allowed>
       )}
     </Page>
   );

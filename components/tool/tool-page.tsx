@@ -7,7 +7,7 @@ import { useApiQuery } from "@/components/api/hooks";
 import { isApiError, urlOf } from "@/components/api/request";
 import { overlayHref, sourceHref } from "@/components/shell/navigation";
 import { CATCH_ALL, CatchAllMark, CLASSES, StatusBadge } from "@/components/tools/marks";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -128,9 +128,9 @@ function Header({ tool }: { tool: Tool }): ReactNode {
               <Activity /> Runs
             </Link>
           </Button>
-          <AdminOnly>
+          <Allowed to="PATCH /api/v1/tools/{id}">
             <EnableButton tool={tool} />
-          </AdminOnly>
+          </Allowed>
         </>
       }
     />

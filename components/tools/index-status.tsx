@@ -3,7 +3,7 @@
 import { RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApiMutation } from "@/components/api/hooks";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { StatusDot, type Tone } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -49,7 +49,7 @@ export function IndexStatus({ state }: { state: IndexState }): ReactNode {
         Search index: {label.toLowerCase()}
       </StatusDot>
       {state !== "absent" && (
-        <AdminOnly>
+        <Allowed to="POST /api/v1/tool-search/rebuild">
           <Button
             size="sm"
             pending={rebuild.isPending}
@@ -58,7 +58,7 @@ export function IndexStatus({ state }: { state: IndexState }): ReactNode {
           >
             {!rebuild.isPending && <RefreshCw />} Rebuild index
           </Button>
-        </AdminOnly>
+        </Allowed>
       )}
     </>
   );

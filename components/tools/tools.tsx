@@ -5,7 +5,7 @@ import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { useApiPages } from "@/components/api/hooks";
 import { toolHref } from "@/components/shell/navigation";
-import { useIsAdmin } from "@/components/shell/operator";
+import { useMay } from "@/components/shell/operator";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/class-names";
 import { QueryTable } from "@/components/ui/data-table";
@@ -40,7 +40,7 @@ export function Tools(): ReactNode {
   );
   const { items = [], total, facets, index } = search.data ?? {};
   const selection = useSelection(filter, total ?? 0);
-  const canSelect = useIsAdmin();
+  const canSelect = useMay("PATCH /api/v1/tools");
   return (
     <Page>
       <PageHeader

@@ -35,7 +35,9 @@ export function CallDetail({ trace, request }: DetailProps): ReactNode {
           conditions={[detail.unevaluated]}
         />
       )}
-      {last.outcome === "tool_not_found" && <NotFound trace={trace} request={request} />}
+      {last.outcome === "tool_not_found" && !trace.ownCallsOnly && (
+        <NotFound trace={trace} request={request} />
+      )}
       <Facts className="empty:hidden">
         {answered && <Fact label="Backend answered">{answered}</Fact>}
         {detail.paths && (

@@ -106,19 +106,21 @@ export function Funnel({ trace }: { trace: Trace }): ReactNode {
   );
 }
 
-function Strays({ trace: { run, notInSnapshot } }: { trace: Trace }): ReactNode {
+function Strays({ trace: { run, notInSnapshot, ownCallsOnly } }: { trace: Trace }): ReactNode {
   return (
     <Section
       flush
       title="Named, but not in the snapshot"
-      description="The run never had these, so they do not count as selected. Open one to see why."
+      description={`The run never had these, so they do not count as selected.${ownCallsOnly ? "" : " Open one to see why."}`}
     >
       <DataTable
         label="Not in the snapshot"
         columns={COLUMNS}
         rows={notInSnapshot}
         rowKey={({ id, version }) => `${version} ${id}`}
-        rowHref={({ id }) => urlOf(runHref(run.id), { query: { why: id } })}
+        rowHref={
+          ownCallsOnly ? undefined : ({ id }) => urlOf(runHref(run.id), { query: { why: id } })
+        }
       />
     </Section>
   );

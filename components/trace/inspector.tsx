@@ -7,6 +7,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import { isApiError, urlOf } from "@/components/api/request";
 import { useRunFilters } from "@/components/runs/run-filters";
+import { useMay } from "@/components/shell/operator";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -75,6 +76,7 @@ export function Inspector({ runId }: { runId: string }): ReactNode {
 function RunHeader({ trace }: { trace: Trace }): ReactNode {
   const { run } = trace;
   const { userId, tenantId } = run.principal;
+  const mayPreview = useMay("POST /api/v1/snapshots/preview");
   return (
     <div className="flex flex-col gap-3">
       <PageHeader
@@ -110,7 +112,7 @@ function RunHeader({ trace }: { trace: Trace }): ReactNode {
             </Button>
             <Button asChild>
               <Link href={urlOf("/preview", { query: { run: run.id } })}>
-                <ScanEye /> Preview this user
+                <ScanEye /> {mayPreview ? "Preview this user" : "Try as this user"}
               </Link>
             </Button>
           </>
@@ -147,10 +149,14 @@ function Requests({ trace }: { trace: Trace }): ReactNode {
     <Card className="overflow-clip">
       <div className="flex flex-wrap items-center justify-between gap-2 border-b px-4 py-2">
         <Segmented label="Show" value={view} options={options} onChange={setView} />
-        <WhyNot
-          trace={trace}
-          requestId={selected?.kind === "search" ? selected.first.requestId : undefined}
-        />
+        {trace.ownCallsOnly ? (
+          <p className="text-muted text-xs">You see only the calls to your own sources.</p>
+        ) : (
+          <WhyNot
+            trace={trace}
+            requestId={selected?.kind === "search" ? selected.first.requestId : undefined}
+          />
+        )}
       </div>
       {isMissing && (
         <p role="status" className="border-b px-4 py-2 text-warn">

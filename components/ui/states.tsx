@@ -1,7 +1,9 @@
 "use client";
 
-import { CircleAlert, Inbox, type LucideIcon } from "lucide-react";
+import { CircleAlert, Inbox, Lock, type LucideIcon } from "lucide-react";
+import Link from "next/link";
 import type { ReactNode } from "react";
+import { isApiError } from "@/components/api/request";
 import { Button } from "./button";
 import { cn } from "./class-names";
 
@@ -47,7 +49,23 @@ export function EmptyState({
   );
 }
 
+export function ForbiddenState({ children }: { children: ReactNode }): ReactNode {
+  const home = (
+    <Button asChild>
+      <Link href="/">Go to the overview</Link>
+    </Button>
+  );
+  return (
+    <div role="alert">
+      <EmptyState icon={Lock} title="This is beyond your reach" action={home}>
+        {children} If you need it, ask an admin.
+      </EmptyState>
+    </div>
+  );
+}
+
 export function ErrorState({ error, onRetry }: { error: Error; onRetry?: () => void }): ReactNode {
+  if (isApiError(error, "forbidden")) return <ForbiddenState>{error.message}</ForbiddenState>;
   return (
     <div role="alert">
       <EmptyState
@@ -84,6 +102,8 @@ export function QueryState<Data>({
   isEmpty,
   children,
 }: QueryStateProps<Data>): ReactNode {
+  // What was taken out of someone's reach does not stay on their screen.
+  if (isApiError(query.error, "forbidden")) return <ErrorState error={query.error} />;
   if (query.data !== undefined) return isEmpty?.(query.data) ? empty : children(query.data);
   return query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : loading;
 }

@@ -1,5 +1,6 @@
 // An owner's playground run has the tools of the sources that they owned at its start and still do.
 import type { Agent } from "@/lib/access/agent";
+import { operatorView } from "@/lib/identity/operator-view";
 import type { Platform } from "@/lib/platform/platform";
 import type { Run } from "./run-store";
 
@@ -35,7 +36,8 @@ export function withinSources(ctx: Platform, run: Run, sources: readonly string[
 
 /** Goes by the owner and not by the caller, because the run's token also opens it. */
 export async function asOwnedNow(ctx: Platform, run: Run): Promise<Run> {
-  const owner = await ctx.db.operator.findUnique({ where: { id: run.ownerId } });
+  const stored = await ctx.db.operator.findUnique({ where: { id: run.ownerId } });
+  const owner = stored && (await operatorView(ctx, stored));
   if (owner?.role === "admin") return run;
   return withinSources(ctx, run, owner?.role === "owner" ? owner.sources : []);
 }

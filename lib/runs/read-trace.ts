@@ -30,6 +30,10 @@ export const traceSchema = z.object({
     .array(versionRefSchema.partial({ version: true }))
     .describe("What calls named that the run does not have, and `selected` so leaves out"),
   events: z.array(traceEventSchema),
+  ownCallsOnly: z
+    .literal(true)
+    .optional()
+    .describe("It is cut down to the calls of the caller's own sources"),
 });
 export type Trace = z.output<typeof traceSchema>;
 

@@ -45,5 +45,6 @@ export async function traceInReach(
     eligible: { count: (await listEligible(ctx, run.id, { limit: 1 })).total },
     ...funnelOf(events),
     events,
+    ...(!isWhole && { ownCallsOnly: true }),
   };
 }

@@ -6,7 +6,7 @@ import { problemAt } from "@/components/api/problems";
 import { SaveBar } from "@/components/drafts/save-bar";
 import { ReplayDraftButton } from "@/components/replay/replay-draft";
 import { DomainField } from "@/components/tools/domain-field";
-import { AdminFields } from "@/components/ui/admin-only";
+import { AllowedFields } from "@/components/ui/allowed";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { Field } from "@/components/ui/field";
@@ -84,7 +84,7 @@ function CardFields({ editor }: { editor: CardDraft }): ReactNode {
     </Field>
   );
   return (
-    <AdminFields className="grid gap-4 p-4 sm:grid-cols-2">
+    <AllowedFields to="PATCH /api/v1/tools/{id}" className="grid gap-4 p-4 sm:grid-cols-2">
       <Field label="Job" hint="What it gets done, in a sentence." className="col-span-full">
         <Textarea
           rows={2}
@@ -101,6 +101,6 @@ function CardFields({ editor }: { editor: CardDraft }): ReactNode {
       {list("preconditions")}
       {list("notFor")}
       {list("useInstead")}
-    </AdminFields>
+    </AllowedFields>
   );
 }

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { useApiPages } from "@/components/api/hooks";
 import { ChangeList } from "@/components/drafts/change-list";
 import { changesBetween } from "@/components/drafts/changes";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Pager } from "@/components/ui/data-table";
@@ -24,11 +24,11 @@ interface CardHistoryProps {
 
 function Restore({ what, onClick }: { what: string; onClick: () => void }): ReactNode {
   return (
-    <AdminOnly>
+    <Allowed to="PATCH /api/v1/tools/{id}">
       <Button size="sm" aria-label={`Restore ${what}`} onClick={onClick}>
         Restore
       </Button>
-    </AdminOnly>
+    </Allowed>
   );
 }
 

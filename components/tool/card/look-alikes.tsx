@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import { toolHref } from "@/components/shell/navigation";
 import { ClassName } from "@/components/tools/marks";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { Id } from "@/components/ui/code";
@@ -39,7 +39,7 @@ export function LookAlikes({ tool, editor }: { tool: Tool; editor: CardDraft }):
                     {Math.round(likeness * 100)}% alike · <ClassName sideEffect={sideEffect} />
                   </p>
                 </div>
-                <AdminOnly>
+                <Allowed to="PATCH /api/v1/tools/{id}">
                   <Button
                     variant="ghost"
                     size="icon"
@@ -50,7 +50,7 @@ export function LookAlikes({ tool, editor }: { tool: Tool; editor: CardDraft }):
                   >
                     {useInstead.includes(id) ? <Check /> : <Plus />}
                   </Button>
-                </AdminOnly>
+                </Allowed>
               </li>
             ))}
           </ul>

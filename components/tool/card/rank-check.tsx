@@ -6,7 +6,7 @@ import type { ReactNode } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import type { Reply } from "@/components/api/routes";
 import { toolHref } from "@/components/shell/navigation";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { SOFT_TONES, type Tone } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -65,14 +65,14 @@ export function RankCheck({ tool, editor }: { tool: Tool; editor: CardDraft }): 
                 </div>
                 {draft.isRelevant && <Leaders standing={draft} toolId={tool.id} />}
                 {!(draft.isRelevant && draft.rank === 1) && !phrases.includes(query) && (
-                  <AdminOnly>
+                  <Allowed to="PATCH /api/v1/tools/{id}">
                     <Button
                       size="sm"
                       onClick={() => editor.update({ phrases: [...phrases, query] })}
                     >
                       <Plus /> Add the request as a phrase
                     </Button>
-                  </AdminOnly>
+                  </Allowed>
                 )}
               </>
             )}

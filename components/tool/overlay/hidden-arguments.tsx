@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { problemAt } from "@/components/api/problems";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { cn } from "@/components/ui/class-names";
 import { Id } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -76,7 +76,7 @@ export function HiddenArguments({ edit, offered, verdict }: HiddenArgumentsProps
         </ul>
       )}
       {/* A long or deep schema is listed only in part. */}
-      <AdminOnly>
+      <Allowed to="PATCH /api/v1/tools/{id}">
         <Disclosure summary="Hide one that is not listed" className="text-xs">
           <ListInput
             aria-label="Pointer to hide"
@@ -88,7 +88,7 @@ export function HiddenArguments({ edit, offered, verdict }: HiddenArgumentsProps
             }}
           />
         </Disclosure>
-      </AdminOnly>
+      </Allowed>
       <Problem>
         {refused && `${refused.field === "hidden" ? "This list" : "Each"} ${refused.message}.`}
       </Problem>

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { problemAt } from "@/components/api/problems";
-import { AdminFields, AdminOnly } from "@/components/ui/admin-only";
+import { Allowed, AllowedFields } from "@/components/ui/allowed";
 import { Button } from "@/components/ui/button";
 import { Input, Textarea } from "@/components/ui/input";
 import { Switch } from "@/components/ui/toggles";
@@ -27,12 +27,12 @@ export function OverlayFields({ edit, bare, verdict }: OverlayFieldsProps): Reac
     (field) => problemAt(verdict.refusal, field)?.message,
   );
   return (
-    <AdminFields className="divide-y">
+    <AllowedFields to="PATCH /api/v1/tools/{id}" className="divide-y">
       <Part
         title={LABELS.description}
         hint="The model reads this in place of the source's. Leave it empty to keep that."
         action={
-          <AdminOnly>
+          <Allowed to="PATCH /api/v1/tools/{id}">
             <Button
               size="sm"
               disabled={!listed || draft.description !== ""}
@@ -40,7 +40,7 @@ export function OverlayFields({ edit, bare, verdict }: OverlayFieldsProps): Reac
             >
               Start from the source's
             </Button>
-          </AdminOnly>
+          </Allowed>
         }
       >
         <Textarea
@@ -81,6 +81,6 @@ export function OverlayFields({ edit, bare, verdict }: OverlayFieldsProps): Reac
           />
         }
       />
-    </AdminFields>
+    </AllowedFields>
   );
 }

@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { isApiError } from "@/components/api/request";
 import { SaveBar } from "@/components/drafts/save-bar";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { Callout } from "@/components/ui/callout";
 import { Section } from "@/components/ui/card";
 import { ConfirmDialog } from "@/components/ui/dialog";
@@ -42,9 +42,9 @@ export function OverlayTab({ tool }: { tool: Tool }): ReactNode {
         description="Your changes to what the model sees. No sync overwrites them."
         actions={
           tool.overlay && (
-            <AdminOnly>
+            <Allowed to="PATCH /api/v1/tools/{id}">
               <RemoveOverlay tool={tool} onRemoved={edit.discard} />
-            </AdminOnly>
+            </Allowed>
           )
         }
       >

@@ -4,7 +4,7 @@ import { Plus, X } from "lucide-react";
 import { type ReactNode, useId, useRef } from "react";
 import { CelInput } from "@/components/access/cel-input";
 import { problemAt } from "@/components/api/problems";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { Button } from "@/components/ui/button";
 import { Id } from "@/components/ui/code";
 import { Input, Select } from "@/components/ui/input";
@@ -57,7 +57,7 @@ export function Pins({ edit, offered, verdict }: PinsProps): ReactNode {
     </Button>
   );
   const menu = (
-    <AdminOnly>
+    <Allowed to="PATCH /api/v1/tools/{id}">
       <Menu trigger={trigger} onCloseAutoFocus={focusAdded}>
         {free.map(({ pointer, required }) => (
           <MenuItem key={pointer} className="justify-between gap-6" onSelect={() => add(pointer)}>
@@ -68,7 +68,7 @@ export function Pins({ edit, offered, verdict }: PinsProps): ReactNode {
         {free.length > 0 && <MenuSeparator />}
         <MenuItem onSelect={() => add("")}>Type a pointer</MenuItem>
       </Menu>
-    </AdminOnly>
+    </Allowed>
   );
   return (
     <Part
@@ -189,7 +189,7 @@ function Pin({ pin, isRepeat, suggestionsId, verdict, onChange }: PinProps): Rea
           <Problem>{problem}</Problem>
         </div>
       </div>
-      <AdminOnly>
+      <Allowed to="PATCH /api/v1/tools/{id}">
         <Button
           variant="ghost"
           size="icon"
@@ -199,7 +199,7 @@ function Pin({ pin, isRepeat, suggestionsId, verdict, onChange }: PinProps): Rea
         >
           <X />
         </Button>
-      </AdminOnly>
+      </Allowed>
     </li>
   );
 }

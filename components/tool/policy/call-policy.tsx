@@ -7,7 +7,7 @@ import type { Body } from "@/components/api/routes";
 import { SaveBar } from "@/components/drafts/save-bar";
 import { useEdit } from "@/components/drafts/use-edit";
 import { CLASSES } from "@/components/tools/marks";
-import { AdminFields } from "@/components/ui/admin-only";
+import { AllowedFields } from "@/components/ui/allowed";
 import { Callout } from "@/components/ui/callout";
 import { Section } from "@/components/ui/card";
 import { ChoiceField } from "@/components/ui/choice-field";
@@ -49,7 +49,7 @@ export function CallPolicy({ tool }: { tool: Tool }): ReactNode {
   return (
     <Section flush title="Calls" description="Checked for each call, with its arguments.">
       <form onSubmit={edit.save}>
-        <AdminFields className="grid gap-4 p-4 sm:grid-cols-2">
+        <AllowedFields to="PATCH /api/v1/tools/{id}" className="grid gap-4 p-4 sm:grid-cols-2">
           <ChoiceField
             label={LABELS.sideEffect}
             hint="Only a read counts as safe to retry, or can be a fallback tool."
@@ -101,7 +101,7 @@ export function CallPolicy({ tool }: { tool: Tool }): ReactNode {
               {heldBy}
             </Callout>
           )}
-        </AdminFields>
+        </AllowedFields>
         <SaveBar
           label="Save call settings"
           what="these settings"

@@ -8,7 +8,7 @@ import { problemAt } from "@/components/api/problems";
 import { SaveBar } from "@/components/drafts/save-bar";
 import { useEdit } from "@/components/drafts/use-edit";
 import { ReplayDraftButton } from "@/components/replay/replay-draft";
-import { useIsAdmin } from "@/components/shell/operator";
+import { useMay } from "@/components/shell/operator";
 import { Fact, Facts, Section } from "@/components/ui/card";
 import type { AccessRule } from "@/lib/access/rule";
 import type { Tool } from "../tool";
@@ -25,7 +25,7 @@ export function ToolRule({ tool }: { tool: Tool }): ReactNode {
     success: "Rule saved",
   });
   const { draft: access, error } = edit;
-  const isAdmin = useIsAdmin();
+  const mayChange = useMay("PATCH /api/v1/tools/{id}");
   return (
     <Section
       flush
@@ -38,13 +38,13 @@ export function ToolRule({ tool }: { tool: Tool }): ReactNode {
             <Fact label="Its source allows">
               <RuleSummary rule={tool.sourceAccess as AccessRule | null} />
             </Fact>
-            {!isAdmin && (
+            {!mayChange && (
               <Fact label="Its own rule">
                 <RuleSummary rule={access} unset="None" />
               </Fact>
             )}
           </Facts>
-          {isAdmin && <RuleEditor of="tool" value={access} onChange={edit.set} error={error} />}
+          {mayChange && <RuleEditor of="tool" value={access} onChange={edit.set} error={error} />}
         </div>
         <SaveBar
           label="Save rule"

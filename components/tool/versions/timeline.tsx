@@ -5,7 +5,7 @@ import { type ReactNode, useState } from "react";
 import { useApiPages } from "@/components/api/hooks";
 import { toolHref } from "@/components/shell/navigation";
 import { STATUSES, StatusBadge } from "@/components/tools/marks";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { StatusDot } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -85,7 +85,7 @@ function Entry({ version, all, enabled, onAction }: EntryProps): ReactNode {
           <h2 className="font-semibold">Version {number}</h2>
           <StatusBadge status={status} />
           <RelativeTime at={version.createdAt} className="flex-1 text-muted text-xs" />
-          <AdminOnly>
+          <Allowed to="POST /api/v1/tools/{id}/versions/{version}/revoke">
             <div className="flex flex-wrap gap-2">
               {actions.map((one) => (
                 <Button
@@ -101,7 +101,7 @@ function Entry({ version, all, enabled, onAction }: EntryProps): ReactNode {
                 </Button>
               ))}
             </div>
-          </AdminOnly>
+          </Allowed>
         </div>
         <Standing version={version} enabled={enabled} />
         {(from !== null || status === "pending") && (

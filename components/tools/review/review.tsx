@@ -7,7 +7,7 @@ import { type ReactNode, useState } from "react";
 import { useApiPages, useApiQuery } from "@/components/api/hooks";
 import { useKept } from "@/components/drafts/use-kept";
 import { toolHref } from "@/components/shell/navigation";
-import { useIsAdmin } from "@/components/shell/operator";
+import { useMay } from "@/components/shell/operator";
 import { VersionDiff } from "@/components/tool/versions/version-diff";
 import { Button } from "@/components/ui/button";
 import { Id } from "@/components/ui/code";
@@ -37,7 +37,7 @@ export function Review(): ReactNode {
   const [opened, open] = useState<Waiting>();
   const [deciding, decide] = useState<keyof typeof DIALOGS>();
   const Decision = deciding && DIALOGS[deciding];
-  const isAdmin = useIsAdmin();
+  const mayDecide = useMay("POST /api/v1/reviews");
   const { items = [], total, outOfService = 0 } = reviews.data ?? {};
   // A row that is in view is newer than what was kept of it.
   const known = new Map<string, Ticked>([...kept, ...items].map((one) => [keyOf(one), one]));
@@ -79,10 +79,10 @@ export function Review(): ReactNode {
         columns={COLUMNS}
         rowKey={keyOf}
         onOpen={open}
-        selection={isAdmin ? { keys: ticked.map(keyOf), onChange: tick } : undefined}
+        selection={mayDecide ? { keys: ticked.map(keyOf), onChange: tick } : undefined}
         empty={total ? <PageDone /> : <NothingWaits />}
       />
-      {isAdmin && ticked.length > 0 && (
+      {mayDecide && ticked.length > 0 && (
         <SelectionBar what={formatCount(ticked.length, "version")} onClear={() => keep(undefined)}>
           <Button size="sm" variant="primary" onClick={() => decide("activate")}>
             Activate
