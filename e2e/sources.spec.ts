@@ -71,7 +71,7 @@ test("takes a spec as a UTF-16 file, after refusing pasted text that is none", a
   await page.getByLabel("Base URL").fill(backend.url);
   await page.getByRole("radio", { name: "Paste" }).click();
   await page.getByLabel("Spec text").fill("title: not a spec");
-  await page.getByText("Review, filters").click();
+  await page.getByText("Review, capture, filters").click();
   await page.getByLabel("Exclude names").fill("create*");
   await button(page, "Add and sync").click();
   await expect(page.getByRole("dialog").getByRole("alert")).toContainText(/openapi/i);

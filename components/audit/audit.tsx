@@ -25,6 +25,7 @@ const NOUNS = {
   inbox: "Inbox",
   drafting: "Drafting",
   drafts: "Review of drafts",
+  capture: "Captured values",
   dataset: "Eval datasets",
   directory: "Directory",
   key: "Keys",

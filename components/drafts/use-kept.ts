@@ -36,11 +36,11 @@ function askBeforeLeaving(event: BeforeUnloadEvent): void {
   if (inMemoryOnly.size > 0) event.preventDefault();
 }
 
-function write(key: string, value: unknown, secret: boolean): void {
+function write(key: string, value: unknown, secret: boolean, expendable: boolean): void {
   kept.set(key, value);
   sessionStorage.removeItem(key);
   inMemoryOnly.delete(key);
-  if (value !== undefined && (secret || !store(key, value))) {
+  if (value !== undefined && (secret || !store(key, value)) && !expendable) {
     inMemoryOnly.add(key);
     addEventListener("beforeunload", askBeforeLeaving);
   }
@@ -61,14 +61,19 @@ export type SetKept<T> = (next: T | undefined | ((now: T | undefined) => T | und
 /**
  * State that outlasts its component: a closed dialog, a visit to another page, a reload. It belongs
  * to one operator in one tab, must be JSON, and is forgotten when set to `undefined`.
- * A `secret` one is never written to the browser's storage, so the browser asks before a reload.
+ * A `secret` one is never written to the browser's storage, so the browser asks before a reload,
+ * unless it is `expendable`.
  */
-export function useKept<T>(name: string, { secret = false } = {}): [T | undefined, SetKept<T>] {
+export function useKept<T>(
+  name: string,
+  { secret = false, expendable = false } = {},
+): [T | undefined, SetKept<T>] {
   const key = `${PREFIX}${useOperator().id}:${name}`;
   const value = useSyncExternalStore(subscribe, () => read(key) as T | undefined);
   const set = useCallback<SetKept<T>>(
-    (next) => write(key, next instanceof Function ? next(read(key) as T) : next, secret),
-    [key, secret],
+    (next) =>
+      write(key, next instanceof Function ? next(read(key) as T) : next, secret, expendable),
+    [key, secret, expendable],
   );
   return [value, set];
 }

@@ -1,6 +1,6 @@
 "use client";
 
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Field } from "@/components/ui/field";
 import { formatCount } from "@/components/ui/format";
 import { Input, Select, Textarea } from "@/components/ui/input";
@@ -18,12 +18,15 @@ interface ArgumentFormProps {
 }
 
 export function ArgumentForm({ fields, draft, problems, onChange }: ArgumentFormProps): ReactNode {
+  // As it was at first, or a field would move as it is typed in.
+  const [given] = useState(draft);
   const typed = fields.filter(({ kind }) => kind !== "group");
   if (typed.length === 0)
     return (
       <p className="text-muted">Its schema names no arguments. Choose JSON to send some anyway.</p>
     );
-  const folded = typed.length > ALL_IN_VIEW ? typed.filter(({ required }) => !required) : [];
+  const folded =
+    typed.length > ALL_IN_VIEW ? typed.filter(({ key, required }) => !required && !given[key]) : [];
   const row = (field: ArgumentField): ReactNode => (
     <Field
       key={field.key}
@@ -69,6 +72,8 @@ interface ControlProps {
 }
 
 function Control({ field: { kind, choices, schema }, ...control }: ControlProps): ReactNode {
+  // An input would drop the line breaks of a text that came with some.
+  const [hasLines] = useState(control.value.includes("\n"));
   const fallback =
     schema.default === undefined ? undefined : `Default: ${stringifyJson(schema.default)}`;
   if (choices) {
@@ -83,6 +88,7 @@ function Control({ field: { kind, choices, schema }, ...control }: ControlProps)
       </Select>
     );
   }
+  if (kind === "text" && hasLines) return <Textarea {...control} rows={4} />;
   if (kind === "json") {
     const shape = typeof schema.type === "string" ? `A JSON ${schema.type}` : "JSON";
     return (

@@ -30,7 +30,11 @@ const UNFITTED: Fitting = {};
 
 export function CallPanel(target: CallTarget): ReactNode {
   const { request, tool } = target;
-  const editor = useArguments(`playground arguments ${scopeOf(target)}`, tool.inputSchema);
+  const editor = useArguments(
+    `playground arguments ${scopeOf(target)}`,
+    tool.inputSchema,
+    target.reopened?.arguments,
+  );
   const [unconfirmed, setUnconfirmed] = useState<JsonObject>();
   const call = useCall(target);
   const fitting = useDraft(`playground fitting ${scopeOf(target)}`, UNFITTED);

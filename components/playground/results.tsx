@@ -43,13 +43,14 @@ export async function searchIn(run: Run, query: string, limit: number | undefine
 
 /** Gets the schema of a brief entry as a model does, by searching for its id. */
 export async function fetchSchema(run: Run, id: string): Promise<AgentTool> {
-  const { tools } = await apiRequest("POST /api/v1/runs/{id}/search", {
+  const { tools, unavailable } = await apiRequest("POST /api/v1/runs/{id}/search", {
     params: { id: run.id },
     body: { query: id },
   });
   const tool = tools.find((one) => one.id === id);
-  if (!tool) throw new Error(`${id} is no longer offered to this user. Search again.`);
-  return tool;
+  if (tool) return tool;
+  if (unavailable?.some((one) => one.id === id)) throw new Error(`The backend of ${id} is down.`);
+  throw new Error(`${id} is no longer offered to this user.`);
 }
 
 interface ResultsProps {

@@ -27,13 +27,23 @@ interface Typed {
 
 const BLANK: Typed = { draft: {} };
 
-/** What is typed is kept under `name`. */
-export function useArguments(name: string, schema: JsonObject): ArgumentsEditor {
+function typedAs(fields: ArgumentField[], args: JsonObject): Typed {
+  const draft = draftOf(fields, args);
+  return draft ? { draft } : { draft: {}, json: stringifyJson(args, 2) };
+}
+
+/** What is typed is kept under `name`, and out of the browser's storage if it began as `captured`. */
+export function useArguments(
+  name: string,
+  schema: JsonObject,
+  captured?: JsonObject,
+): ArgumentsEditor {
   const fields = useMemo(() => fieldsOf(schema), [schema]);
+  const [initial] = useState(() => (captured ? typedAs(fields, captured) : BLANK));
   const {
     draft: { draft, json },
     update,
-  } = useDraft(name, BLANK);
+  } = useDraft(name, initial, { secret: captured !== undefined });
   const setDraft = (draft: Draft): void => update({ draft });
   const setJson = (json: string): void => update({ json });
   const [problems, setProblems] = useState<Record<string, string>>({});

@@ -16,6 +16,8 @@ export interface CallTarget {
   run: Run;
   /** For when that one has expired. */
   currentRun: () => Promise<Run>;
+  /** The capture that it starts from. Nothing of such a call goes into the browser's storage. */
+  reopened?: { id: string; arguments: JsonObject };
 }
 
 export interface Attempt extends Heard {
@@ -34,8 +36,9 @@ export interface Call {
   send: (args: JsonObject, fitting: Fitting) => void;
 }
 
-/** An idempotency key's scope, which is the same in every run. */
-export function scopeOf({ request: { principal }, tool }: CallTarget): string {
+/** An idempotency key's scope, which is the same in every run. A reopened call is kept apart. */
+export function scopeOf({ request: { principal }, tool, reopened }: CallTarget): string {
+  if (reopened) return reopened.id;
   return JSON.stringify([principal.tenantId, principal.userId, tool.id]);
 }
 
@@ -71,13 +74,18 @@ async function post(
 /** Calls one tool. The same arguments keep their idempotency key until their fate is known. */
 export function useCall(target: CallTarget): Call {
   const scope = scopeOf(target);
-  const [last, setLast] = useKept<Attempt>(keptName(target.request, `call ${target.tool.id}`));
-  const [doubts = [], setDoubts] = useKept<Doubt[]>(`playground doubts ${scope}`);
+  const secret = target.reopened !== undefined;
+  const [last, setLast] = useKept<Attempt>(
+    secret ? `playground call ${scope}` : keptName(target.request, `call ${target.tool.id}`),
+    { secret, expendable: secret },
+  );
+  const [doubts = [], setDoubts] = useKept<Doubt[]>(`playground doubts ${scope}`, { secret });
 
   function setDoubt(args: JsonObject, doubt: Doubt | undefined): void {
     setDoubts((all = []) => {
       const others = all.filter((one) => !isSameJson(one.arguments, args));
-      return doubt ? [...others, doubt] : others;
+      if (doubt) return [...others, doubt];
+      return others.length > 0 ? others : undefined;
     });
   }
 

@@ -27,6 +27,13 @@ export function keptName(request: RunRequest, what: string): string {
   return `playground ${what} ${stringifyJson(request)}`;
 }
 
+export async function startRun(body: RunRequest): Promise<Run> {
+  const { id, snapshotId, expiresAt, tools, limits } = await apiRequest("POST /api/v1/runs", {
+    body,
+  });
+  return { id, snapshotId, expiresAt, tools, limits };
+}
+
 interface HeldRun {
   /** The one that the next request will go to, if that has started. */
   run: Run | undefined;
@@ -41,13 +48,10 @@ export function useRun(request: RunRequest, preview?: Preview): HeldRun {
   const usable = (): Run | undefined =>
     held && isLive(held) && (!preview || isAsPreviewed(held, preview)) ? held : undefined;
   async function start(): Promise<Run> {
-    const { id, snapshotId, expiresAt, tools, limits } = await apiRequest("POST /api/v1/runs", {
-      body: request,
-    });
-    const run = { id, snapshotId, expiresAt, tools, limits, principal: preview?.principal };
+    const run = { ...(await startRun(request)), principal: preview?.principal };
     setHeld(run);
     // The run is the newer of the two, so it is the preview that is out of date.
-    if (preview && snapshotId !== preview.snapshotId) await queryClient.invalidateQueries();
+    if (preview && run.snapshotId !== preview.snapshotId) await queryClient.invalidateQueries();
     return run;
   }
   return { run: usable(), currentRun: async () => usable() ?? start(), start };

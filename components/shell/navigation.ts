@@ -127,6 +127,10 @@ export function runHref(runId: string): string {
   return `/runs/${encodeURIComponent(runId)}`;
 }
 
+export function reopenHref(run: string, source: string, capture: string): string {
+  return `/preview/reopen?${new URLSearchParams({ run, source, capture })}`;
+}
+
 export function approvalHref(id: string): string {
   return `/approvals?approval=${encodeURIComponent(id)}`;
 }

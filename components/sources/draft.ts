@@ -5,6 +5,7 @@ import {
   settingPatchOf,
 } from "@/components/connections/setting-draft";
 import type { ShownConnections } from "@/lib/api/contracts/connections";
+import type { CaptureMode } from "@/lib/catalog/capture-setting";
 
 export type Source = Item<"GET /api/v1/sources">;
 export type SavedSource = Reply<"GET /api/v1/sources/{name}">;
@@ -27,6 +28,7 @@ export interface Settings {
   review?: Patch["review"];
   timeoutMs?: number;
   maxConcurrentCalls?: number;
+  capture?: CaptureMode;
   authType?: "basic" | "apiKey" | "oauth2";
   headerNames?: string[];
   envNames?: string[];
@@ -76,6 +78,7 @@ export interface Draft {
   timeoutSeconds: string;
   /** Empty for the default. */
   maxConcurrentCalls: string;
+  capture: CaptureMode | "off";
 }
 
 export function draftOf(settings: Settings, type: Draft["type"]): Draft {
@@ -102,6 +105,7 @@ export function draftOf(settings: Settings, type: Draft["type"]): Draft {
     review: settings.review ?? "none",
     timeoutSeconds: String((settings.timeoutMs ?? 30_000) / 1000),
     maxConcurrentCalls: String(settings.maxConcurrentCalls ?? ""),
+    capture: settings.capture ?? "off",
   };
 }
 
@@ -166,6 +170,7 @@ export function patchOf(draft: Draft, stored: Settings): Patch {
     review: draft.review,
     timeoutMs: Math.round(Number(draft.timeoutSeconds) * 1000),
     maxConcurrentCalls: draft.maxConcurrentCalls ? Number(draft.maxConcurrentCalls) : null,
+    capture: draft.capture === "off" ? null : draft.capture,
   };
   if (draft.type === "mcp") return { ...common, url: edited("url") };
   const { specFrom } = draft;

@@ -3,6 +3,7 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { SETTING_LABELS } from "@/components/connections/setting-fields";
 import { SettingImpact } from "@/components/connections/setting-impact";
+import { isSame } from "@/components/drafts/changes";
 import { EditDialog } from "@/components/drafts/edit-dialog";
 import { type Edit, useEdit } from "@/components/drafts/use-edit";
 import { type Draft, draftOf, lacksSpec, patchOf, settingsOf } from "./draft";
@@ -39,12 +40,14 @@ const LABELS = {
   review: "Hold for review",
   timeoutSeconds: "Timeout, in seconds",
   maxConcurrentCalls: "Calls at once",
+  capture: "Capture for debugging",
   "auth.type": "Credentials",
   ...SETTING_LABELS,
 };
 
 export function EditSourceDialog({ source, onClose }: SourceDialogProps): ReactNode {
   const startSync = useStartSync();
+  const [opened] = useState(source);
   const stored = settingsOf(source);
   const type = source.type === "mcp" ? "mcp" : "openapi";
   const edit = useEdit({
@@ -61,10 +64,17 @@ export function EditSourceDialog({ source, onClose }: SourceDialogProps): ReactN
     bodyOf: (draft) => patchOf(draft, stored),
     secret: true,
     onSaved(saved) {
-      startSync({ source: saved });
+      const isAsItWas = saved.settingsRevision === opened.settingsRevision;
+      if (!isAsItWas || settingsOf(saved).capture === settingsOf(opened).capture)
+        startSync({ source: saved });
       onClose();
     },
   });
+  const untouched = draftOf(stored, type);
+  const { capture } = edit.draft;
+  // The backend knows nothing of that setting.
+  const isOnlyCapture =
+    capture !== untouched.capture && isSame(edit.draft, { ...untouched, capture });
   const change = { name: source.name, patch: patchOf(edit.draft, stored) };
   const forewarned = useForewarned(edit, useSourceImpact(change));
   const form = { draft: edit.draft, stored, update: edit.update, error: edit.error };
@@ -73,7 +83,7 @@ export function EditSourceDialog({ source, onClose }: SourceDialogProps): ReactN
       size="lg"
       title={`Edit ${source.name}`}
       description="Secrets are not shown, nor is the query of a URL. They are kept unless you change that field."
-      submitLabel="Save and sync"
+      submitLabel={isOnlyCapture ? "Save" : "Save and sync"}
       submitDisabled={lacksSpec(edit.draft)}
       what="these settings"
       labels={LABELS}

@@ -20,6 +20,7 @@ import { Tabs } from "@/components/ui/tabs";
 import { type SavedSource, settingsOf } from "./draft";
 import { EditSourceDialog } from "./edit-source-dialog";
 import { SourceAccess } from "./source-access";
+import { SourceCaptures } from "./source-captures";
 import { DeleteSourceDialog, ForceSyncDialog } from "./source-dialogs";
 import { SourceNotices } from "./source-notices";
 import { SourceSettings } from "./source-settings";
@@ -76,6 +77,7 @@ function Loaded({ source, step }: { source: SavedSource; step: SyncStep | undefi
       </div>
       <div className="flex min-w-0 flex-col gap-5">
         <SourceSettings source={source} />
+        <SourceCaptures source={source} />
         <CardsSummary source={name} />
       </div>
     </div>

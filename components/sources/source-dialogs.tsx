@@ -103,7 +103,7 @@ export function AddSourceDialog(props: { taken: string[]; onClose: () => void })
           error={add.error}
         />
       </fieldset>
-      <Disclosure summary="Review, filters, timeout and headers">
+      <Disclosure summary="Review, capture, filters, timeout and headers">
         <OptionFields {...form} />
       </Disclosure>
     </FormDialog>
@@ -121,7 +121,7 @@ export function DeleteSourceDialog({ source, onClose }: SourceDialogProps): Reac
   return (
     <ConfirmDialog
       title={`Delete ${source.name}?`}
-      description={`This revokes its ${formatCount(source.toolCount, "tool")} at once and erases its credentials. Cards and history are kept, in case you add it again.`}
+      description={`This revokes its ${formatCount(source.toolCount, "tool")} at once and erases its credentials and captures. Cards and history are kept, in case you add it again.`}
       submitLabel="Delete source"
       mutation={remove}
       onSubmit={() => remove.mutate({ params })}

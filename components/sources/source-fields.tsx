@@ -8,6 +8,7 @@ import { Field } from "@/components/ui/field";
 import { ListInput } from "@/components/ui/list-input";
 import { TextField } from "@/components/ui/text-field";
 import { CredentialFields, HeaderFields } from "./credential-fields";
+import { CaptureField } from "./source-captures";
 import { type DraftProps, SpecFields } from "./spec-fields";
 import { REVIEWS } from "./wording";
 
@@ -66,6 +67,7 @@ export function OptionFields(props: DraftProps): ReactNode {
           onChange={(maxConcurrentCalls) => update({ maxConcurrentCalls })}
         />
       </div>
+      <CaptureField {...props} />
       {(draft.type === "mcp" || stored.tools) && (
         <Field label="Only these tools" optional hint="Names or globs. Without any, all come in.">
           <ListInput

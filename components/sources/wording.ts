@@ -18,6 +18,12 @@ export const REVIEWS = {
   all: "New tools and changes",
 };
 
+export const CAPTURES = {
+  off: "Nothing",
+  errors: "Calls that fail",
+  all: "All calls",
+};
+
 /** "3 added, 1 skipped". */
 export function summaryOf({ added, changed, removed, pending, skipped }: Report): string {
   const counts = { added, changed, removed, "to review": pending, skipped: skipped.length };

@@ -15,6 +15,7 @@ import { Fact, Facts } from "@/components/ui/card";
 import { Id } from "@/components/ui/code";
 import { QueryState, Skeleton } from "@/components/ui/states";
 import { answerCodes } from "@/lib/traces/answer-codes";
+import { CapturedCall } from "./captured-call";
 import { Check, Exclusions, Values } from "./conditions";
 import type { DetailProps } from "./requests";
 import { ResultFacts } from "./result-facts";
@@ -38,6 +39,7 @@ export function CallDetail({ trace, request }: DetailProps): ReactNode {
       {last.outcome === "tool_not_found" && !trace.ownCallsOnly && (
         <NotFound trace={trace} request={request} />
       )}
+      <CapturedCall key={request.key} trace={trace} request={request} />
       <Facts className="empty:hidden">
         {answered && <Fact label="Backend answered">{answered}</Fact>}
         {detail.paths && (
@@ -86,8 +88,8 @@ export function CallDetail({ trace, request }: DetailProps): ReactNode {
         {detail.argumentNames && (
           <Fact label="Arguments">
             <Values values={detail.argumentNames} />{" "}
-            {detail.argumentNames.length > 0 && (
-              <span className="text-muted text-xs">Values are never recorded</span>
+            {detail.argumentNames.length > 0 && !detail.captureId && (
+              <span className="text-muted text-xs">Values are not recorded</span>
             )}
           </Fact>
         )}

@@ -7,6 +7,8 @@ sources:
     specUrl: ${BACK_OFFICE_URL}/billing/openapi.json
     baseUrl: ${BACK_OFFICE_URL}/billing
     access: { scopes: ["billing:read"] }
+    # The trace of a call that fails has its arguments and the back office's answer.
+    capture: errors
   support:
     type: mcp
     url: ${BACK_OFFICE_URL}/support/mcp
