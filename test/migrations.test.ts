@@ -12,6 +12,7 @@ const SHAPE = `
     is_nullable, column_default) AS line
   FROM information_schema.columns WHERE table_schema = 'public' AND table_name <> '_prisma_migrations'
   UNION SELECT indexdef FROM pg_indexes WHERE schemaname = 'public' AND tablename <> '_prisma_migrations'
+    AND indexname NOT LIKE '%_raw' -- On an expression or a part of a table, which Prisma cannot describe.
   UNION SELECT conname || ' ' || pg_get_constraintdef(oid) FROM pg_constraint WHERE contype = 'f'
   UNION SELECT enumtypid::regtype || ' ' || enumlabel FROM pg_enum
   ORDER BY 1`;

@@ -8,6 +8,7 @@ import { callTool } from "@/lib/execution/call-tool";
 import { readResult } from "@/lib/execution/results/read-result";
 import { newId } from "@/lib/platform/ids";
 import { READ_RESULT } from "@/lib/runs/meta-tools";
+import { noteCall } from "@/lib/traces/calls/log-call";
 import { parseRepaired } from "./parse";
 import type { ApiContext } from "./route";
 import { enterRunNamed } from "./run-operations";
@@ -19,6 +20,7 @@ export async function callOrRead(
   call: CallRequest,
 ): Promise<CallOutcome> {
   if (call.tool !== READ_RESULT.name) return callTool(await enterRunNamed(ctx, runId, call), call);
+  noteCall(ctx, { dropped: true });
   const asked = parseRepaired(readResultSchema, readAskedBy(call)).value;
   const { result } = await readResult(await enterRunNamed(ctx, runId, asked), asked);
   return { status: "ok", callId: newId("call"), result };

@@ -51,6 +51,10 @@ export interface Contract {
   reply: z.ZodType;
   /** The reply is a string, sent as text of this type rather than as JSON. */
   mediaType?: string;
+  /** That text is a stream, which a browser saves under this name. */
+  download?: string;
+  /** Each request is a row in the log of calls, also if it is malformed. */
+  isCall?: true;
   /** What it can fail with, beyond a bad request, a wrong key and an unknown id. For the reference. */
   failures?: readonly ErrorCode[];
   /** 200 unless given. */

@@ -2,10 +2,12 @@ import type { Reaching } from "@/lib/identity/reach";
 import type { ActorContext } from "@/lib/platform/change";
 import type { Expected, Tagged } from "@/lib/platform/edits";
 import { searchOnly } from "@/lib/platform/errors";
+import { isJsonObject } from "@/lib/platform/json";
 import { checkValue } from "@/lib/platform/reading/check-value";
 import type { Repaired } from "@/lib/platform/repair-strings";
 import type { RequestContext } from "@/lib/platform/request";
 import { awaitTurnToRead, charged } from "@/lib/platform/turns";
+import { loggingCall, noteCall } from "@/lib/traces/calls/log-call";
 import { actorOf, authenticate, type Caller, reachOf, requireAccess } from "./authenticate";
 import type { Contract, Parsed, Reply } from "./contract";
 import { jsonReply } from "./error-reply";
@@ -41,7 +43,9 @@ type Answer<C extends Contract> = C extends {
   method: "GET" | "PUT" | "PATCH" | "POST";
 }
   ? Tagged<Sendable<Reply<C>>>
-  : Sendable<Reply<C>>;
+  : C extends { download: string }
+    ? ReadableStream<Uint8Array>
+    : Sendable<Reply<C>>;
 
 type Handler<C extends Contract> = (input: RouteInput<C>) => Answer<C> | Promise<Answer<C>>;
 
@@ -77,6 +81,7 @@ async function bodyOf(
   const text = await readText(request, limits.bytes);
   return charged(ctx, () => {
     const sent = parseBody(text, limits);
+    if (isJsonObject(sent) && typeof sent.tool === "string") noteCall(ctx, { named: sent.tool });
     return fromModel ? parseRepaired(body, sent) : { value: parse(body, sent), paths: [] };
   });
 }
@@ -94,6 +99,7 @@ async function inputOf<C extends Contract>(
   const open = contract.access.includes("public");
   const caller: Caller = open ? { kind: "anonymous" } : await authenticate(ctx, request);
   if (!open) requireAccess(caller, contract.access, params.id);
+  if (caller.kind === "run") noteCall(ctx, { maker: caller.run });
   const reach = reachOf(caller);
   requireBounds(contract, { caller, reach });
 
@@ -125,7 +131,15 @@ export function route<C extends Contract>(contract: C, handler: Handler<C>): Rou
   return routeHandler((request, segments) =>
     serveVisit(request, contract.path, async ({ open, headers }) => {
       headers["cache-control"] = "no-store";
-      const reply = await handler(await inputOf(contract, await open(), request, segments));
+      const serve = async (ctx: RequestContext): Promise<Answer<C>> =>
+        handler(await inputOf(contract, ctx, request, segments));
+      const ctx = await open();
+      const reply = await (contract.isCall ? loggingCall(ctx, {}, serve) : serve(ctx));
+      if (contract.download) {
+        headers["content-type"] = contract.mediaType ?? "application/octet-stream";
+        headers["content-disposition"] = `attachment; filename="${contract.download}"`;
+        return new Response(reply as ReadableStream);
+      }
       if (contract.mediaType) {
         return {
           status: 200,

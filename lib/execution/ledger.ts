@@ -3,6 +3,8 @@ import type { CallStatus } from "@/lib/platform/generated/client";
 import { newId } from "@/lib/platform/ids";
 import { nodeIsGone, ownNodeLock } from "@/lib/platform/node-lock";
 import type { RunContext } from "@/lib/runs/run-context";
+import { type CallRow, storable } from "@/lib/traces/buffer";
+import { rowOf } from "@/lib/traces/calls/log-call";
 import type { Answer } from "./call-request";
 import type { SelectedCall } from "./select-call";
 
@@ -101,8 +103,9 @@ const CLAIM = `
   WITH used AS (
     UPDATE approvals SET status = 'used', open_key = NULL WHERE id = $8 AND status = 'approved'
     RETURNING id)
-  INSERT INTO calls (id, run_id, tool_id, version, key_hash, arguments_hash, node_lock, status, deadline)
-  SELECT $1, $2, $3, $4, $5, $6, $7, 'claimed', now() + interval '${CLAIM_MINUTES} minutes'
+  INSERT INTO calls (id, run_id, tool_id, version, key_hash, arguments_hash, node_lock, status, deadline,
+    unlogged)
+  SELECT $1, $2, $3, $4, $5, $6, $7, 'claimed', now() + interval '${CLAIM_MINUTES} minutes', $9
   WHERE $8::text IS NULL OR EXISTS (SELECT FROM used)`;
 
 /** Takes the key and uses up the approval in one commit. Undefined if another request was first. */
@@ -116,11 +119,14 @@ export async function claim(
   if (version.sideEffect === "read" && !keyHash && !approval) return { callId, recorded: false };
   const nodeLock = await ownNodeLock(ctx);
   const identity = [callId, ctx.run.id, version.tool.id, version.number];
+  // What the log of calls will say if this node is killed before it can say better.
+  const row = rowOf(ctx, "execute", "outcome_unknown");
+  const unlogged = row && storable({ ...row, call_id: callId, approval_id: approval?.id });
   try {
     const { rowCount } = await ctx.pool.query({
       name: "claim",
       text: CLAIM,
-      values: [...identity, keyHash, argumentsHash, nodeLock, approval?.id],
+      values: [...identity, keyHash, argumentsHash, nodeLock, approval?.id, unlogged],
     });
     return rowCount ? { callId, recorded: true, approval } : undefined;
   } catch (error) {
@@ -137,10 +143,11 @@ export async function settle(
   answer: Answer | undefined,
 ): Promise<void> {
   const sealed = answer && call.keyHash && ctx.keyring.privileged().credentials.seal(answer);
+  const ended: Partial<CallRow> = { outcome: answer?.status, http_status: answer?.http?.status };
   await ctx.pool.query({
     name: "settle",
-    text: "UPDATE calls SET status = $2, sealed_answer = $3 WHERE id = $1",
-    values: [callId, answer ? "answered" : "unknown", sealed],
+    text: "UPDATE calls SET status = $2, sealed_answer = $3, unlogged = unlogged || $4 WHERE id = $1",
+    values: [callId, answer ? "answered" : "unknown", sealed, ended],
   });
 }
 

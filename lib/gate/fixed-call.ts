@@ -8,6 +8,7 @@ import type { SelectedCall } from "@/lib/execution/select-call";
 import { type Failure, isFailure } from "@/lib/platform/errors";
 import { type JsonObject, parseJson, stringifyJson } from "@/lib/platform/json";
 import type { RunContext } from "@/lib/runs/run-context";
+import { loggingCall, noteCall } from "@/lib/traces/calls/log-call";
 import type { EvalCase, FixedCall } from "./case";
 import { type Verdict, verdictOf } from "./conclude";
 import { mismatch, shown } from "./mismatch";
@@ -79,15 +80,25 @@ function judgeSent(expected: Outcome, sent: CallOutcome | Failure): Verdict {
 async function makeCall(run: RunContext, call: FixedCall, args: JsonObject): Promise<Called> {
   let allowed = false;
   let why: string | undefined;
-  async function admission(selected: SelectedCall): Promise<Admitted | CallOutcome | Withheld> {
+  async function admission(
+    selected: SelectedCall,
+    ctx: RunContext,
+  ): Promise<Admitted | CallOutcome | Withheld> {
     const reason = reasonToAsk(run, selected);
     allowed = !reason;
     why = reason && `Approval is asked for by ${wordAskers(reason.askedBy)}.`;
-    if (allowed && call.outcome) return admit(run, selected);
+    if (allowed && call.outcome) return admit(ctx, selected);
     return { status: "withheld", decision: allowed ? "allowed" : "approval_required" };
   }
   const request = { ...call, arguments: args };
-  const ended = await callThrough(run, request, admission).catch((error: unknown) => {
+  const ended = await loggingCall(run, {}, async (ctx) => {
+    try {
+      return await callThrough(ctx, request, (selected) => admission(selected, ctx));
+    } finally {
+      // A case that only asks for a decision has called nothing.
+      noteCall(ctx, { dropped: !(allowed && call.outcome) });
+    }
+  }).catch((error: unknown) => {
     if (isFailure(error)) return error;
     throw error;
   });

@@ -16,6 +16,7 @@ import { EXECUTE_TOOL, isMetaTool, READ_RESULT, SEARCH_TOOLS } from "@/lib/runs/
 import { isOutdated } from "@/lib/runs/outdated-run";
 import type { RunContext } from "@/lib/runs/run-context";
 import { hasBudget } from "@/lib/runs/run-limits";
+import { type CallMaker, loggingCall, noteCall } from "@/lib/traces/calls/log-call";
 import { callAsHolder, readAsHolder } from "./call-as-holder";
 import { enterCallersRun, type McpCaller } from "./mcp-caller";
 import { withRealNames } from "./portable-arguments";
@@ -85,19 +86,26 @@ export async function callMcpTool(
 
     const tool = isMeta ? args.tool : name;
     const attempt = { tool: typeof tool === "string" ? tool : name };
-    const ctx = await enterCallersRun(request, caller, { attempt });
-    isTextOnly = hasBudget(ctx.run) || (!isMeta && (await mayHaveOutputSchema(ctx, name)));
-    const idempotencyKey = _meta?.["toolcrib/idempotency-key"];
-    const sent = isMeta
-      ? { ...args, idempotencyKey: args.idempotencyKey ?? idempotencyKey }
-      : { tool: name, arguments: args, idempotencyKey };
-    const { value: asked, paths } = read(ctx, callRequestSchema, sent);
-    ctx.repairedFields = paths;
-    const call = await withRealNames(ctx, asked, !isMeta);
-    const outcome = await ("holder" in caller
-      ? callAsHolder(ctx, caller.holder, call)
-      : callTool(ctx, call));
-    return toMcpResult(outcome, isTextOnly, revision);
+    const maker: CallMaker =
+      "run" in caller
+        ? caller.run
+        : { kind: "agent", agent: caller.holder.agent, subject: caller.holder };
+    return await loggingCall(request, { maker, named: attempt.tool }, async (logged) => {
+      const ctx = await enterCallersRun(logged, caller, { attempt });
+      noteCall(ctx, { maker: ctx.run });
+      isTextOnly = hasBudget(ctx.run) || (!isMeta && (await mayHaveOutputSchema(ctx, name)));
+      const idempotencyKey = _meta?.["toolcrib/idempotency-key"];
+      const sent = isMeta
+        ? { ...args, idempotencyKey: args.idempotencyKey ?? idempotencyKey }
+        : { tool: name, arguments: args, idempotencyKey };
+      const { value: asked, paths } = read(ctx, callRequestSchema, sent);
+      ctx.repairedFields = paths;
+      const call = await withRealNames(ctx, asked, !isMeta);
+      const outcome = await ("holder" in caller
+        ? callAsHolder(ctx, caller.holder, call)
+        : callTool(ctx, call));
+      return toMcpResult(outcome, isTextOnly, revision);
+    });
   } catch (error) {
     return refusalResult(envelopeOf(asFailure(error, request.log)), isTextOnly);
   }

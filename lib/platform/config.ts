@@ -46,6 +46,7 @@ const envSchema = z.object({
   TOOLCRIB_SYNC_INTERVAL_SECONDS: positive.default(300),
   TOOLCRIB_SEALED_RETENTION_DAYS: positive.default(7),
   TOOLCRIB_TRACE_RETENTION_DAYS: positive.default(30),
+  TOOLCRIB_CALL_LOG_RETENTION_DAYS: positive.default(90),
 
   // Calls a minute. A tenant and a user get as many searches and reads of results besides.
   TOOLCRIB_RATE_LIMIT_TENANT: positive.optional(),

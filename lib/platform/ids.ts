@@ -4,6 +4,7 @@ type IdPrefix =
   | "run"
   | "call"
   | "req"
+  | "log"
   | "key"
   | "op"
   | "apr"

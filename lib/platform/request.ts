@@ -9,6 +9,8 @@ import type { Payer } from "./turns";
 /** What a request's line in the log says of its stages. */
 export interface RequestNotes {
   runId?: string;
+  tenantId?: string;
+  userId?: string;
   /** Set when an MCP message names another trace than its HTTP request. */
   traceId?: string;
   /** Of the last stage. */

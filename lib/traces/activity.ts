@@ -16,6 +16,11 @@ export const RANGES = {
 export const rangeSchema = z.enum(["1h", "24h", "7d", "30d"]);
 export type Range = z.output<typeof rangeSchema>;
 
+export function startOfRange({ points, seconds }: (typeof RANGES)[Range], now: Date): Date {
+  const stepMs = seconds * 1000;
+  return new Date((Math.floor(now.getTime() / stepMs) - points + 1) * stepMs);
+}
+
 /**
  * Percentiles do not add up, so durations are counted in bands, each this much wider than the last.
  * The middle of a band is within 10% of every duration in it.
@@ -75,11 +80,12 @@ function sum(counts: Count[], field: "events" | "tokensInAll" | "tokensSent" = "
   return counts.reduce((total, count) => total + count[field], 0);
 }
 
-function latencyOf(counts: Count[]): Figures["searchMs"] {
+export function latencyOf(counts: Pick<Count, "band" | "events">[]): Figures["searchMs"] {
   if (counts.length === 0) return null;
   const fastestFirst = counts.toSorted((a, b) => a.band - b.band);
+  const all = counts.reduce((total, { events }) => total + events, 0);
   const percentile = (share: number): number => {
-    let left = Math.ceil(sum(counts) * share);
+    let left = Math.ceil(all * share);
     const reached = fastestFirst.find(({ events }) => {
       left -= events;
       return left <= 0;

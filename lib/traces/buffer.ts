@@ -1,7 +1,9 @@
 import { coalesce } from "@/lib/platform/coalesce";
 import { loggable, type Stage } from "@/lib/platform/errors";
+import type { RunKind } from "@/lib/platform/generated/client";
 import type { Platform } from "@/lib/platform/platform";
 import { metricsOf } from "@/lib/platform/telemetry/metrics";
+import type { LoggedOutcome } from "./calls/call-entry";
 import type { Detail, StageOutcome } from "./event";
 import { tracesState } from "./state";
 
@@ -20,16 +22,54 @@ export interface EventRow {
   sealed_query?: string;
 }
 
+/** A row of `call_log`, less its position. */
+export interface CallRow {
+  id: string;
+  request_id: string;
+  run_id?: string;
+  kind: RunKind;
+  agent?: string;
+  tenant_id: string;
+  user_id: string;
+  tool: string;
+  source?: string;
+  version?: number;
+  outcome: LoggedOutcome;
+  stage: Stage;
+  http_status?: number;
+  call_id?: string;
+  approval_id?: string;
+  started_at: string;
+  duration_ms?: number;
+}
+
 export interface TraceBuffer {
-  rows: EventRow[];
+  events: EventRow[];
+  calls: CallRow[];
   flush(): Promise<void>;
 }
 
 const FLUSH_MS = 250;
-/** While Postgres is away, events wait up to this many; then the oldest go. */
+/** While Postgres is away, events and calls wait up to this many each; then the oldest go. */
 const MAX_WAITING = 50_000;
 
+const CALL_COLUMNS = `id, request_id, run_id, kind, agent, tenant_id, user_id, tool, source, version,
+  outcome, stage, http_status, call_id, approval_id, started_at, duration_ms`;
+
+/**
+ * One statement, so the lock that `next_position` takes never waits for this node. Postgres runs the
+ * `WITH` parts last, so it is held for the calls alone. A batch whose reply was lost is sent again.
+ */
 const INSERT = `
+  WITH logged AS (
+    INSERT INTO call_log (position, ${CALL_COLUMNS})
+    SELECT next_position('call_positions', started_at + coalesce(duration_ms, 0) * interval '1 ms'),
+      ${CALL_COLUMNS}
+    FROM json_populate_recordset(NULL::call_log, $2)
+    ON CONFLICT (id) DO NOTHING),
+  cleared AS (
+    UPDATE calls SET unlogged = NULL
+    WHERE id = ANY ($3) AND unlogged IS NOT NULL AND unlogged->>'id' = ANY ($4))
   INSERT INTO trace_events (run_id, request_id, at, stage, outcome, failed, tool_id, version,
     duration_ms, detail, sealed_query)
   SELECT run_id, request_id, at, stage, outcome, failed, tool_id, version, duration_ms, detail,
@@ -39,25 +79,36 @@ const INSERT = `
     sealed_query text)`;
 
 /** Postgres refuses NUL and half a surrogate pair, and one such event would cost the whole batch. */
-function storable(json: string): string {
-  return json.replace(/\\(\\|u0000|ud[89a-f][0-9a-f]{2})/g, (found) =>
+export function storable(rows: object): string {
+  return JSON.stringify(rows).replace(/\\(\\|u0000|ud[89a-f][0-9a-f]{2})/g, (found) =>
     found === "\\\\" ? found : "\\ufffd",
   );
 }
 
+/** Puts a batch back ahead of what has come since, and returns how many had no room. */
+function putBack<Row>(batch: Row[], rows: Row[]): number {
+  const waiting = [...batch, ...rows.splice(0)];
+  for (const row of waiting.slice(-MAX_WAITING)) rows.push(row);
+  return waiting.length - rows.length;
+}
+
 function openBuffer(ctx: Platform): TraceBuffer {
   const { pool, log } = ctx;
-  const rows: EventRow[] = [];
+  const waiting: Omit<TraceBuffer, "flush"> = { events: [], calls: [] };
   const flush = coalesce(async () => {
-    const batch = rows.splice(0);
-    if (batch.length === 0) return;
+    const [events, calls] = [waiting.events.splice(0), waiting.calls.splice(0)];
+    if (events.length + calls.length === 0) return;
+    const ids = [calls.flatMap((call) => call.call_id ?? []), calls.map((call) => call.id)];
     try {
-      await pool.query({ name: "trace", text: INSERT, values: [storable(JSON.stringify(batch))] });
+      await pool.query({
+        name: "trace",
+        text: INSERT,
+        values: [storable(events), storable(calls), ...ids],
+      });
     } catch (error) {
-      log.warn({ ...loggable(error), events: batch.length }, "could not store trace events yet");
-      const waiting = [...batch, ...rows.splice(0)];
-      metricsOf(ctx).droppedEvents.inc(Math.max(0, waiting.length - MAX_WAITING));
-      for (const row of waiting.slice(-MAX_WAITING)) rows.push(row);
+      log.warn({ ...loggable(error), events: events.length }, "could not store trace events yet");
+      const dropped = putBack(events, waiting.events) + putBack(calls, waiting.calls);
+      metricsOf(ctx).droppedEvents.inc(dropped);
     }
   });
   const timer = setInterval(flush, FLUSH_MS).unref();
@@ -65,7 +116,7 @@ function openBuffer(ctx: Platform): TraceBuffer {
     clearInterval(timer);
     return flush();
   });
-  return { rows, flush };
+  return { ...waiting, flush };
 }
 
 function bufferOf(ctx: Platform): TraceBuffer {
@@ -75,7 +126,11 @@ function bufferOf(ctx: Platform): TraceBuffer {
 }
 
 export function bufferEvent(ctx: Platform, row: EventRow): void {
-  bufferOf(ctx).rows.push(row);
+  bufferOf(ctx).events.push(row);
+}
+
+export function bufferCall(ctx: Platform, row: CallRow): void {
+  bufferOf(ctx).calls.push(row);
 }
 
 /** Stores this node's waiting events now. Other nodes' follow within a quarter of a second. */

@@ -7,6 +7,7 @@ import {
   RANGES,
   type Range,
   type ResultCost,
+  startOfRange,
 } from "./activity";
 import { summedEvents, summedResults } from "./count-activity";
 
@@ -20,7 +21,7 @@ export async function readActivity(
 ): Promise<Activity> {
   const { points, seconds, grain } = RANGES[range];
   const stepMs = seconds * 1000;
-  const from = new Date((Math.floor(now.getTime() / stepMs) - points + 1) * stepMs);
+  const from = startOfRange(RANGES[range], now);
 
   const { counts, costliestResults } = await ctx.transaction(async (db) => {
     // The mark and the sums must be of one moment, or events would be missed or counted twice.

@@ -3,9 +3,10 @@ import type { RequestContext } from "@/lib/platform/request";
 import { metricsOf } from "@/lib/platform/telemetry/metrics";
 import { type Span, type SpanAttributes, startSpan } from "@/lib/platform/telemetry/spans";
 import { bufferEvent } from "./buffer";
+import { type CallMaker, noteEvent } from "./calls/log-call";
 import type { Detail, StageOutcome } from "./event";
 
-export type TracedContext = RequestContext & { run: { id: string } };
+export type TracedContext = RequestContext & { run: CallMaker & { id: string } };
 
 /** What a stage says of itself. Nothing in it but `query` may be a value that a user supplied. */
 export interface EventDraft<S extends Stage = Stage> {
@@ -38,7 +39,10 @@ function report(
   // Until it is found in the snapshot, a tool's id is only what the caller typed.
   const tool = version === undefined ? undefined : toolId;
   metricsOf(ctx).stages.observe({ stage, outcome }, durationMs / 1000);
-  if (ctx.notes) Object.assign(ctx.notes, { runId: ctx.run.id, stage, outcome, tool });
+  const { tenantId, userId } = ctx.run.subject.principal;
+  if (ctx.notes) {
+    Object.assign(ctx.notes, { runId: ctx.run.id, tenantId, userId, stage, outcome, tool });
+  }
   span?.end(
     {
       ...attributes,
@@ -60,6 +64,7 @@ export function record<S extends Stage>(
   span = spanOf(ctx, stage, durationMs),
 ): void {
   report(ctx, stage, event, durationMs, span);
+  noteEvent(ctx, ctx.run, stage, event);
   const sealed = event.query === undefined ? undefined : ctx.keyring.data.seal(event.query);
   bufferEvent(ctx, {
     run_id: ctx.run.id,

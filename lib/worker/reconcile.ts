@@ -5,6 +5,7 @@ import { scheduleTurn } from "@/lib/drafting/jobs";
 import type { Platform } from "@/lib/platform/platform";
 import { syncNow } from "@/lib/sources/schedule-sync";
 import { failAbandonedSyncs } from "@/lib/sources/sync-history";
+import { recoverCalls } from "@/lib/traces/calls/recover-calls";
 import { freeAbandonedJobs } from "./job-locks";
 
 const GRACE_MS = 30_000;
@@ -22,6 +23,7 @@ export async function reconcile(ctx: Platform): Promise<void> {
   for (const { sourceName, baseUrl } of await ctx.db.outage.findMany()) {
     await scheduleProbe(ctx, sourceName, 0, baseUrl);
   }
+  await recoverCalls(ctx);
   await settleStaged(ctx);
   await failAbandonedSyncs(ctx);
   await freeAbandonedJobs(ctx);

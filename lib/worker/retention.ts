@@ -108,6 +108,17 @@ const DELETE_RATE_LIMITS = `
   DELETE FROM rate_limits WHERE ctid = ANY (ARRAY(
     SELECT ctid FROM rate_limits WHERE expire < extract(epoch FROM $1::timestamptz) * 1000 LIMIT $2))`;
 
+/** From its start, and noting how far, so that a collector who fell behind can be told. */
+const DELETE_LOGGED_CALLS = `
+  WITH gone AS (
+    DELETE FROM call_log WHERE position = ANY (ARRAY(
+      SELECT position FROM call_log
+      WHERE position < (extract(epoch FROM $1::timestamptz) * 1000000)::bigint
+      ORDER BY position LIMIT $2))
+    RETURNING position),
+  noted AS (UPDATE call_log_mark SET removed = greatest(removed, (SELECT max(position) FROM gone)))
+  SELECT FROM gone`;
+
 /** Removes what has outlived the settings, in batches short enough to hold up no request. */
 export async function applyRetention(
   ctx: Platform,
@@ -115,9 +126,15 @@ export async function applyRetention(
 ): Promise<void> {
   let rows = 0;
   for (const plan of sweepsOf(ctx.config, now)) rows += await sweep(ctx, plan, batchRows);
-  for (const statement of [DELETE_SNAPSHOTS, DELETE_RATE_LIMITS]) {
+  const loggedMs = ctx.config.TOOLCRIB_CALL_LOG_RETENTION_DAYS * 24 * HOUR_MS;
+  const statements: [string, Date][] = [
+    [DELETE_SNAPSHOTS, now],
+    [DELETE_RATE_LIMITS, now],
+    [DELETE_LOGGED_CALLS, new Date(now.getTime() - loggedMs)],
+  ];
+  for (const [statement, time] of statements) {
     for (let count = batchRows; count === batchRows; rows += count) {
-      count = (await ctx.pool.query(statement, [now, batchRows])).rowCount ?? 0;
+      count = (await ctx.pool.query(statement, [time, batchRows])).rowCount ?? 0;
     }
   }
   if (rows > 0) ctx.log.info({ rows }, "retention removed or erased rows");

@@ -16,6 +16,7 @@ import { probeSource } from "@/lib/sources/breaker";
 import { compareListing } from "@/lib/sources/compare-listing";
 import { revokeGrants } from "@/lib/sources/connections/revoke";
 import { syncInBackground } from "@/lib/sources/sync-in-background";
+import { countCalls } from "@/lib/traces/calls/count-calls";
 import { countActivity } from "@/lib/traces/count-activity";
 import { reconcile } from "./reconcile";
 import { applyRetention } from "./retention";
@@ -45,7 +46,7 @@ export const TASKS: Tasks = {
   embedDrafts,
   reconcile,
   tendInbox,
-  countActivity: (ctx) => countActivity(ctx),
+  countActivity: (ctx) => countActivity(ctx).then(() => countCalls(ctx)),
   retention: (ctx) => applyRetention(ctx),
   pruneEmbeddings,
 };

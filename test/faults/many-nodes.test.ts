@@ -148,6 +148,11 @@ test("after kill -9 in mid-call, the write's outcome is unknown and it is never 
   expect(await repeat(first)).toBe("502 outcome_unknown");
   expect(await repeat(second)).toBe("502 outcome_unknown");
   expect(backend.requests).toHaveLength(1);
+  // The killed node logged nothing of the write, and so not how long it took.
+  const { items } = await second.admin.ok("GET", `calls?run=${run.id}`);
+  expect(items.filter((row) => row.durationMs === undefined)).toMatchObject([
+    { tool: "slow.createOrder", outcome: "outcome_unknown", callId: items[0].callId },
+  ]);
   await load.finish();
 });
 

@@ -1,5 +1,6 @@
 export * from "./agents";
 export * from "./approvals";
+export * from "./calls";
 export * from "./captures";
 export * from "./config";
 export * from "./connections";

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { agentSchema } from "@/lib/access/agent";
 import { indexStateSchema } from "@/lib/discovery/operator-search/tool-search";
 import { directoryFactsSchema } from "@/lib/identity/principal";
+import { followQuerySchema } from "@/lib/platform/follow";
 import { pageQuerySchema, pageSchema } from "@/lib/platform/page";
 import { timestampSchema } from "@/lib/platform/schemas";
 import { agentPreviewSchema } from "@/lib/runs/preview-agent";
@@ -86,10 +87,14 @@ const auditEntrySchema = z.object({
 export const listAudit = contract({
   method: "GET",
   path: "/api/v1/audit",
-  summary: "List who changed what, newest first",
+  summary: "List who changed what, newest first, or follow it oldest first",
   access: ["viewer"],
   reach: {},
-  query: pageQuerySchema.extend({
+  query: followQuerySchema.extend({
+    order: z
+      .enum(["newest", "oldest"])
+      .default("newest")
+      .describe("`oldest` always gives `nextCursor`, and never skips a change that commits late"),
     q: textFilter.describe("Part of the actor, action or subject, or of a key's name"),
     noun: textFilter.describe("What an action begins with, such as `source` for `source.put`"),
     subject: textFilter,

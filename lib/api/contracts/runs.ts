@@ -79,6 +79,7 @@ export const searchTools = contract({
 export const callTool = contract({
   method: "POST",
   path: "/api/v1/runs/{id}/calls",
+  isCall: true,
   summary: "Call a tool of a run's snapshot",
   access: ["run"],
   reach: { sources: ownRun },
