@@ -4,6 +4,7 @@
 import { cpus, loadavg, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { benchAuthority } from "./speed/authority";
+import { benchCallLog } from "./speed/call-log";
 import { benchCalls } from "./speed/calls";
 import { benchConnections } from "./speed/connections";
 import { benchHistory } from "./speed/history";
@@ -37,6 +38,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   authority: benchAuthority,
   hung: benchHungBackends,
   history: benchHistory,
+  "call-log": benchCallLog,
   tokens: benchTokens,
   soak: () => benchSoak(Number(values["soak-minutes"])),
 };

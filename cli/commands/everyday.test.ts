@@ -43,6 +43,10 @@ test("search, call and trace follow one run, and a source's text cannot steer th
   const { stdout } = await run("trace", runId);
   expect(stdout).toMatch(/Executed +fleet.find_van v1/);
   expect(stdout).toMatch(/search +ok .*"find a van"/);
+  for (const since of [[], ["--since", "2020-01-01"]]) {
+    const logged = await run("calls", "--run", runId, ...since);
+    expect(logged.stdout).toMatch(/^\S+Z +acme\/u1 +fleet.find_van +ok +run_\w+\n$/);
+  }
   expect(found.stdout + called.stdout + stdout).not.toMatch(STEERING);
 });
 

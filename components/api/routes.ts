@@ -24,7 +24,8 @@ export type Item<R extends Route> = Reply<R> extends { items: (infer Row)[] } ? 
 type ParamsPart<C> = C extends { params: z.ZodType } ? { params: z.output<C["params"]> } : unknown;
 
 // Parsed types, since a query schema takes `unknown` wherever it coerces. Null is how nuqs says unset.
-type Query<Parsed> = { [Name in keyof Parsed]?: Parsed[Name] | null };
+type Query<Parsed> = { [Name in keyof Parsed]?: AsSent<Parsed[Name]> | null };
+type AsSent<Value> = Value extends Date ? string : Value;
 type QueryPart<C> = C extends { query: z.ZodType }
   ? { query?: Query<z.output<C["query"]>> }
   : unknown;

@@ -12,6 +12,7 @@ import { SearchInput, Select } from "@/components/ui/input";
 import { Page, PageHeader, Toolbar } from "@/components/ui/page-layout";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { EmptyState } from "@/components/ui/states";
+import { TimeRange } from "@/components/ui/time-range";
 import { useDebounced } from "@/components/ui/use-debounced";
 import { AuditEntry, type Entry } from "./audit-entry";
 
@@ -54,11 +55,20 @@ const COLUMNS: Column<Entry>[] = [
 ];
 
 const text = parseAsString.withDefault("");
-const IN_URL = { q: text, noun: text, subject: text, entry: parseAsInteger };
+const IN_URL = {
+  q: text,
+  noun: text,
+  subject: text,
+  since: text,
+  until: text,
+  entry: parseAsInteger,
+};
 
 export function Audit(): ReactNode {
-  const [{ q, noun, subject, entry }, setUrl] = useQueryStates(IN_URL);
-  const log = useApiPages("GET /api/v1/audit", { query: { q: useDebounced(q), noun, subject } });
+  const [{ q, noun, subject, since, until, entry }, setUrl] = useQueryStates(IN_URL);
+  const log = useApiPages("GET /api/v1/audit", {
+    query: { q: useDebounced(q), noun, subject, since, until },
+  });
   return (
     <Page>
       <PageHeader title="Audit log" description="Who changed what, newest first." />
@@ -82,6 +92,7 @@ export function Audit(): ReactNode {
             </option>
           ))}
         </Select>
+        <TimeRange value={{ since, until }} onChange={setUrl} />
         {subject && (
           <Button className="max-w-full" onClick={() => setUrl({ subject: null })}>
             <span className="truncate">
@@ -103,7 +114,7 @@ export function Audit(): ReactNode {
             title="No change matches"
             action={<Button onClick={() => setUrl(null)}>Clear the filters</Button>}
           >
-            Try fewer words, or another kind of change.
+            Try fewer words, a longer time, or another kind of change.
           </EmptyState>
         }
       />

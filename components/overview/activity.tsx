@@ -1,6 +1,5 @@
 "use client";
 
-import { parseAsStringLiteral, useQueryState } from "nuqs";
 import type { ReactNode } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import type { Reply } from "@/components/api/routes";
@@ -8,15 +7,13 @@ import { Card } from "@/components/ui/card";
 import { formatCompact, formatDuration, formatNumber, formatPercent } from "@/components/ui/format";
 import { StatTile } from "@/components/ui/stat-tile";
 import { LoadingState, QueryState } from "@/components/ui/states";
-import { Segmented } from "@/components/ui/toggles";
 import { STAGES, type Stage } from "@/lib/platform/errors";
+import { RangeChoice, useRange } from "./range-choice";
 import { ResultCosts } from "./result-costs";
 import { type Series, TimeChart } from "./time-chart";
 
 type Activity = Reply<"GET /api/v1/activity">;
 type Figures = Activity["total"];
-
-const RANGES = ["1h", "24h", "7d", "30d"] as const;
 
 const STAGE_COLOURS: Record<Stage, string> = {
   identify: "text-fg/70",
@@ -29,7 +26,7 @@ const STAGE_COLOURS: Record<Stage, string> = {
 };
 
 export function AgentActivity(): ReactNode {
-  const [range, setRange] = useQueryState("range", parseAsStringLiteral(RANGES).withDefault("24h"));
+  const range = useRange();
   const activity = useApiQuery(
     "GET /api/v1/activity",
     { query: { range } },
@@ -47,12 +44,7 @@ export function AgentActivity(): ReactNode {
           <h2 className="font-semibold text-base">Activity</h2>
           <p className="text-muted text-xs">Agents’ runs, without the playground and evals.</p>
         </div>
-        <Segmented
-          label="Range"
-          value={range}
-          options={RANGES.map((value) => ({ value, label: value }))}
-          onChange={setRange}
-        />
+        <RangeChoice />
       </div>
       <QueryState query={activity} loading={loading}>
         {(data) => (

@@ -1,5 +1,6 @@
 import {
   Activity,
+  ArrowLeftRight,
   BookOpen,
   Bot,
   Building2,
@@ -55,6 +56,13 @@ export const NAVIGATION: { heading?: string; pages: Destination[] }[] = [
     heading: "Inspect",
     pages: [
       { href: "/runs", label: "Runs", icon: Activity, key: "r", needs: "GET /api/v1/runs" },
+      {
+        href: "/calls",
+        label: "Calls",
+        icon: ArrowLeftRight,
+        key: "u",
+        needs: "GET /api/v1/calls",
+      },
       {
         href: "/preview",
         label: "Preview",

@@ -5,6 +5,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import { isApiError, urlOf } from "@/components/api/request";
+import { ToolCalls } from "@/components/calls/tool-calls";
 import { overlayHref, sourceHref } from "@/components/shell/navigation";
 import { CATCH_ALL, CatchAllMark, CLASSES, StatusBadge } from "@/components/tools/marks";
 import { Allowed } from "@/components/ui/allowed";
@@ -76,6 +77,7 @@ function Loaded({ tool }: { tool: Tool }): ReactNode {
           { value: "overlay", label: <>Overlay {misfit}</>, content: <OverlayTab tool={tool} /> },
           { value: "versions", label: <>Versions {waiting}</>, content: <Timeline tool={tool} /> },
           { value: "access", label: "Access", content: access },
+          { value: "calls", label: "Calls", content: <ToolCalls tool={tool.id} /> },
         ]}
       />
     </>

@@ -115,6 +115,11 @@ export interface Outcome {
   meaning?: string;
 }
 
+export function labelOf(outcome: StageOutcome): string {
+  const plain = outcome.charAt(0).toUpperCase() + outcome.slice(1).replaceAll("_", " ");
+  return OUTCOMES[outcome]?.[0] ?? (outcome === "ok" ? "OK" : plain);
+}
+
 export function outcomeOf({ stage, outcome, failed, detail }: TraceEvent): Outcome {
   if (stage === "identify" && detail.suspended) {
     return {
@@ -143,12 +148,8 @@ export function outcomeOf({ stage, outcome, failed, detail }: TraceEvent): Outco
     };
   }
   const isRead = "attempted" in detail && detail.attempted === "read";
-  const plain =
-    outcome === "ok"
-      ? "OK"
-      : outcome.charAt(0).toUpperCase() + outcome.slice(1).replaceAll("_", " ");
   const [label, meaning] = (isRead ? READ_OUTCOMES[outcome] : undefined) ??
-    OUTCOMES[outcome] ?? [plain];
+    OUTCOMES[outcome] ?? [labelOf(outcome)];
   if (failed) return { label, tone: "danger", meaning };
   if (outcome === "replayed") return { label, tone: "neutral", meaning };
   return { label, tone: meaning ? "warn" : "ok", meaning };

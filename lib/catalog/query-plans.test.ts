@@ -2,6 +2,7 @@ import pg from "pg";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { beginRequest } from "@/lib/platform/request";
 import { sourceOf } from "@/test/support/catalog-spec";
+import { rowsTouched } from "@/test/support/query-plans";
 import { startTestNode, type TestNode } from "@/test/support/test-node";
 import { readEmbeddings, storeEmbeddings } from "./embeddings";
 import { readDefinitions } from "./hydrate";
@@ -29,12 +30,6 @@ beforeAll(async () => {
   await client.connect();
 });
 afterAll(() => client.end().then(node.stop));
-
-function rowsTouched(plan): number {
-  const each = ["Actual Rows", "Rows Removed by Filter", "Rows Removed by Join Filter"];
-  const own = plan["Actual Loops"] * each.reduce((sum, key) => sum + (plan[key] ?? 0), 0);
-  return (plan.Plans ?? []).reduce((sum, inner) => sum + rowsTouched(inner), own);
-}
 
 /** The statements with values that `read` sends. */
 async function statementsOf(read) {

@@ -3,7 +3,7 @@ import { loggable, type Stage } from "@/lib/platform/errors";
 import type { RunKind } from "@/lib/platform/generated/client";
 import type { Platform } from "@/lib/platform/platform";
 import { metricsOf } from "@/lib/platform/telemetry/metrics";
-import type { LoggedOutcome } from "./calls/call-entry";
+import type { LoggedOutcome } from "./calls/outcomes";
 import type { Detail, StageOutcome } from "./event";
 import { tracesState } from "./state";
 

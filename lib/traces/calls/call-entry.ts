@@ -1,13 +1,9 @@
 import { z } from "zod";
-import { ERROR_CODES, STAGES } from "@/lib/platform/errors";
+import { STAGES } from "@/lib/platform/errors";
 import { followQuerySchema } from "@/lib/platform/follow";
 import { timestampSchema } from "@/lib/platform/schemas";
 import { rangeSchema } from "../activity";
-
-const UNFAILED = ["ok", "replayed", "approval_required"] as const;
-export const FAILED_OUTCOMES = ["tool_error", ...ERROR_CODES] as const;
-export const CALL_OUTCOMES = [...UNFAILED, ...FAILED_OUTCOMES] as const;
-export type LoggedOutcome = (typeof CALL_OUTCOMES)[number];
+import { CALL_OUTCOMES } from "./outcomes";
 
 export const callEntrySchema = z.object({
   id: z.string().describe("Of this row. A call that is repeated has one `callId` and several rows"),

@@ -4,7 +4,8 @@ import { Prisma } from "@/lib/platform/generated/client";
 import type { Platform } from "@/lib/platform/platform";
 import { BAND_RATIO, latencyOf, RANGES, startOfRange } from "../activity";
 import { flushTraces } from "../buffer";
-import { FAILED_OUTCOMES, type ToolCalls, type ToolCallsQuery } from "./call-entry";
+import type { ToolCalls, ToolCallsQuery } from "./call-entry";
+import { FAILED_OUTCOMES } from "./outcomes";
 
 /** Sums the catalog's tools' calls between two positions, in the columns of `call_counts`. */
 function summedCalls(seconds: number, after: bigint, through: bigint): Prisma.Sql {

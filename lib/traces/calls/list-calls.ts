@@ -3,13 +3,8 @@ import { type Reach, type Reaching, reachesSource } from "@/lib/identity/reach";
 import { cursorAt, type Order, positionAt, positionIn } from "@/lib/platform/follow";
 import { type LoggedCall, Prisma } from "@/lib/platform/generated/client";
 import type { Platform } from "@/lib/platform/platform";
-import {
-  CALL_OUTCOMES,
-  type CallEntry,
-  type CallsPage,
-  type CallsQuery,
-  FAILED_OUTCOMES,
-} from "./call-entry";
+import type { CallEntry, CallsPage, CallsQuery } from "./call-entry";
+import { CALL_OUTCOMES, FAILED_OUTCOMES } from "./outcomes";
 import { recoverCalls } from "./recover-calls";
 
 export type CallFilters = Omit<CallsQuery, "cursor" | "limit" | "order">;

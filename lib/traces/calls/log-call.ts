@@ -8,7 +8,7 @@ import { cutText } from "@/lib/platform/text";
 import { bufferCall, type CallRow } from "../buffer";
 import type { AnyDetail, StageOutcome } from "../event";
 import type { EventDraft } from "../record";
-import type { LoggedOutcome } from "./call-entry";
+import type { LoggedOutcome } from "./outcomes";
 
 /** A run, or someone for whom none could be started. */
 export interface CallMaker {
