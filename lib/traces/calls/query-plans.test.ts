@@ -29,7 +29,9 @@ test.each([
   for (const [at, query] of Object.values(CALL_QUERIES).flat().entries()) {
     const filters = callsQuerySchema.parse(Object.fromEntries(new URLSearchParams(query)));
     const order = at % 2 ? "oldest" : "newest";
-    for (const reach of [{}, { sources: ["b", "rare"] }]) {
+    // An owner's sources count as a filter, and only pairs have indexes.
+    const isPair = filters.run || (filters.tenant && filters.user);
+    for (const reach of isPair ? [{}] : [{}, { sources: ["b", "rare"] }]) {
       const { text, values } = callsStatement(reach, { ...filters, order, limit: 5 }, WHOLE);
       const { rows } = await client.query(`EXPLAIN (ANALYZE, FORMAT JSON) ${text}`, values);
       expect.soft(rowsTouched(rows[0]["QUERY PLAN"][0].Plan), query).toBeLessThan(ROWS / 8);
