@@ -140,6 +140,15 @@ describe.each([
     expect(dispatched()).toHaveLength(1);
   });
 
+  it("has its user confirm a call, and hears why they decline another", async () => {
+    const steps = [1, 2].map((order) => ({ call: "shop__return_order", args: { order } }));
+    const confirm = ({ arguments: args }) =>
+      args.order === 1 || { approved: false, reason: "Keep" };
+    const { text } = await converse([{ search: "return an order" }, ...steps], { confirm });
+    expect(text).toMatch(/The user declined.*Keep/);
+    expect(dispatched()).toEqual([{ order: 1 }]);
+  });
+
   it("is held to the real schema", async () => {
     const { text } = await converse([
       { search: "find a parcel" },

@@ -1,14 +1,82 @@
-import { jsonSchema, type Tool as SdkTool } from "ai";
+import { jsonSchema, type ModelMessage, type Tool as SdkTool } from "ai";
+import { approvalOf, responsesIn } from "./ai-sdk-approvals.js";
 import { type Answer, plainText } from "./answer.js";
+import type { Confirmation } from "./confirm.js";
+import { isToolcribError } from "./errors.js";
 import { toProviderSchema } from "./provider-schema.js";
 import type { Run } from "./run.js";
-import { createToolbox, type ToolboxOptions } from "./toolbox.js";
+import { type AdapterToolbox, adapterToolbox, type ToolboxOptions } from "./toolbox.js";
+import type { Definition } from "./wire.js";
 
 export type AiSdkTools = Record<string, SdkTool<unknown, Answer>>;
 
+export interface AiSdkOptions extends ToolboxOptions {
+  /** A call that is its user's to approve ends the step with a `tool-approval-request`. */
+  needsApproval?: boolean;
+}
+
+function unlessRefused(error: unknown): false {
+  if (isToolcribError(error)) return false;
+  throw error;
+}
+
+/** Has the SDK ask the user, in place of any `confirm`. */
+function approvalFlow(
+  toolbox: AdapterToolbox,
+  definition: Definition,
+): Pick<SdkTool<unknown, Answer>, "needsApproval" | "execute"> {
+  const { name } = definition;
+  return {
+    // The SDK asks again about a call that was approved, and denies it on a no. A call that is
+    // refused here goes on to `execute`, which tells the model why and can approve nothing.
+    needsApproval: async (input, { toolCallId, messages }) =>
+      approvalOf(messages, { toolCallId, toolName: name, input }) !== undefined ||
+      toolbox.askUser({ name, input, definition }).catch(unlessRefused),
+
+    execute(input, { toolCallId, messages, abortSignal: signal }) {
+      const approval = approvalOf(messages, { toolCallId, toolName: name, input });
+      // One yes is one key, so messages that are posted twice make the call once.
+      const idempotencyKey = approval && `ai-sdk:${approval.approvalId}:${toolCallId}`;
+      const confirm = (): Confirmation => approval;
+      return toolbox.answer({ name, input, definition, signal, confirm, idempotencyKey });
+    },
+  };
+}
+
+/**
+ * Records the denials that `messages` end with, of which the SDK tells no tool. Without this they
+ * are not sent either, but their approvals wait until the run ends.
+ */
+export async function recordDenials(
+  run: Run,
+  messages: ModelMessage[],
+  options: Pick<ToolboxOptions, "found"> = {},
+): Promise<void> {
+  const toolbox = adapterToolbox(run, options);
+  for (const { call, response } of responsesIn(messages)) {
+    const definition = run.tools.find(({ name }) => name === call.toolName);
+    if (response.approved !== false || !definition) continue;
+    const asked = { name: call.toolName, input: call.input, definition, confirm: () => response };
+    await toolbox.askUser(asked).catch((error: unknown) => {
+      const isOver = isToolcribError(
+        error,
+        "approval_denied",
+        "run_expired",
+        "not_authorized",
+        "tool_version_revoked",
+        "connection_required",
+      );
+      if (!isOver) throw error;
+    });
+  }
+}
+
 /** The meta-tools and the agent's direct tools, for `generateText`, `streamText` or an agent. */
-export function aiSdkTools(run: Run, options?: ToolboxOptions): AiSdkTools {
-  const toolbox = createToolbox(run, options);
+export function aiSdkTools(run: Run, options: AiSdkOptions = {}): AiSdkTools {
+  if (options.needsApproval && options.confirm) {
+    throw new TypeError("Give `needsApproval` or `confirm`, not both: each asks the user.");
+  }
+  const toolbox = adapterToolbox(run, options);
   const tools: AiSdkTools = {};
   for (const definition of run.tools) {
     const { name, description, inputSchema } = definition;
@@ -18,6 +86,7 @@ export function aiSdkTools(run: Run, options?: ToolboxOptions): AiSdkTools {
       strict: false,
       execute: (input, { abortSignal }) =>
         toolbox.answer({ name, input, definition, signal: abortSignal }),
+      ...(options.needsApproval && approvalFlow(toolbox, definition)),
       toModelOutput({ output }) {
         const { isError, text, images } = output;
         if (isError) return { type: "error-text", value: plainText(output) };

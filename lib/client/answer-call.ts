@@ -8,12 +8,29 @@ import type { Arguments, BriefTool, Tool } from "./wire.js";
 
 type Callable = Tool | BriefTool | string;
 
+/** A model's call to a tool of the catalog, whether by its name or through `execute_tool`. */
+export interface CatalogCall {
+  idOrName: string;
+  args: Arguments;
+  options: CallOptions;
+}
+
+/** Raises the approval that the call needs of its user, if any, without making the call. */
+export async function waitsForUser(
+  conversation: Conversation,
+  { idOrName, args, options }: CatalogCall,
+): Promise<boolean> {
+  const tool = shownAs(conversation, idOrName) ?? listedAs(conversation, idOrName);
+  if (!tool && conversation.renewals.size > 0) return false;
+  const { onConnectionRequired } = conversation.options;
+  const asked = { ...options, onConnectionRequired };
+  return (await conversation.run.askUser(tool ?? idOrName, args, asked)) !== undefined;
+}
+
 /** The call is pinned to the version that the model was shown, so its arguments meet no other. */
 export async function answerCall(
   conversation: Conversation,
-  idOrName: string,
-  args: Arguments,
-  options: CallOptions,
+  { idOrName, args, options }: CatalogCall,
 ): Promise<Answer> {
   const asked = conversation.run;
   const shown = shownAs(conversation, idOrName);
@@ -55,6 +72,7 @@ async function callAtMostOnce(
       ...asked,
       idempotencyKey: key,
       onConnectionRequired,
+      confirm: asked.confirm ?? options.confirm,
     });
     if (outcome.status === "approval_required") {
       await options.onApprovalRequired?.(outcome);

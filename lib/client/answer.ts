@@ -42,11 +42,14 @@ export function malformed(message: string): Answer {
 
 export function outcomeAnswer(outcome: CallOutcome): Answer {
   if (outcome.status === "approval_required") {
-    const { status, approvalId } = outcome;
+    const { status, approvalId, approver } = outcome;
     const message =
-      "Nothing was done yet: an operator must approve this call. " +
-      "Tell the user, and make the same call again once it is approved.";
-    return jsonAnswer({ status, approvalId, message }, true);
+      approver === "user"
+        ? "Nothing was done yet: the user must confirm this call in the application; a reply in the conversation does not do that. " +
+          "Tell them, and make the same call again once they have."
+        : "Nothing was done yet: an operator must approve this call. " +
+          "Tell the user, and make the same call again once it is approved.";
+    return jsonAnswer({ status, approvalId, approver, message }, true);
   }
   return resultAnswer(outcome);
 }

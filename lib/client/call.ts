@@ -1,3 +1,4 @@
+import { type Confirmer, putToUser } from "./confirm.js";
 import { type Asker, withConnection } from "./connection-required.js";
 import { isToolcribError, ToolcribError } from "./errors.js";
 import { send, sleep, type Transport } from "./transport.js";
@@ -11,7 +12,7 @@ export interface WaitOptions {
 
 export interface Pending extends ApprovalRequired {
   /**
-   * Repeats the call until an operator decides. Throws `approval_denied` on a denial. When
+   * Repeats the call until it is decided. Throws `approval_denied` on a denial. When
    * `timeoutMs` passes first, the call is returned still pending.
    */
   wait(options: WaitOptions & { timeoutMs: number }): Promise<CallOutcome>;
@@ -20,19 +21,63 @@ export interface Pending extends ApprovalRequired {
 
 export type CallOutcome = Answered | Pending;
 
-interface Call {
+export interface Call {
   transport: Transport;
-  path: string;
+  /** The run's. */
+  base: string;
   token: string;
   /** A write must have an idempotency key, or a retry could make it twice. */
   body: CallRequest;
   asker?: Asker;
+  confirmer?: Confirmer;
 }
 
 const FIRST_POLL_MS = 250;
 const LONGEST_POLL_MS = 5000;
 
-export async function sendCall(call: Call, signal?: AbortSignal): Promise<CallOutcome> {
+/** Makes the call. If it waits for its user, and they can be asked, it is repeated once on a yes. */
+export async function makeCall(call: Call, signal?: AbortSignal): Promise<CallOutcome> {
+  const outcome = await sendCall(call, signal);
+  const isForUser = outcome.status === "approval_required" && outcome.approver === "user";
+  return isForUser && (await isConfirmed(call, outcome, signal)) ? sendCall(call, signal) : outcome;
+}
+
+/** Puts the call to its user without making it, and gives the approval that still waits for them. */
+export async function askAhead(
+  call: Call,
+  signal?: AbortSignal,
+): Promise<ApprovalRequired | undefined> {
+  const { transport, base, token, body, asker } = call;
+  const post = (): Promise<ApprovalRequired | { status: "not_asked" }> =>
+    send(transport, { path: `${base}/approvals`, token, body, signal });
+  const reply = await (asker ? withConnection(asker, post, signal) : post());
+  if (reply.status !== "approval_required") return undefined;
+  return (await isConfirmed(call, reply, signal)) ? undefined : reply;
+}
+
+/** Throws `approval_denied` if the user says no. */
+async function isConfirmed(
+  { confirmer, ...call }: Call,
+  { approvalId }: ApprovalRequired,
+  signal?: AbortSignal,
+): Promise<boolean> {
+  if (!confirmer) return false;
+  const answer = await putToUser(confirmer, approvalId, signal);
+  if (answer !== "declined") return answer === "decided";
+  // This has the refusal traced and worded. Repeating the call would send it, were the policy gone.
+  await askAhead(call, signal).catch((error: unknown) => {
+    if (!isToolcribError(error) || error.code === "approval_denied") throw error;
+  });
+  throw new ToolcribError({
+    code: "approval_denied",
+    message: "The user declined this call, so it was not made. Do not retry it.",
+    stage: "authorize",
+    retryable: false,
+    details: { approvalId, deniedBy: "user" },
+  });
+}
+
+async function sendCall(call: Call, signal?: AbortSignal): Promise<CallOutcome> {
   const post = (): Promise<CallReply> => postCall(call, signal);
   const reply = await (call.asker ? withConnection(call.asker, post, signal) : post());
   if (reply.status !== "approval_required") return reply;
@@ -50,9 +95,10 @@ async function pollApproval(call: Call, options: WaitOptions): Promise<CallOutco
 }
 
 async function postCall(
-  { transport, path, token, body }: Call,
+  { transport, base, token, body }: Call,
   signal?: AbortSignal,
 ): Promise<CallReply> {
+  const path = `${base}/calls`;
   const { idempotencyKey } = body;
   let mayHaveRun = false;
   const onFailure = (error: ToolcribError): void => {

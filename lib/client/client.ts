@@ -1,3 +1,5 @@
+import { type Approvals, openApprovals } from "./approvals.js";
+import type { Confirm } from "./confirm.js";
 import type { OnConnectionRequired } from "./connection-required.js";
 import { type Connections, openConnections } from "./connections.js";
 import { copyToSend } from "./exact-copy.js";
@@ -8,13 +10,15 @@ import type { RunRequest, StartedRun } from "./wire.js";
 export interface ClientOptions {
   /** Defaults to `TOOLCRIB_URL`, then to http://127.0.0.1:3000. */
   url?: string;
-  /** A service key. Defaults to `TOOLCRIB_KEY`. A resumed run needs none. */
+  /** A service key. Defaults to `TOOLCRIB_KEY`. A resumed run needs one only to `confirm`. */
   key?: string;
   /** How often a retryable failure is tried again. Defaults to 3. */
   retries?: number;
   fetch?: typeof fetch;
   /** For every run of this client, unless a call or an adapter has its own. */
   onConnectionRequired?: OnConnectionRequired;
+  /** Asks a user about a call that is theirs to approve, unless a call or an adapter has its own. */
+  confirm?: Confirm;
 }
 
 export interface Client {
@@ -22,6 +26,7 @@ export interface Client {
   /** Continues a run that another process started and passed on as JSON. */
   resumeRun(started: StartedRun): Run;
   connections: Connections;
+  approvals: Approvals;
 }
 
 export function createClient(options: ClientOptions = {}): Client {
@@ -41,8 +46,12 @@ export function createClient(options: ClientOptions = {}): Client {
     if (key) return key;
     throw new TypeError(`${purpose} needs a key. Set TOOLCRIB_KEY or pass \`key\`.`);
   }
+  const approvals = openApprovals(transport, () =>
+    keyFor("A run's token cannot confirm a call: reading or deciding an approval"),
+  );
+  const { onConnectionRequired, confirm } = options;
   const resumeRun: Client["resumeRun"] = (started) =>
-    openRun(transport, started, options.onConnectionRequired);
+    openRun({ transport, approvals, onConnectionRequired, confirm }, started);
 
   const startRun: Client["startRun"] = async (request, { signal } = {}) => {
     const token = keyFor("Starting a run");
@@ -57,5 +66,5 @@ export function createClient(options: ClientOptions = {}): Client {
   };
 
   const connections = openConnections(transport, () => keyFor("Managing connections"));
-  return { startRun, resumeRun, connections };
+  return { startRun, resumeRun, connections, approvals };
 }

@@ -1,4 +1,5 @@
 import { isToolcribError, ToolcribError } from "./errors.js";
+import { unlessAborted } from "./transport.js";
 import type { ConnectionGap, ConnectLink } from "./wire.js";
 
 /** A call that was not sent, for want of a connection. It has a link if its user can sign in. */
@@ -81,15 +82,6 @@ function ask({ askings, hook }: Asker, needed: ConnectionRequired): Asking {
   const asking: Asking = { answer, signal, answeredAfter: Number.POSITIVE_INFINITY };
   askings.bySource.set(source, asking);
   return asking;
-}
-
-function unlessAborted(work: Promise<unknown>, signal?: AbortSignal): Promise<unknown> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal?.reason);
-    if (signal?.aborted) abort();
-    signal?.addEventListener("abort", abort, { once: true });
-    work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
-  });
 }
 
 /** A link opens once, so a second copy from the model could only disappoint. */

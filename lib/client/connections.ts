@@ -1,5 +1,5 @@
 import { pathSegment } from "./path-segment.js";
-import { type ApiRequest, send, type Transport } from "./transport.js";
+import { type ApiRequest, queryString, send, type Transport } from "./transport.js";
 import type {
   Connection,
   ConnectionOwner,
@@ -61,11 +61,8 @@ export function openConnections(transport: Transport, key: () => string): Connec
       await ask({ method: "DELETE", path: ownPath(source, owner), signal });
     },
 
-    async list(source, { signal, ...query } = {}) {
-      const given = Object.entries(query).filter(([, value]) => value !== undefined);
-      const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
-      return ask({ method: "GET", path: `${listPath(source)}?${search}`, signal });
-    },
+    list: async (source, { signal, ...query } = {}) =>
+      ask({ method: "GET", path: `${listPath(source)}?${queryString(query)}`, signal }),
 
     link: async (source, { tenantId, userId }, { signal } = {}) =>
       ask({ path: `${ownPath(source, { tenantId, userId })}/link`, signal }),

@@ -1,12 +1,15 @@
 import type { Pending } from "./call.js";
+import type { Confirm } from "./confirm.js";
 import type { OnConnectionRequired } from "./connection-required.js";
 import { isTool, type Run } from "./run.js";
 import type { BriefTool, Tool } from "./wire.js";
 
 export interface ToolboxOptions {
-  /** How long a call waits for an operator before the model hears that it is pending. Default 0. */
+  /** Asks the user about a call that is theirs to approve, in place of the client's. */
+  confirm?: Confirm;
+  /** How long a call waits for a decision before the model hears that it is pending. Default 0. */
   approvalTimeoutMs?: number;
-  /** Told when a call needs approval, so that you can let the user know. */
+  /** Told when a call is left waiting for approval, so that you can let the user know. */
   onApprovalRequired?(pending: Pending): unknown;
   /** Told when the user must connect to a source, so that you can show the link yourself. */
   onConnectionRequired?: OnConnectionRequired;

@@ -1,10 +1,13 @@
-import { type CallOutcome, sendCall } from "./call.js";
+import type { Approvals } from "./approvals.js";
+import { askAhead, type Call, type CallOutcome, makeCall } from "./call.js";
+import type { Confirm } from "./confirm.js";
 import type { Askings, OnConnectionRequired } from "./connection-required.js";
 import { copyToSend } from "./exact-copy.js";
 import { pathSegment } from "./path-segment.js";
 import { withPlainBounds } from "./schema-numbers.js";
 import { send, type Transport } from "./transport.js";
 import type {
+  ApprovalRequired,
   Arguments,
   BriefTool,
   CallRequest,
@@ -30,8 +33,12 @@ export interface CallOptions extends Pick<CallRequest, "select" | "maxTokens"> {
   idempotencyKey?: string;
   /** In place of the client's. A call that it has repeated keeps its key. */
   onConnectionRequired?: OnConnectionRequired;
+  /** In place of the client's. On a yes the call is repeated once, with its key. */
+  confirm?: Confirm;
   signal?: AbortSignal;
 }
+
+export type AskOptions = Omit<CallOptions, "select" | "maxTokens">;
 
 export interface ReadOptions extends ReadRequest {
   signal?: AbortSignal;
@@ -49,6 +56,15 @@ export interface Run extends StartedRun {
     args?: Arguments,
     options?: CallOptions,
   ): Promise<CallOutcome>;
+  /**
+   * Raises the approval that a call needs of its user, and never makes the call. Gives the approval
+   * if one waits for them. Only a `confirm` given here is called, and not the client's.
+   */
+  askUser(
+    tool: Tool | BriefTool | string,
+    args?: Arguments,
+    options?: AskOptions,
+  ): Promise<ApprovalRequired | undefined>;
   /** Reads a result that this run was given `shortened` or `projected`. It calls no backend. */
   readResult(resultId: string, options?: ReadOptions): Promise<ResultPage>;
   /**
@@ -81,14 +97,35 @@ export function withExactBounds(tool: Tool): Tool {
   return { ...tool, inputSchema: exactSchemas.get(tool.inputSchema) ?? tool.inputSchema };
 }
 
-export function openRun(
-  transport: Transport,
-  started: StartedRun,
-  clientHook?: OnConnectionRequired,
-): Run {
+/** What a client gives each of its runs. */
+interface FromClient extends Pick<CallOptions, "onConnectionRequired" | "confirm"> {
+  transport: Transport;
+  approvals: Approvals;
+}
+
+export function openRun(client: FromClient, started: StartedRun): Run {
+  const { transport, approvals } = client;
   const base = `/api/v1/runs/${pathSegment(started.id)}`;
   const { token } = started;
   const askings: Askings = { sent: 0, bySource: new Map() };
+
+  function callOf(tool: Tool | BriefTool | string, args: Arguments, options: CallOptions): Call {
+    const { idempotencyKey, select, maxTokens, confirm } = options;
+    const { onConnectionRequired: hook = client.onConnectionRequired } = options;
+    const isNamed = typeof tool === "string";
+    const isRead = !isNamed && tool.sideEffect === "read";
+    const body = {
+      tool: isNamed ? tool : tool.id,
+      version: !isNamed && "version" in tool ? tool.version : undefined,
+      // Copied, because an approval binds these values and `wait` sends them again later.
+      arguments: copyToSend(args, "invalid_arguments"),
+      idempotencyKey: idempotencyKey || (isRead ? undefined : crypto.randomUUID()),
+      ...copyToSend({ select, maxTokens }, "invalid_request"),
+    };
+    const asker = hook && { hook, askings, runId: started.id, tool: body.tool };
+    return { transport, base, token, body, asker, confirmer: confirm && { confirm, approvals } };
+  }
+
   return {
     ...started,
     // A run may be resumed from its id and token alone.
@@ -100,24 +137,11 @@ export function openRun(
       return { ...reply, tools: reply.tools.map(forPrograms) };
     },
 
-    async call(
-      tool,
-      args = {},
-      { idempotencyKey, select, maxTokens, signal, onConnectionRequired: hook = clientHook } = {},
-    ) {
-      const isNamed = typeof tool === "string";
-      const isRead = !isNamed && tool.sideEffect === "read";
-      const body = {
-        tool: isNamed ? tool : tool.id,
-        version: !isNamed && "version" in tool ? tool.version : undefined,
-        // Copied, because an approval binds these values and `wait` sends them again later.
-        arguments: copyToSend(args, "invalid_arguments"),
-        idempotencyKey: idempotencyKey || (isRead ? undefined : crypto.randomUUID()),
-        ...copyToSend({ select, maxTokens }, "invalid_request"),
-      };
-      const asker = hook && { hook, askings, runId: started.id, tool: body.tool };
-      return sendCall({ transport, path: `${base}/calls`, token, body, asker }, signal);
-    },
+    call: async (tool, args = {}, { confirm = client.confirm, ...options } = {}) =>
+      makeCall(callOf(tool, args, { ...options, confirm }), options.signal),
+
+    askUser: async (tool, args = {}, options = {}) =>
+      askAhead(callOf(tool, args, options), options.signal),
 
     async readResult(resultId, { signal, ...options } = {}) {
       const path = `${base}/results/${pathSegment(resultId)}`;

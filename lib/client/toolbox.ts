@@ -1,5 +1,5 @@
 import { type Answer, errorAnswer, malformed } from "./answer.js";
-import { answerCall } from "./answer-call.js";
+import { answerCall, type CatalogCall, waitsForUser } from "./answer-call.js";
 import { answerRead } from "./answer-read.js";
 import { answerSearch } from "./answer-search.js";
 import {
@@ -13,7 +13,7 @@ import { refuseRounded } from "./exact-copy.js";
 import { isJsonObject, stringifyJson } from "./json.js";
 import { spelledBy } from "./json-values.js";
 import { toPortableSchema } from "./provider-schema.js";
-import { isTool, type Run, withExactBounds } from "./run.js";
+import { type CallOptions, isTool, type Run, withExactBounds } from "./run.js";
 import type { Arguments, CallRequest, Definition, Tool } from "./wire.js";
 
 export type { ToolboxOptions };
@@ -41,14 +41,20 @@ export interface Toolbox {
   answer(call: ToolCall): Promise<Answer>;
 }
 
+/** A call whose user the framework has asked. The key holds unless the model gave its own. */
+interface AdapterCall extends ToolCall, Pick<CallOptions, "confirm" | "idempotencyKey"> {}
+
 /** For an adapter, which may answer a provider's own tool search. */
 export interface AdapterToolbox extends Toolbox {
   /** What the model is given before any search. */
   upfront(): Definition[];
+  answer(call: AdapterCall): Promise<Answer>;
+  /** Whether the call waits for its user. It is not made, and a refusal throws. */
+  askUser(call: AdapterCall): Promise<boolean>;
 }
 
 export function createToolbox(run: Run, options: ToolboxOptions = {}): Toolbox {
-  const { upfront: _upfront, ...toolbox } = adapterToolbox(run, options, false);
+  const { upfront: _upfront, askUser: _askUser, ...toolbox } = adapterToolbox(run, options, false);
   return toolbox;
 }
 
@@ -62,8 +68,12 @@ export function adapterToolbox(
     run: () => conversation.run,
     found: () => [...conversation.found.values()],
     upfront: () => (nativeSearch ? forNativeSearch(conversation) : conversation.run.tools),
+    async askUser(call) {
+      const step = route(conversation, call);
+      return typeof step !== "function" && waitsForUser(conversation, step);
+    },
     answer: (call) =>
-      route(conversation, call).catch((error: unknown) => {
+      take(conversation, call).catch((error: unknown) => {
         if (!isToolcribError(error) || ["unauthenticated", "forbidden"].includes(error.code))
           throw error;
         return errorAnswer(error.toJSON());
@@ -82,44 +92,44 @@ function forNativeSearch({ run, keepers }: Conversation): Definition[] {
     .map((one) => (one.name === SEARCH_TOOLS ? { ...one, description } : one));
 }
 
-async function route(conversation: Conversation, call: ToolCall): Promise<Answer> {
-  const { name, definition, signal } = call;
+/** A call to a tool of the catalog, or else how to answer. */
+type Step = CatalogCall | (() => Answer | Promise<Answer>);
+
+async function take(conversation: Conversation, call: AdapterCall): Promise<Answer> {
+  const step = route(conversation, call);
+  return typeof step === "function" ? step() : answerCall(conversation, step);
+}
+
+function route(conversation: Conversation, call: AdapterCall): Step {
+  const { name, definition, signal, confirm, idempotencyKey } = call;
   const input = objectOf(call.input);
-  if (!input) return malformed("The arguments must be a JSON object.");
-  if (name === SEARCH_TOOLS) return answerSearch(conversation, input, signal);
-  if (name === READ_RESULT) return answerRead(conversation, input, signal);
+  if (!input) return () => malformed("The arguments must be a JSON object.");
+  if (name === SEARCH_TOOLS) return () => answerSearch(conversation, input, signal);
+  if (name === READ_RESULT) return () => answerRead(conversation, input, signal);
   if (name === EXECUTE_TOOL) return execute(conversation, input, call);
 
   const tool = shownAs(conversation, name);
   if (tool && definition && isTool(definition) && definition.digest !== tool.digest) {
     const message = `This tool is now as in details.tool. Call it through ${EXECUTE_TOOL}.`;
-    return errorAnswer({
-      code: "tool_version_revoked",
-      message,
-      retryable: false,
-      details: { tool: withExactBounds(tool) },
-    });
+    const details = { tool: withExactBounds(tool) };
+    return () => errorAnswer({ code: "tool_version_revoked", message, retryable: false, details });
   }
   if (typeof call.input !== "string") refuseRounded(input);
   const args = tool ? toPortableSchema(tool.inputSchema).restore(input) : input;
-  return answerCall(conversation, name, args, { signal });
+  return { idOrName: name, args, options: { signal, confirm, idempotencyKey } };
 }
 
-function execute(
-  conversation: Conversation,
-  input: Arguments,
-  call: ToolCall,
-): Promise<Answer> | Answer {
+function execute(conversation: Conversation, input: Arguments, call: AdapterCall): Step {
   const args = objectOf(input.arguments);
   if (typeof input.tool !== "string" || !args) {
-    return malformed("Give `tool`, an id or name, and `arguments`, a JSON object.");
+    return () => malformed("Give `tool`, an id or name, and `arguments`, a JSON object.");
   }
   // The server repairs and checks both, and takes a null as left out.
   const { select, maxTokens } = input as Partial<CallRequest>;
-  const { signal } = call;
+  const { signal, confirm } = call;
   if (input.tool === READ_RESULT) {
     const fitting = { select: args.select ?? select, maxTokens: args.maxTokens ?? maxTokens };
-    return answerRead(conversation, { ...args, ...fitting }, signal);
+    return () => answerRead(conversation, { ...args, ...fitting }, signal);
   }
   const key = input.idempotencyKey ?? undefined;
   if (typeof call.input !== "string") {
@@ -127,13 +137,15 @@ function execute(
     if (typeof input.arguments !== "string") refuseRounded(args);
   }
   // Were a key that is no string dropped, a repeated write would be made twice.
-  const idempotencyKey = key === undefined || typeof key === "string" ? key : stringifyJson(key);
+  const own = key === undefined || typeof key === "string" ? key : stringifyJson(key);
+  const idempotencyKey = own || call.idempotencyKey;
 
   // A search shows the real names, but a direct tool has been shown with aliases.
   const tool = shownAs(conversation, input.tool);
   const isDirect = tool !== undefined && conversation.run.tools.includes(tool);
   const named = isDirect ? toPortableSchema(tool.inputSchema).restore(args) : args;
-  return answerCall(conversation, input.tool, named, { idempotencyKey, select, maxTokens, signal });
+  const options = { idempotencyKey, select, maxTokens, signal, confirm };
+  return { idOrName: input.tool, args: named, options };
 }
 
 function objectOf(input: unknown): Arguments | undefined {

@@ -1,8 +1,9 @@
 // Compiled and never run or published: the type check fails here if wire.ts drifts from the server.
 import type { z } from "zod";
+import type * as approvals from "@/lib/api/contracts/approvals";
 import type * as connections from "@/lib/api/contracts/connections";
 import type { callTool, readResult, searchTools, startRun } from "@/lib/api/contracts/runs";
-import type * as wire from "../wire.js";
+import type * as wire from "../index.js";
 
 /** JSON values are `unknown` on our side, so that callers can pass their own interfaces' values. */
 type Fields<Body> = Omit<Body, "arguments" | "context" | "input">;
@@ -28,9 +29,13 @@ export type Requests = [
     keyof wire.OAuthProvider
   >,
   Fits<keyof wire.ConnectionQuery, keyof z.input<typeof connections.listConnections.query>>,
+  Fits<wire.Decision, Sent<typeof approvals.decideApproval>>,
+  Fits<keyof wire.Decision, keyof Sent<typeof approvals.decideApproval>>,
+  Fits<keyof wire.ApprovalQuery, keyof z.input<typeof approvals.listApprovals.query>>,
 ];
 
 export type Replies = [
+  Fits<Received<typeof approvals.listApprovals>, wire.ApprovalPage>,
   Fits<Received<typeof startRun>, wire.StartedRun>,
   Fits<Received<typeof searchTools>, wire.SearchReply>,
   Fits<Received<typeof callTool>, wire.CallReply>,
