@@ -78,6 +78,37 @@ test("the list of approvals holds still, and a decision is made on one opened ca
   await expect(opened).toContainText(/elsewhere.*Denied by/s);
 });
 
+test("an approval says whom it waits for, which policy asked, who decided and why", async ({
+  page,
+  api,
+}) => {
+  const user = { tenantId, userId: "ana" };
+  const approval = "arguments.body.amount == 13";
+  await api("PUT", `/api/v1/policies/${shop}`, { tools: [tool], approval, approver: "user" });
+  const run = await api("POST", "/api/v1/runs", { principal: { ...user, roles: ["clerk"] } });
+  const ask = async (note: string) => {
+    const call = { tool, arguments: { body: { amount: 13, note } } };
+    return (await api("POST", `/api/v1/runs/${run.id}/calls`, call)).approvalId;
+  };
+  const [first] = [await ask("first"), await ask("second")];
+  await api("DELETE", `/api/v1/policies/${shop}`);
+
+  await page.goto("/approvals?approver=user");
+  const rows = page.getByRole("row").filter({ hasText: tool });
+  await expect(rows).toHaveText([/second.*for the user/, /first.*for the user/]);
+  await rows.first().click();
+  const opened = page.getByRole("dialog");
+  await expect(opened).toContainText(`The policy ${shop} asked the user`);
+  await opened.getByLabel("Reason").fill("Asked by phone");
+  await expectAccessible(page);
+  await opened.getByRole("button", { name: "Approve" }).click();
+  await expect(opened.getByRole("blockquote")).toHaveText("Asked by phone");
+
+  await api("POST", `/api/v1/approvals/${first}`, { decision: "deny", user, reason: "<b>No</b>" });
+  await page.goto(`/approvals?approval=${first}`);
+  await expect(opened).toContainText(/Denied by the user ana, through key:.*<b>No<\/b>/);
+});
+
 test.describe("the playground", () => {
   async function fillIn(page, amount: string) {
     await page.goto(`/preview?tenant=${tenantId}&user=u&roles=clerk&agent=${shop}&tab=playground`);

@@ -27,6 +27,10 @@ export function originOf({ origin }: Approval): string {
   return origin ? ORIGINS[origin] : "Unknown";
 }
 
+export function deciderOf({ decidedAs, decidedBy, userId }: Approval): string | null {
+  return decidedAs === "user" ? userId : decidedBy;
+}
+
 /** Whether its status can still change. */
 export function isOpen({ status }: Approval): boolean {
   return status === "pending" || status === "approved";

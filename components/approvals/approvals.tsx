@@ -7,16 +7,18 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { type Column, QueryTable } from "@/components/ui/data-table";
 import { formatCount } from "@/components/ui/format";
+import { Select } from "@/components/ui/input";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { EmptyState } from "@/components/ui/states";
 import { Segmented } from "@/components/ui/toggles";
 import { isJsonObject, type JsonObject, stringifyJson } from "@/lib/client/json";
-import { type Approval, originOf, STATUSES } from "./approval";
+import { type Approval, deciderOf, originOf, STATUSES } from "./approval";
 import { OpenedApproval } from "./opened-approval";
 import { useHeldApprovals } from "./use-held-approvals";
 
 const FILTERS = ["pending", "approved", "used", "denied", "expired", "all"] as const;
+const APPROVERS = ["operator", "user"] as const;
 /** More than a row has room for. */
 const ARGUMENT_CHARS = 200;
 
@@ -26,6 +28,12 @@ function inBrief(args: JsonObject): string {
     isJsonObject(value) ? inBrief(value) : `${name}: ${stringifyJson(value)}`,
   );
   return parts.join(", ") || "{}";
+}
+
+function whoseOf(approval: Approval): string {
+  const decider = deciderOf(approval);
+  if (decider) return `by ${decider}`;
+  return approval.approver === "user" ? "for the user" : "for an operator";
 }
 
 /** Neither wraps, so that no change of a status or a time can change a row's height. */
@@ -71,8 +79,13 @@ const COLUMNS: Column<Approval>[] = [
   },
   {
     header: "Status",
-    className: "min-w-26",
-    cell: ({ status }) => <Badge tone={STATUSES[status].tone}>{STATUSES[status].label}</Badge>,
+    className: "min-w-32 max-w-32 sm:min-w-44 sm:max-w-44",
+    cell: (approval) => {
+      const { tone, label } = STATUSES[approval.status];
+      const isUsers = approval.status === "pending" && approval.approver === "user";
+      const badge = <Badge tone={isUsers ? "neutral" : tone}>{label}</Badge>;
+      return <TwoLines first={badge} second={whoseOf(approval)} />;
+    },
   },
 ];
 
@@ -81,15 +94,19 @@ export function Approvals(): ReactNode {
     "status",
     parseAsStringLiteral(FILTERS).withDefault("pending"),
   );
+  const [approver, setApprover] = useQueryState("approver", parseAsStringLiteral(APPROVERS));
   const [openId, setOpenId] = useQueryState("approval");
-  const { listing, arrived, refresh } = useHeldApprovals(filter === "all" ? null : filter);
+  const { listing, arrived, refresh } = useHeldApprovals(
+    filter === "all" ? null : filter,
+    approver,
+  );
   const empty = (
     <EmptyState
       icon={ShieldCheck}
       title={filter === "pending" ? "No call is waiting" : "No approvals here"}
     >
-      A call waits here when its tool needs approval. Turn that on from the tool’s page, for every
-      call or under a condition.
+      A call waits here when a policy, or its tool’s own setting, asks for approval. A policy can
+      ask the user in place of an operator.
     </EmptyState>
   );
   return (
@@ -109,6 +126,18 @@ export function Approvals(): ReactNode {
             label: value === "all" ? "All" : STATUSES[value].label,
           }))}
         />
+        <Select
+          aria-label="Approver"
+          className="md:mr-auto md:w-40"
+          value={approver ?? ""}
+          onChange={({ target }) =>
+            setApprover(APPROVERS.find((one) => one === target.value) ?? null)
+          }
+        >
+          <option value="">Any approver</option>
+          <option value="operator">For an operator</option>
+          <option value="user">For the user</option>
+        </Select>
         <Button
           variant={arrived.count > 0 ? "primary" : "secondary"}
           aria-live="polite"

@@ -16,8 +16,11 @@ interface HeldApprovals {
  * A page whose rows stay where they are until the operator asks for others. Only their statuses
  * follow the server.
  */
-export function useHeldApprovals(status: Approval["status"] | null): HeldApprovals {
-  const query = { status, limit: PAGE };
+export function useHeldApprovals(
+  status: Approval["status"] | null,
+  approver: Approval["approver"] | null,
+): HeldApprovals {
+  const query = { status, approver, limit: PAGE };
   const held = useApiPages(
     "GET /api/v1/approvals",
     { query },

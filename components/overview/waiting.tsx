@@ -28,7 +28,11 @@ export function Waiting({ overview }: { overview: Reply<"GET /api/v1/overview"> 
         >
           <Count count={open.reviews} tone="warn" />
         </LinkRow>
-        <LinkRow href="/approvals" label="Approvals" detail="Calls that wait for a decision">
+        <LinkRow
+          href="/approvals?approver=operator"
+          label="Approvals"
+          detail="Calls that wait for an operator"
+        >
           <Count count={open.approvals} tone="warn" />
         </LinkRow>
         <LinkRow

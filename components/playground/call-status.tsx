@@ -37,7 +37,9 @@ export function CallStatus(props: CallStatusProps): ReactNode {
 function Fate({ attempt, doubt, onRepeat }: CallStatusProps): ReactNode {
   const { outcome, refusal } = attempt;
   if (outcome?.status === "approval_required")
-    return <Waiting approvalId={outcome.approvalId} onRepeat={onRepeat} />;
+    return (
+      <Waiting approvalId={outcome.approvalId} approver={outcome.approver} onRepeat={onRepeat} />
+    );
   if (outcome) return <CallResult answer={outcome} />;
   if (refusal?.code === "outcome_unknown") {
     return (
@@ -79,19 +81,38 @@ function Fate({ attempt, doubt, onRepeat }: CallStatusProps): ReactNode {
 }
 
 const NEXT_STEPS: Record<Approval["status"], string> = {
-  pending: "Nothing was sent. Once it is approved, repeat it as an agent would.",
+  pending: "Nothing was sent. Once an operator has approved it, repeat it as an agent would.",
   approved: "Nothing has been sent yet. Repeating the call sends it, once.",
   used: "This call was repeated elsewhere. The trace tells what came of it.",
   denied: "An operator denied this call, so nothing was sent.",
   expired: "The run ended first, so nothing was sent. Call the tool to ask again.",
 };
 
-function Waiting(props: { approvalId: string; onRepeat: () => void }): ReactNode {
-  const status = useApproval(props.approvalId).data?.status ?? "pending";
+interface WaitingProps extends Pick<Approval, "approver"> {
+  approvalId: string;
+  onRepeat: () => void;
+}
+
+function nextStep({
+  status,
+  approver,
+  decidedAs,
+}: Pick<Approval, "status" | "approver" | "decidedAs">): string {
+  if (status === "pending" && approver === "user") {
+    return "Nothing was sent. In your product the user confirms this call. Here, approve it as an operator, and then repeat it.";
+  }
+  const isDeclined = status === "denied" && decidedAs === "user";
+  return isDeclined ? "The user declined this call, so nothing was sent." : NEXT_STEPS[status];
+}
+
+function Waiting(props: WaitingProps): ReactNode {
+  const asked = { status: "pending", approver: props.approver, decidedAs: null } as const;
+  const approval = useApproval(props.approvalId).data ?? asked;
+  const { status } = approval;
   const { label, tone } = STATUSES[status];
   return (
     <Callout tone={tone} title={status === "pending" ? "Approval required" : label}>
-      {NEXT_STEPS[status]}
+      {nextStep(approval)}
       <div className="mt-2 flex flex-wrap gap-2">
         <Button size="sm" asChild>
           <Link href={approvalHref(props.approvalId)}>Open the approval</Link>

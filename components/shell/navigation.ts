@@ -156,6 +156,10 @@ export function connectionsHref(source: string, tenant?: string): string {
   return `${sourceHref(source)}?tab=connections${only}`;
 }
 
+export function policyHref(name: string): string {
+  return `/policies/${encodeURIComponent(name)}`;
+}
+
 export function agentHref(name: string): string {
   return `/agents/${encodeURIComponent(name)}`;
 }

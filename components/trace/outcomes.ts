@@ -56,9 +56,12 @@ const OUTCOMES: Partial<Record<StageOutcome, [label: string, meaning: string]>> 
   cancelled: ["Cancelled", "The caller stopped waiting, so this read was dropped."],
   approval_required: [
     "Approval required",
-    "The call needed an operator's approval. Nothing is sent until it has one and the agent repeats it.",
+    "The call needed approval. Nothing is sent until it has that and the agent repeats it.",
   ],
-  approval_denied: ["Approval denied", "An operator denied this call, so nothing was sent."],
+  approval_denied: [
+    "Approval denied",
+    "This call was denied, so nothing was sent. Its approval says by whom.",
+  ],
   replayed: [
     "Replayed",
     "Its idempotency key had been used, so the agent got the earlier answer and nothing was sent again.",

@@ -2,12 +2,33 @@
 //
 //   export TOOLCRIB_URL=… TOOLCRIB_KEY=… OPENAI_BASE_URL=… OPENAI_API_KEY=… MODEL=…
 //   npx tsx examples/agents/billing-agent.ts "What was Harbor Cargo last refunded, and why?"
+import { createInterface } from "node:readline/promises";
 import { parseArgs } from "node:util";
 import OpenAI from "openai";
-import { createClient } from "toolcrib/client";
+import {
+  type CallToConfirm,
+  type Confirmation,
+  createClient,
+  stringifyJson,
+} from "toolcrib/client";
 import { chatTools } from "toolcrib/client/openai";
 
 const MAX_TURNS = 12;
+
+/** A model's calls run side by side, and a terminal takes one question at a time. */
+let lastQuestion: Promise<Confirmation> = Promise.resolve(undefined);
+
+async function askAtTerminal(call: CallToConfirm): Promise<Confirmation> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const question = `${call.toolId} ${stringifyJson(call.arguments)}\nType yes, or why not: `;
+  const answer = await terminal.question(question).finally(() => terminal.close());
+  return /^y(es)?$/i.test(answer.trim()) || { approved: false, reason: answer };
+}
+
+function confirm(call: CallToConfirm): Promise<Confirmation> {
+  if (process.stdin.isTTY) lastQuestion = lastQuestion.then(() => askAtTerminal(call));
+  return lastQuestion;
+}
 
 async function main(): Promise<string> {
   const { values, positionals } = parseArgs({
@@ -31,6 +52,7 @@ async function main(): Promise<string> {
   });
   console.error(`Run ${run.id} may use ${run.eligibleCount} tools.`);
   const toolcrib = chatTools(run, {
+    confirm,
     approvalTimeoutMs: 5 * 60_000,
     onApprovalRequired: ({ approvalId }) => console.error(`Approve ${approvalId} in the console…`),
     onConnectionRequired({ source, connectUrl }) {

@@ -10,7 +10,7 @@ import sys
 import urllib.error
 import urllib.parse
 import urllib.request
-from typing import Any
+from typing import Any, Optional
 
 Json = dict[str, Any]
 MAX_TURNS = 12
@@ -22,10 +22,10 @@ def setting(name: str) -> str:
     return os.environ.get(name) or sys.exit(f"Set {name}.")
 
 
-def post(url: str, token: str, body: Json) -> Json:
+def send(url: str, token: str, body: Optional[Json] = None) -> Json:
     """A failure's JSON is returned like any other reply: it tells the model what to do next."""
     headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-    request = urllib.request.Request(url, json.dumps(body).encode(), headers)
+    request = urllib.request.Request(url, None if body is None else json.dumps(body).encode(), headers)
     try:
         with urllib.request.urlopen(request, timeout=300) as response:
             return json.load(response)
@@ -45,13 +45,30 @@ def use_tool(run_url: str, token: str, function: Json) -> Json:
     if not isinstance(arguments, dict):
         return {"error": {"message": "The arguments must be a JSON object."}}
     if function["name"] == "search_tools":
-        return post(f"{run_url}/search", token, arguments)
+        return send(f"{run_url}/search", token, arguments)
     if function["name"] == "execute_tool":
-        return post(f"{run_url}/calls", token, arguments)
+        return send(f"{run_url}/calls", token, arguments)
     if function["name"] == "read_result":
         result_id = urllib.parse.quote(str(arguments.pop("resultId", None)), safe="")
-        return post(f"{run_url}/results/{result_id}", token, arguments)
-    return post(f"{run_url}/calls", token, {"tool": function["name"], "arguments": arguments})
+        return send(f"{run_url}/results/{result_id}", token, arguments)
+    return send(f"{run_url}/calls", token, {"tool": function["name"], "arguments": arguments})
+
+
+def confirm(waiting: Json, user: Json) -> Optional[Json]:
+    """Asks the user, and gives what to tell the model unless the call may now be repeated."""
+    if not sys.stdin.isatty():
+        return waiting
+    # The service key reads and decides: the run's token cannot.
+    url = f"{setting('TOOLCRIB_URL').rstrip('/')}/api/v1/approvals/{waiting['approvalId']}"
+    call = send(url, setting("TOOLCRIB_KEY"))
+    if "error" in call:
+        return call
+    answer = input(f"{call['toolId']} {json.dumps(call['arguments'])}\nType yes, or why not: ")
+    if answer.strip().lower() in ("y", "yes"):
+        send(url, setting("TOOLCRIB_KEY"), {"decision": "approve", "user": user})
+        return None
+    send(url, setting("TOOLCRIB_KEY"), {"decision": "deny", "reason": answer, "user": user})
+    return {"error": {"message": "The user declined this call.", "reason": answer}}
 
 
 def for_model(answer: Json) -> str:
@@ -68,7 +85,7 @@ def main(question: str) -> str:
     model_url = f"{setting('OPENAI_BASE_URL').rstrip('/')}/chat/completions"
     principal = {"tenantId": "acme", "userId": "support-1"}
     run_request = {"principal": principal, "agent": "billing-assistant", "limits": LIMITS}
-    run = post(runs_url, setting("TOOLCRIB_KEY"), run_request)
+    run = send(runs_url, setting("TOOLCRIB_KEY"), run_request)
     if "error" in run:
         sys.exit(run["error"]["message"])
 
@@ -80,7 +97,7 @@ def main(question: str) -> str:
     messages = [{"role": "system", "content": run["systemPrompt"]}, {"role": "user", "content": question}]
     for _ in range(MAX_TURNS):
         request = {"model": setting("MODEL"), "messages": messages, "tools": tools}
-        reply = post(model_url, os.environ.get("OPENAI_API_KEY", "none"), request)
+        reply = send(model_url, os.environ.get("OPENAI_API_KEY", "none"), request)
         if "choices" not in reply:
             sys.exit(f"The model's server answered: {reply}")
         message = reply["choices"][0]["message"]
@@ -88,7 +105,10 @@ def main(question: str) -> str:
             return message["content"]
         messages.append(message)
         for call in message["tool_calls"]:
-            answer = use_tool(f"{runs_url}/{run['id']}", run["token"], call["function"])
+            use = (f"{runs_url}/{run['id']}", run["token"], call["function"])
+            answer = use_tool(*use)
+            if answer.get("approver") == "user":
+                answer = confirm(answer, principal) or use_tool(*use)
             messages.append({"role": "tool", "tool_call_id": call["id"], "content": for_model(answer)})
     sys.exit(f"The model had not finished after {MAX_TURNS} turns.")
 

@@ -56,7 +56,8 @@ function openAlerts({ db, reach }: Context): Promise<OpenAlert[]> {
 async function pendingApprovals({ db, reach }: Context): Promise<number> {
   const sources = reach.sources ?? null;
   const [{ total }] = await db.$queryRaw<[{ total: number }]>`
-    SELECT count(*)::int AS total FROM approvals WHERE status = 'pending' AND expires_at > now()
+    SELECT count(*)::int AS total FROM approvals
+    WHERE status = 'pending' AND approver = 'operator' AND expires_at > now()
       AND (${sources}::text[] IS NULL OR split_part(tool_id, '.', 1) = ANY(${sources}::text[]))`;
   return total;
 }

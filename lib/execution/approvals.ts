@@ -5,6 +5,7 @@ import type { Reaching } from "@/lib/identity/reach";
 import { Failure } from "@/lib/platform/errors";
 import type { Approval, Prisma, RunKind } from "@/lib/platform/generated/client";
 import type { JsonObject } from "@/lib/platform/json";
+import { literally } from "@/lib/platform/like";
 import { decodeCursor, type Page, type PageQuery, pageOf } from "@/lib/platform/page";
 import type { Platform } from "@/lib/platform/platform";
 
@@ -142,10 +143,7 @@ function whereReadable({ reach, isProduct }: ReaderContext): Prisma.ApprovalWher
   return {
     approver: isProduct ? "user" : undefined,
     tenantId: reach.tenants && { in: [...reach.tenants] },
-    // Prisma passes a prefix to LIKE as it is, where `_` would match any character.
-    OR: reach.sources?.map((name) => ({
-      toolId: { startsWith: `${name.replace(/[\\_%]/g, "\\$&")}.` },
-    })),
+    OR: reach.sources?.map((name) => ({ toolId: { startsWith: `${literally(name)}.` } })),
   };
 }
 
