@@ -88,7 +88,7 @@ export function addApply(program: Command): void {
     .option("--dry-run", "check the files and show the plan, changing nothing")
     .option(
       "--prune",
-      "also remove the sources, agents, policies and tool settings that no file states",
+      "also remove the sources, agents, policies, groups and tool settings that no file states",
     )
     .option("--offline", "contact no source: neither check names against it nor sync it")
     .addOption(jsonOption())

@@ -41,10 +41,11 @@ async function exportFile(options: OutputOptions & { output?: string }): Promise
   }
   const count = (section: object, noun: string): string =>
     counted(Object.keys(section).length, noun);
-  const { sources, agents, tools, policies } = exported;
+  const { sources, agents, tools, policies, groups } = exported;
+  const mapped = groups ? `, ${count(groups, "group")}` : "";
   const guards = policies ? `, ${counted(Object.keys(policies).length, "policy", "policies")}` : "";
   say(
-    `Wrote ${count(sources, "source")}, ${count(agents, "agent")}${guards} and the settings of ${count(tools, "tool")} to ${options.output}.`,
+    `Wrote ${count(sources, "source")}, ${count(agents, "agent")}${guards}${mapped} and the settings of ${count(tools, "tool")} to ${options.output}.`,
   );
 }
 
@@ -52,7 +53,7 @@ export function addExport(program: Command): void {
   program
     .command("export")
     .description(
-      "print sources, tool settings, policies and agents as a config file that holds no secret",
+      "print sources, tool settings, policies, agents and groups as a config file that holds no secret",
     )
     .option("-o, --output <file>", "write to this file instead")
     .addOption(jsonOption())

@@ -1,7 +1,6 @@
 import type { Command } from "commander";
 import { pathSegment } from "@/lib/client/path-segment";
-import type { Grant } from "@/lib/identity/grant";
-import type { Group } from "@/lib/identity/groups";
+import type { Grant, Group } from "@/lib/identity/grant";
 import { addGrantOptions, grantText } from "../grant";
 import { examples, jsonOption, type OutputOptions, print, table } from "../output";
 import { findServer, request } from "../server";

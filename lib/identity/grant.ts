@@ -29,6 +29,9 @@ export const grantSchema = z
 
 export type Grant = z.output<typeof grantSchema>;
 
+/** What the members of a single sign-on group may do. */
+export type Group = Grant & { name: string };
+
 /** The one form in which grants are stored, compared and audited. */
 export function tidyGrant({ role, sources = [] }: Grant): Grant {
   return role === "owner" ? { role, sources: [...new Set(sources)].sort() } : { role };
@@ -50,4 +53,5 @@ export const groupNameSchema = z
   .max(512)
   .regex(/^\P{Cc}*$/u, "must not hold control characters")
   .refine((name) => name === name.trim(), "must not begin or end with a space")
-  .refine((name) => !/^\.\.?$/.test(name), "must not be . or ..");
+  // A URL's path cannot hold the first two, nor a config file's section the last.
+  .refine((name) => ![".", "..", "__proto__"].includes(name), "must not be ., .. or __proto__");

@@ -56,7 +56,7 @@ describe("a mapping", () => {
     "CN=Ops\\, EU,OU=Groups,DC=example,DC=com",
     "3f2b8c1e-7a4d-4c55-9e0b-6d1f2a3b4c5d",
     "100% Zürich?#",
-    "__proto__",
+    "constructor",
   ])("lets in the group %s, sent as one string", async (name) => {
     await map(name, "owner", ["billing"]);
     const { account } = await signIn({ groups: name });

@@ -2,11 +2,15 @@ import { type ActorContext, audit, type Change, change } from "@/lib/platform/ch
 import { type Expected, etagOf, requireExpected, type Tagged } from "@/lib/platform/edits";
 import { Failure } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
-import { type Grant, tidyGrant } from "./grant";
+import { type Grant, type Group, tidyGrant } from "./grant";
 import { allOperators } from "./operator-view";
 import { OPERATORS } from "./operators";
 
-export type Group = Grant & { name: string };
+/** Without `after`, the group is no longer mapped. */
+export interface GroupChange {
+  name: string;
+  after?: Grant;
+}
 
 const MOST_GROUPS = 1000;
 
@@ -30,8 +34,26 @@ export async function getGroup(ctx: Platform, name: string): Promise<Tagged<Grou
   return { name, ...grant, etag: etagOf(grant) };
 }
 
-async function hasAdmin(tx: Change): Promise<boolean> {
-  return (await allOperators(tx)).some(({ role, canSignIn }) => role === "admin" && canSignIn);
+async function hasAdmin(ctx: Platform, mappings: Group[]): Promise<boolean> {
+  const operators = await allOperators(ctx, mappings);
+  return operators.some(({ role, canSignIn }) => role === "admin" && canSignIn);
+}
+
+/** Why these changes cannot be made. They are judged together, so admins can move to a new group. */
+export async function objectionTo(
+  ctx: Platform,
+  changes: GroupChange[],
+): Promise<string | undefined> {
+  if (changes.length === 0) return undefined;
+  const now = await listGroups(ctx);
+  const changed = new Set(changes.map(({ name }) => name));
+  const then = [
+    ...now.filter(({ name }) => !changed.has(name)),
+    ...changes.flatMap(({ name, after }) => (after ? { name, ...after } : [])),
+  ];
+  if (then.length > MOST_GROUPS) return `At most ${MOST_GROUPS} groups can be mapped.`;
+  if ((await hasAdmin(ctx, then)) || !(await hasAdmin(ctx, now))) return undefined;
+  return "This change to the groups would leave no admin who can sign in. First add an admin by hand, or have one sign in through another group.";
 }
 
 async function store(tx: Change, name: string, after: Grant | undefined): Promise<void> {
@@ -42,27 +64,12 @@ async function store(tx: Change, name: string, after: Grant | undefined): Promis
   await audit(tx, { action: after ? "group.put" : "group.delete", subject: name, before, after });
 }
 
-/** Maps each group, or unmaps it for null. They are judged together, so admins can change groups. */
-export function setGroups(
-  ctx: ActorContext,
-  changes: readonly (readonly [name: string, grant: Grant | null])[],
-): Promise<void> {
-  return change(ctx, OPERATORS, async (tx) => {
-    const hadAdmin = await hasAdmin(tx);
-    for (const [name, grant] of changes)
-      await store(tx, name, grant ? tidyGrant(grant) : undefined);
-    if ((await tx.db.groupMapping.count()) > MOST_GROUPS) {
-      throw new Failure(
-        "conflict",
-        `At most ${MOST_GROUPS} groups can be mapped. Remove one first.`,
-      );
-    }
-    if (hadAdmin && !(await hasAdmin(tx))) {
-      throw new Failure(
-        "conflict",
-        "This change to the groups would leave no admin who can sign in. First add an admin by hand, or have one sign in through another group.",
-      );
-    }
+export async function setGroups(ctx: ActorContext, changes: GroupChange[]): Promise<void> {
+  if (changes.length === 0) return;
+  await change(ctx, OPERATORS, async (tx) => {
+    const objection = await objectionTo(tx, changes);
+    if (objection) throw new Failure("conflict", objection);
+    for (const { name, after } of changes) await store(tx, name, after && tidyGrant(after));
   });
 }
 
@@ -84,7 +91,7 @@ export function putGroup(
 ): Promise<Tagged<Group>> {
   return change(ctx, OPERATORS, async (tx) => {
     await expectedGrant(tx, name, expected);
-    await setGroups(tx, [[name, grant]]);
+    await setGroups(tx, [{ name, after: grant }]);
     return getGroup(tx, name);
   });
 }
@@ -96,7 +103,7 @@ export function deleteGroup(
 ): Promise<{ name: string }> {
   return change(ctx, OPERATORS, async (tx) => {
     if (!(await expectedGrant(tx, name, expected))) throw notMapped(name);
-    await setGroups(tx, [[name, null]]);
+    await setGroups(tx, [{ name }]);
     return { name };
   });
 }

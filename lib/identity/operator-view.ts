@@ -1,7 +1,7 @@
 import type { Config } from "@/lib/platform/config";
 import type { GroupMapping, Operator, OperatorRole } from "@/lib/platform/generated/client";
 import type { Platform } from "@/lib/platform/platform";
-import { combineGrants } from "./grant";
+import { combineGrants, type Group } from "./grant";
 
 export interface OperatorView {
   id: string;
@@ -20,7 +20,7 @@ export function hasSingleSignOn(config: Config): boolean {
   return Boolean(config.TOOLCRIB_OIDC_ISSUER && config.TOOLCRIB_OIDC_CLIENT_ID);
 }
 
-function viewOf(config: Config, operator: Operator, mappings: GroupMapping[]): OperatorView {
+function viewOf(config: Config, operator: Operator, mappings: Group[]): OperatorView {
   const { id, email, role, sources, passwordHash, createdAt } = operator;
   const groups = new Set(operator.groups);
   const theirs = mappings.filter(({ name }) => groups.has(name));
@@ -46,8 +46,9 @@ export async function operatorView(ctx: Platform, operator: Operator): Promise<O
   return viewOf(ctx.config, operator, await mappingsOf(ctx, operator.groups));
 }
 
-export async function allOperators(ctx: Platform): Promise<OperatorView[]> {
+/** With `mappings`, as they would be under those. */
+export async function allOperators(ctx: Platform, mappings?: Group[]): Promise<OperatorView[]> {
   const operators = await ctx.db.operator.findMany({ orderBy: { email: "asc" } });
-  const mappings = await ctx.db.groupMapping.findMany();
-  return operators.map((operator) => viewOf(ctx.config, operator, mappings));
+  const inForce = mappings ?? (await ctx.db.groupMapping.findMany());
+  return operators.map((operator) => viewOf(ctx.config, operator, inForce));
 }

@@ -5,6 +5,7 @@ import { deleteAgent, putAgent } from "@/lib/access/agents";
 import { deletePolicy, storePolicy } from "@/lib/access/policies";
 import type { Policy } from "@/lib/access/policy";
 import { sourceOf } from "@/lib/catalog/tool-name";
+import { setGroups } from "@/lib/identity/groups";
 import { type CatalogChange, changeCatalog } from "@/lib/platform/change";
 import type { Config } from "@/lib/platform/config";
 import { Failure, isFailure } from "@/lib/platform/errors";
@@ -14,6 +15,7 @@ import { formatMistake, type Mistake } from "@/lib/platform/reading/document";
 import { deleteSource } from "@/lib/sources/delete-source";
 import { putSource } from "@/lib/sources/put-source";
 import { syncNow } from "@/lib/sources/schedule-sync";
+import { checkGroups } from "./check-groups";
 import { checkPolicies } from "./check-policies";
 import { CLEARED_TOOL, type ToolEntry } from "./manifest";
 import { type Reading, readFiles } from "./read/read-files";
@@ -131,6 +133,19 @@ async function followPolicy(tx: CatalogChange, { name, after }: Edit<Policy>): P
   else if (await tx.db.policy.count({ where: { name } })) await deletePolicy(tx, name);
 }
 
+async function followGroups(tx: CatalogChange, { manifest, locate }: Reading): Promise<void> {
+  const edits = await takeEdits(tx, "groups", manifest.groups ?? {});
+  const sources = await tx.db.source.findMany({
+    where: { deletedAt: null },
+    select: { name: true },
+  });
+  const names = new Set(sources.map(({ name }) => name));
+  const { problems, warnings } = await checkGroups(tx, manifest, edits, names);
+  if (problems.length > 0) throw refusal(problems.map(locate));
+  for (const warning of warnings) tx.log.warn(formatMistake(locate(warning)));
+  await setGroups(tx, edits);
+}
+
 /**
  * Applies the server's own file in one change, and contacts nobody. Its sources are the file's alone.
  * All else follows the file when it changes there, so console edits last till then.
@@ -149,5 +164,6 @@ export function applyConfigFile(ctx: Platform, reading: Reading): Promise<void> 
     for (const edit of await takeEdits(tx, "agents", reading.manifest.agents)) {
       await followAgent(tx, edit);
     }
+    await followGroups(tx, reading);
   });
 }

@@ -7,7 +7,10 @@ import { escapeVariables } from "./read/variables";
 import { readStored, type StoredSource } from "./stored";
 import { withoutSecrets } from "./without-secrets";
 
-type Exported = Record<"sources" | "tools" | "agents", JsonObject> & { policies?: JsonObject };
+type Exported = Record<"sources" | "tools" | "agents", JsonObject> & {
+  policies?: JsonObject;
+  groups?: JsonObject;
+};
 
 /** Postgres sorts an object's keys by length, which is no order to read a file in. */
 function inOrder(value: object, keys: string[]): JsonObject {
@@ -26,7 +29,7 @@ function exportSource(name: string, { config, access }: StoredSource): JsonObjec
 
 /** All that a config file can declare, as a file that `apply` finds nothing to change for. */
 export async function exportConfig(ctx: Platform): Promise<Exported> {
-  const { sources, tools, agents, policies } = await readStored(ctx);
+  const { sources, tools, agents, policies, groups } = await readStored(ctx);
   const section = <Entry>(
     entries: [string, Entry][],
     word: (entry: Entry, name: string) => Json,
@@ -46,5 +49,6 @@ export async function exportConfig(ctx: Platform): Promise<Exported> {
     agents: section([...agents], (agent) =>
       escapeVariables(inOrder(agent, Object.keys(agentSchema.shape))),
     ),
+    ...(groups.size > 0 && { groups: Object.fromEntries(groups) }),
   };
 }

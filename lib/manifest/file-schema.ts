@@ -3,6 +3,7 @@ import { agentNameSchema, agentSchema } from "@/lib/access/agent";
 import { policyNameSchema, policySchema } from "@/lib/access/policy";
 import { accessRuleSchema } from "@/lib/access/rule";
 import { toolIdSchema, toolPatchSchema } from "@/lib/api/contracts/tools";
+import { grantSchema, groupNameSchema } from "@/lib/identity/grant";
 import {
   functionsSourceSchema,
   mcpSourceSchema,
@@ -39,6 +40,9 @@ export const SECTIONS = {
     .record(policyNameSchema, policySchema)
     .describe("Approvals and conditions for all tools that match, now or later, by name"),
   agents: z.record(agentNameSchema, agentSchema).describe("Agents, by name"),
+  groups: z
+    .record(groupNameSchema, grantSchema)
+    .describe("The role and sources that each single sign-on group gives its members"),
 };
 
 export const DESKTOP_SERVERS = z

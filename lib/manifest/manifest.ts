@@ -3,6 +3,7 @@ import type { Agent } from "@/lib/access/agent";
 import type { Policy } from "@/lib/access/policy";
 import type { AccessRule } from "@/lib/access/rule";
 import type { toolPatchSchema } from "@/lib/api/contracts/tools";
+import type { Grant } from "@/lib/identity/grant";
 import type { SourceConfig } from "@/lib/sources/config";
 
 export type ToolEntry = z.output<typeof toolPatchSchema>;
@@ -20,6 +21,8 @@ export interface Manifest {
   sources: Record<string, SourceEntry>;
   tools: Record<string, ToolEntry>;
   agents: Record<string, Agent>;
+  /** Like `policies`, it is there only if a file has the section. */
+  groups?: Record<string, Grant>;
   /** Unset if no file has the section. Then nothing is said of policies, and a prune spares them. */
   policies?: Record<string, Policy>;
 }

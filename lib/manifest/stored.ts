@@ -1,6 +1,8 @@
 import type { Agent } from "@/lib/access/agent";
 import type { Policy } from "@/lib/access/policy";
 import type { AccessRule } from "@/lib/access/rule";
+import type { Grant } from "@/lib/identity/grant";
+import { listGroups } from "@/lib/identity/groups";
 import { Prisma } from "@/lib/platform/generated/client";
 import type { Platform } from "@/lib/platform/platform";
 import type { SourceConfig } from "@/lib/sources/config";
@@ -22,8 +24,9 @@ export interface Stored {
   tools: Map<string, ToolEntry>;
   agents: Map<string, Agent>;
   policies: Map<string, Policy>;
-  /** The tools, agents and policies that the server's own file states. */
-  inServerFile: Record<"tools" | "agents" | "policies", Set<string>>;
+  groups: Map<string, Grant>;
+  /** The tools, agents, policies and groups that the server's own file states. */
+  inServerFile: Record<"tools" | "agents" | "policies" | "groups", Set<string>>;
 }
 
 type RuleOf = (id: string | null) => AccessRule | null;
@@ -84,10 +87,12 @@ export async function readStored(ctx: Platform): Promise<Stored> {
     tools: await readTools(ctx, ruleOf),
     agents: new Map(agents.map(({ name, definition }) => [name, definition as Agent])),
     policies: new Map(policies.map(({ name, definition }) => [name, definition as Policy])),
+    groups: new Map((await listGroups(ctx)).map(({ name, ...grant }) => [name, grant])),
     inServerFile: {
       tools: namesIn("tools"),
       agents: namesIn("agents"),
       policies: namesIn("policies"),
+      groups: namesIn("groups"),
     },
   };
 }

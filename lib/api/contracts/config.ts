@@ -2,6 +2,7 @@ import { z } from "zod";
 import { agentNameSchema, agentSchema } from "@/lib/access/agent";
 import { policyNameSchema, policySchema } from "@/lib/access/policy";
 import { accessRuleSchema } from "@/lib/access/rule";
+import { grantSchema, groupNameSchema } from "@/lib/identity/grant";
 import { jsonObjectSchema } from "@/lib/platform/schemas";
 import { mcpSourceSchema, openApiSourceSchema, sourceNameSchema } from "@/lib/sources/config";
 import { contract } from "../contract";
@@ -23,7 +24,7 @@ const problemSchema = z.object({
 
 const changeSchema = z.object({
   action: z.enum(["add", "change", "remove"]),
-  kind: z.enum(["source", "tool", "agent", "policy"]),
+  kind: z.enum(["source", "tool", "agent", "policy", "group"]),
   name: z.string(),
   fields: z
     .array(
@@ -41,7 +42,7 @@ export type PlannedChange = z.output<typeof changeSchema>;
 export const applyConfig = contract({
   method: "POST",
   path: "/api/v1/config/apply",
-  summary: "Apply sources, tool settings, policies and agents in one transaction, or none of them",
+  summary: "Apply sources, tool settings, policies, agents and groups in one transaction, or none",
   access: ["admin"],
   reach: {},
   body: z.strictObject({
@@ -52,6 +53,10 @@ export const applyConfig = contract({
       .record(policyNameSchema, policySchema)
       .optional()
       .describe("Left out, `prune` removes no policy"),
+    groups: z
+      .record(groupNameSchema, grantSchema)
+      .optional()
+      .describe("Left out, `prune` removes no group"),
     dryRun: z.boolean().default(false).describe("Only check and plan"),
     prune: z.boolean().default(false).describe("Also remove what is not stated here"),
     offline: z
@@ -73,7 +78,7 @@ export const exportConfig = contract({
   method: "GET",
   path: "/api/v1/config",
   summary:
-    "Get sources, tool settings, policies and agents as a config file, with variables for secrets",
+    "Get sources, tool settings, policies, agents and groups as a config file, with variables for secrets",
   access: ["admin"],
   reach: {},
   reply: z.object({
@@ -81,6 +86,7 @@ export const exportConfig = contract({
     tools: jsonObjectSchema,
     agents: jsonObjectSchema,
     policies: jsonObjectSchema.optional().describe("If there are any"),
+    groups: jsonObjectSchema.optional().describe("If any are mapped"),
   }),
 });
 

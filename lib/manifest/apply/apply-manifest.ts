@@ -3,6 +3,7 @@ import { deletePolicy, storePolicy } from "@/lib/access/policies";
 import type { Parsed, Reply } from "@/lib/api/contract";
 import type { applyConfig } from "@/lib/api/contracts/config";
 import { lockTools } from "@/lib/catalog/staged-tools";
+import { setGroups } from "@/lib/identity/groups";
 import {
   type ActorContext,
   type CatalogChange,
@@ -17,6 +18,7 @@ import { closeDeletedBackends } from "@/lib/sources/backends";
 import { deleteSource } from "@/lib/sources/delete-source";
 import { paceForSpec, storeSource } from "@/lib/sources/put-source";
 import { lockSources } from "@/lib/sources/stored-config";
+import { checkGroups } from "../check-groups";
 import { checkPolicies } from "../check-policies";
 import { CLEARED_TOOL, type Problem } from "../manifest";
 import { setTools } from "../set-tools";
@@ -42,7 +44,7 @@ function refuse(problems: Problem[]): void {
 /** The survey has read each inline spec that changes. */
 async function carryOut(
   tx: CatalogChange,
-  { sources, tools, policies, agents }: Plan,
+  { sources, tools, policies, agents, groups }: Plan,
 ): Promise<void> {
   for (const { name, after } of sources) {
     if (after) {
@@ -60,13 +62,16 @@ async function carryOut(
   for (const { name, after } of agents) {
     await (after ? putAgent(tx, name, after) : deleteAgent(tx, name));
   }
+  await setGroups(tx, groups);
 }
 
 /** Reading all that is stored again takes long, so only a plan known to be current can be brief. */
-function paceOf({ sources, tools, policies }: Plan, isCurrent: boolean): Pace {
+function paceOf({ sources, tools, policies, groups }: Plan, isCurrent: boolean): Pace {
   const areSmall = sources.every(({ after }) => after && paceForSpec(after) === "brief");
   const pace = policies.some(({ after }) => after) ? "urgent" : "brief";
-  return isCurrent && areSmall ? paceFor(tools.length + policies.length, pace) : "long";
+  return isCurrent && areSmall
+    ? paceFor(tools.length + policies.length + groups.length, pace)
+    : "long";
 }
 
 async function requireSamePlan(
@@ -95,7 +100,8 @@ export async function applyManifest(
   const checked = checkReferences(request, stored, plan, survey);
   const overlays = await checkOverlays(ctx, request, stored, plan, survey);
   const policies = checkPolicies(request, survey.after, stored.policies);
-  refuse([survey, checked, overlays, policies].flatMap(({ problems }) => problems));
+  const groups = await checkGroups(ctx, request, plan.groups, survey.after);
+  refuse([survey, checked, overlays, policies, groups].flatMap(({ problems }) => problems));
 
   const changes = changesOf(plan);
   const affected = await affectedConnections(ctx, plan);
@@ -114,6 +120,7 @@ export async function applyManifest(
     ...checked.warnings,
     ...overlays.warnings,
     ...policies.warnings,
+    ...groups.warnings,
     ...affected,
     ...unlisted.values(),
   ];

@@ -3,6 +3,7 @@ import type { Policy } from "@/lib/access/policy";
 import type { AccessRule } from "@/lib/access/rule";
 import type { PlannedChange } from "@/lib/api/contracts/config";
 import { sourceOf } from "@/lib/catalog/tool-name";
+import { type Grant, tidyGrant } from "@/lib/identity/grant";
 import { canonicalJson } from "@/lib/platform/json";
 import { cutText } from "@/lib/platform/text";
 import type { SourceConfig } from "@/lib/sources/config";
@@ -28,6 +29,7 @@ export interface Plan {
   tools: Step<ToolEntry>[];
   agents: Step<Agent>[];
   policies: Step<Policy>[];
+  groups: Step<Grant>[];
   problems: Problem[];
   warnings: Problem[];
 }
@@ -123,31 +125,51 @@ function planTools(plan: Plan, { tools }: Manifest, stored: Stored, prune: boole
   plan.tools = stepsOf(stated, (id) => stored.tools.get(id), pruned);
 }
 
-/** A file from before there were policies says nothing of them, and must not lift their guards. */
-function planPolicies(plan: Plan, { policies }: Manifest, stored: Stored, prune: boolean): void {
-  const pruned = [...stored.policies.keys()].filter(
-    (name) => prune && !stored.inServerFile.policies.has(name),
-  );
-  if (policies) {
-    plan.policies = stepsOf(Object.entries(policies), (name) => stored.policies.get(name), pruned);
-  } else if (pruned.length > 0) {
-    const message = `No file has a policies section, so these policies stay: ${cutText(pruned.join(", "), 300)}. To remove them all, write policies: {}.`;
-    plan.warnings.push({ path: ["policies"], message });
+/** A file that says nothing of policies or groups must not lift their guards or end their access. */
+function optionalSteps<State extends object>(
+  plan: Plan,
+  section: "policies" | "groups",
+  stated: [string, State][] | undefined,
+  held: Map<string, State>,
+  pruned: string[],
+): Step<State>[] {
+  if (stated) return stepsOf(stated, (name) => held.get(name), pruned);
+  if (pruned.length > 0) {
+    const message = `No file has a ${section} section, so these ${section} stay: ${cutText(pruned.join(", "), 300)}. To remove them all, write ${section}: {}.`;
+    plan.warnings.push({ path: [section], message });
   }
+  return [];
 }
 
 /** What must change for the server to hold the manifest. Only `prune` takes away what is not stated. */
 export function planOf(manifest: Manifest, stored: Stored, prune: boolean): Plan {
-  const removable = [...stored.agents.keys()].filter((one) => !stored.inServerFile.agents.has(one));
+  const prunable = (section: "agents" | "policies" | "groups"): string[] =>
+    [...stored[section].keys()].filter((name) => prune && !stored.inServerFile[section].has(name));
   const agents = stepsOf(
     Object.entries(manifest.agents),
     (name) => stored.agents.get(name),
-    prune ? removable : [],
+    prunable("agents"),
   );
-  const plan: Plan = { sources: [], tools: [], agents, policies: [], problems: [], warnings: [] };
+  const plan: Plan = {
+    sources: [],
+    tools: [],
+    agents,
+    policies: [],
+    groups: [],
+    problems: [],
+    warnings: [],
+  };
   planSources(plan, manifest, stored, prune);
   planTools(plan, manifest, stored, prune);
-  planPolicies(plan, manifest, stored, prune);
+  const grants =
+    manifest.groups &&
+    Object.entries(manifest.groups).map(([name, grant]): [string, Grant] => [
+      name,
+      tidyGrant(grant),
+    ]);
+  const policies = manifest.policies && Object.entries(manifest.policies);
+  plan.policies = optionalSteps(plan, "policies", policies, stored.policies, prunable("policies"));
+  plan.groups = optionalSteps(plan, "groups", grants, stored.groups, prunable("groups"));
   return plan;
 }
 
@@ -192,11 +214,12 @@ function changeOf(kind: PlannedChange["kind"], step: Step<object>): PlannedChang
   return { action: before ? (after ? "change" : "remove") : "add", kind, name: step.name, fields };
 }
 
-export function changesOf({ sources, tools, policies, agents }: Plan): PlannedChange[] {
+export function changesOf({ sources, tools, policies, agents, groups }: Plan): PlannedChange[] {
   return [
     ...sources.map((step) => changeOf("source", step)),
     ...tools.map((step) => changeOf("tool", step)),
     ...policies.map((step) => changeOf("policy", step)),
     ...agents.map((step) => changeOf("agent", step)),
+    ...groups.map((step) => changeOf("group", step)),
   ];
 }

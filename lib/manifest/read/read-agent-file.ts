@@ -19,7 +19,8 @@ const KEYS = [...AGENT_KEYS, "mcp_servers", ...RUNNER_KEYS];
 
 export function isAgentFile(value: JsonObject): boolean {
   // Desktop clients keep a `model` among their preferences too.
-  if (["sources", "agents", "policies", "mcpServers"].some((key) => key in value)) return false;
+  if (["sources", "agents", "policies", "groups", "mcpServers"].some((key) => key in value))
+    return false;
   const marks = ["system_prompt", "discoverable_tools", "fallback_tools", "mcp_servers", "model"];
   return Array.isArray(value.tools) || marks.some((key) => key in value);
 }

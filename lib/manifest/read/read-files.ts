@@ -41,7 +41,8 @@ function readSections(reader: Reader): void {
   if (value.functions != null) readFunctionsFolder(reader, value.functions);
   readDesktopServers(reader, "mcpServers");
   if (value.policies != null) reader.manifest.policies ??= {};
-  for (const section of ["tools", "policies", "agents"] as const) {
+  if (value.groups != null) reader.manifest.groups ??= {};
+  for (const section of ["tools", "policies", "agents", "groups"] as const) {
     const { keyType, valueType } = SECTIONS[section];
     for (const [name, written] of entriesOf(reader, value[section], [section])) {
       const at = [section, name];
