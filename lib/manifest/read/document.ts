@@ -21,7 +21,11 @@ export function readDocument(file: string, bytes: Uint8Array): Document | Mistak
   const text = decodeFile(file, bytes);
   if (typeof text !== "string") return text;
   // VS Code's mcp.json may hold comments. They become spaces, so lines keep their numbers.
-  const document = readYaml(file, /\.jsonc?$/i.test(file) ? stripJsonComments(text) : text);
+  const document = readYaml(
+    file,
+    /\.jsonc?$/i.test(file) ? stripJsonComments(text) : text,
+    "groups",
+  );
   if ("message" in document) return document;
   const { value } = document;
   if (isJsonObject(value))

@@ -83,8 +83,19 @@ function exactValueOf({ value, source = "" }: Scalar): unknown {
   return readTypedNumber(/^0[xo][\da-f]+$/i.test(source) ? String(BigInt(source)) : source);
 }
 
-/** Reads YAML, and so JSON too. */
-export function readYaml(file: string, written: string): Document<Json> | Mistake {
+/** YAML reads the key `007` as 7 and `True` as true, which would name something else. */
+function keepKeysAsWritten(section: unknown): void {
+  for (const { key } of isMap(section) ? section.items : []) {
+    if (isScalar(key) && typeof key.value !== "symbol") key.value = key.source;
+  }
+}
+
+/** Reads YAML, and so JSON too. The keys of the section `ofNames` are taken as they are written. */
+export function readYaml(
+  file: string,
+  written: string,
+  ofNames?: string,
+): Document<Json> | Mistake {
   const garbled = findGarbled(file, written);
   if (garbled) return garbled;
   const text = written.replace(/\r\n?/g, "\n");
@@ -101,6 +112,7 @@ export function readYaml(file: string, written: string): Document<Json> | Mistak
     return { file, line, message: pasted ?? ADVICE[error.code] ?? general };
   }
 
+  if (ofNames) keepKeysAsWritten(yaml.get(ofNames));
   const anchors = new Set<string>();
   let dangling: Alias | undefined;
   visit(yaml, {
