@@ -13,6 +13,7 @@ import { Failure } from "@/lib/platform/errors";
 import type { Source } from "@/lib/platform/generated/client";
 import { canonicalJson, type JsonObject } from "@/lib/platform/json";
 import type { SourceConfig } from "./config";
+import { refuseUnnoticedMove } from "./connections/keep-credentials-home";
 import { resumeCaptures } from "./erase-captures";
 import { checkInlineSpec } from "./openapi/check-inline-spec";
 import { inlineSpecText } from "./openapi/spec/load-spec";
@@ -108,6 +109,7 @@ export function storeSource(ctx: ActorContext, declared: SourceDeclaration): Pro
     const before = await lockedSource(tx, name);
     requireSourceAs(expected, name, before);
     if (before && !declared.fromFile) refuseIfFromFile(before);
+    if (before) await refuseUnnoticedMove(tx, name, config);
     const configChanged = await storeConfig(tx, declared, before);
     const ruleId = await storeRule(tx, access);
     const ruleChanged = ruleId !== before?.ruleId;

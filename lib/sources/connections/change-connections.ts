@@ -7,6 +7,7 @@ import type { Connection } from "@/lib/platform/generated/client";
 import { newId } from "@/lib/platform/ids";
 import { canonicalJson } from "@/lib/platform/json";
 import type { Pushed } from "./config";
+import { refuseNewAddress } from "./keep-credentials-home";
 import { viewOf } from "./list-connections";
 import { revokeSoon } from "./revoke";
 import { type ConnectionKey, situationOf, subjectOf, whereKey } from "./situation";
@@ -82,6 +83,7 @@ export function putConnection(
       (keepsGrant || before.madeFor === madeFor) &&
       canonicalJson(credentials.unseal(before.sealedPushed)) === canonicalJson(pushed);
     if (isSame) return viewOf(rules, before, others);
+    if (baseUrl && baseUrl !== before?.baseUrl) await refuseNewAddress(tx, key, keepsGrant);
 
     const data = { baseUrl, sealedPushed: credentials.seal(pushed) };
     if (before && !keepsGrant) await tx.db.connection.delete({ where: whereKey(key) });
