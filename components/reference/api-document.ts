@@ -24,6 +24,8 @@ export interface Operation {
   path: string;
   operationId: string;
   summary: string;
+  /** Its reach, in a paragraph for each kind of limit. */
+  description?: string;
   tags: string[];
   security: Record<string, string[]>[];
   parameters?: {

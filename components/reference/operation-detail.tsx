@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { CodeBlock, Id } from "@/components/ui/code";
+import { Prose } from "@/components/ui/prose";
 import {
   type ApiDocument,
   type Content,
@@ -72,6 +73,15 @@ export function OperationDetail({ document, operation }: OperationProps): ReactN
         <Part title="Send as the bearer token">
           {schemesOf(operation).map(wordsOf).join(" or ") || "nothing: this route is open"}
         </Part>
+        {operation.description && (
+          <Part title="Reach">
+            {operation.description.split("\n\n").map((paragraph) => (
+              <p key={paragraph} className="not-last:mb-1">
+                <Prose>{paragraph}</Prose>
+              </p>
+            ))}
+          </Part>
+        )}
         {fields("Path", parameters("path"))}
         {fields("Query", parameters("query"))}
         {fields("Body", schemaIn(operation.requestBody?.content))}

@@ -28,6 +28,15 @@ test("an operation names its keys, its failures and the shared schemas", () => {
   expect(document.paths["/api/health"].get.security).toEqual([]);
 });
 
+test("an operation says what a caller with a limit may do there", () => {
+  const reachOf = (path, method) => document.paths[`/api/v1/${path}`][method].description;
+  expect(reachOf("keys", "post")).toBe("Owners, and admin keys with `sources`: Refused.");
+  expect(reachOf("sources/{name}/connections", "get").split("\n\n")).toEqual([
+    "Owners, and admin keys with `sources`: `name` must be one of their sources.",
+    "Service keys with `tenants`: `tenant` must be one of their tenants. What is beyond their reach is left out.",
+  ]);
+});
+
 test("Toolcrib imports every operation of its own document, and calls itself", async () => {
   const report = await node.admin.addSource("self", {
     type: "openapi",

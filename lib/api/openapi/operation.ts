@@ -4,14 +4,15 @@ import type { ErrorCode } from "@/lib/platform/errors";
 import type { Access, Contract } from "../contract";
 import { HTTP_STATUS } from "../error-reply";
 import { errorSchema } from "./named-schemas";
+import { reachInWords } from "./reach-words";
 
 function bearer(description: string): { type: "http"; scheme: string; description: string } {
   return { type: "http", scheme: "bearer", description };
 }
 
 export const SECURITY_SCHEMES = {
-  adminKey: bearer("May use every route."),
-  serviceKey: bearer("Starts runs and reads their traces."),
+  adminKey: bearer("May use every route, unless it is limited to some sources."),
+  serviceKey: bearer("Starts runs and reads their traces, for all tenants or those that it lists."),
   runToken: bearer("Searches and calls in its own run alone."),
 };
 
@@ -88,6 +89,7 @@ export function operationOf(operationId: string, contract: Contract): ZodOpenApi
   return {
     operationId,
     summary,
+    description: reachInWords(contract),
     tags: [tagOf(contract)],
     security: securityOf(contract),
     requestParams: {
