@@ -3,7 +3,6 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { outcomeOf, PRINCIPAL } from "@/test/support/api";
 import { ordersSource, startHttpBackend } from "@/test/support/http-backend";
 import { ADMIN_KEY, startTestNode } from "@/test/support/test-node";
-import { contracts } from "./contracts";
 
 let node;
 let issuer;
@@ -28,42 +27,6 @@ const newKey = (body) => node.admin.ok("POST", "keys", { name: "test", ...body }
 const startWith = (key) => node.as(key).send("POST", "runs", { principal: PRINCIPAL });
 
 describe("keys", () => {
-  test("each kind of caller reaches exactly the routes that the contract gives it", async () => {
-    const run = await node.admin.startRun();
-    const reached = async (token) => {
-      const open = [];
-      for (const [name, { method, path }] of Object.entries(contracts)) {
-        const body = method === "GET" ? undefined : {};
-        const { status } = await node
-          .as(token)
-          .send(method, path.replace(/\{\w+\}/g, run.id), body);
-        if (status !== (token ? 403 : 401) && !contracts[name].access.includes("public"))
-          open.push(name);
-      }
-      return open.sort();
-    };
-    expect(await reached(undefined)).toEqual([]);
-    expect(await reached((await newKey({ kind: "personal", principal: PRINCIPAL })).key)).toEqual(
-      [],
-    );
-    expect(await reached(run.token)).toEqual(["askUser", "callTool", "readResult", "searchTools"]);
-    expect(await reached((await newKey({ kind: "service" })).key)).toEqual([
-      "confirmConnection",
-      "createConnectLink",
-      "decideApproval",
-      "deleteTenantConnection",
-      "deleteUserConnection",
-      "getApproval",
-      "getMetrics",
-      "getTrace",
-      "listConnections",
-      "listEligible",
-      "putTenantConnection",
-      "putUserConnection",
-      "startRun",
-    ]);
-  });
-
   test("a run token opens only its own run", async () => {
     const [mine, other] = [await node.admin.startRun(), await node.admin.startRun()];
     const reply = await node

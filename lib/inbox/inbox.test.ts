@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { beginRequest } from "@/lib/platform/request";
 import { startRun } from "@/lib/runs/start-run";
 import { flushTraces } from "@/lib/traces/buffer";
@@ -225,6 +225,30 @@ test("query text is stored nowhere in the clear, and leaves the inbox when it ex
   expect(await inbox("phrase")).toEqual([]);
   await tendInbox(node.ctx);
   expect(await node.ctx.db.inboxSighting.count()).toBe(0);
+});
+
+test("an owner has the items that are about their sources alone", async () => {
+  await node.admin.addSource("c", { type: "mcp", url: backend.url, tools: ["list_refunds"] });
+  onTestFinished(() => node.admin.ok("DELETE", "sources/c"));
+  const made = { kind: "admin", name: "Team", sources: ["c"] };
+  const owner = node.as((await node.admin.ok("POST", "keys", made)).key);
+  for (const _ of ["once", "twice"]) {
+    const run = await act(["refund a payment status"]);
+    await run.call("c.list_refunds");
+  }
+  await act(["order pizza"]);
+  await act(["void an invoice", "b.void_invoice"]);
+
+  const { counts, total, items } = await owner.ok("GET", "inbox?kind=phrase");
+  expect({ counts, total }).toEqual({ counts: { missed: 0, phrase: 1, confusion: 0 }, total: 1 });
+  expect(items).toMatchObject([{ calledId: "c.list_refunds", firstId: null, searches: 2 }]);
+  const [[ofBoth], [ofNone]] = [await inbox("confusion"), await inbox("missed")];
+  expect(ofBoth).toMatchObject({ firstId: "b.issue_refund", calledId: "c.list_refunds" });
+  for (const { id } of [ofBoth, ofNone]) {
+    const reply = await owner.send("POST", "inbox/dismiss", { ids: [items[0].id, id] });
+    expect(outcomeOf(reply)).toBe("403 forbidden");
+  }
+  expect((await owner.ok("GET", "inbox?kind=phrase")).total).toBe(1);
 });
 
 test("a backlog of several batches is read to its end, and each search counted once", async () => {

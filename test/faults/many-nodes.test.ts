@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { discoveryKeyOf } from "@/lib/platform/keyring";
 import { withClient } from "@/lib/platform/with-client";
-import { EVENTUALLY, outcomeOf } from "../support/api";
+import { apiAt, EVENTUALLY, outcomeOf } from "../support/api";
 import { addConnectedSource, connect, seenAs } from "../support/connected-source";
 import { draftingSource, manyTools } from "../support/drafting";
 import { startDraftingModel } from "../support/drafting-model";
@@ -125,6 +125,15 @@ test("a discovery node searches with a key that opens no backend's secret, and d
   expect(found).toEqual((await run.search("create an order")).body);
   expect(outcomeOf(await there.call("depot.getOrder"))).toBe("403 forbidden");
   expect(outcomeOf(await node.admin.send("GET", "sources/depot"))).toBe("403 forbidden");
+  for (const limit of [
+    { kind: "admin", sources: ["depot"] },
+    { kind: "service", tenants: ["tenant-a"] },
+  ]) {
+    const { key } = await first.admin.ok("POST", "keys", { name: "Limited", ...limit });
+    const searched = await node.admin.joinRun({ ...run, token: key }).search("create an order");
+    const scraped = await apiAt(node.url, key).send("GET", "/api/metrics");
+    expect([searched, scraped].map(outcomeOf)).toEqual(["403 forbidden", "403 forbidden"]);
+  }
   expect(backend.requests).toEqual([]);
   const queries = async () => (await run.trace()).events.filter((event) => event.query);
   await expect.poll(queries, EVENTUALLY).toHaveLength(2);

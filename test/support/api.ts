@@ -25,7 +25,7 @@ export function apiAt(url: string, token?: string) {
       body: JSON.stringify(body),
     });
     const { status, headers } = response;
-    const isText = headers.get("content-type")?.startsWith("text/plain");
+    const isText = headers.get("content-type")?.startsWith("text/");
     return { status, headers, body: await (isText ? response.text() : response.json()) };
   }
 

@@ -30,7 +30,9 @@ export function browserAt(url: string) {
     headers: Record<string, string> = { origin: url },
   ): Promise<ApiReply> {
     const response = await visit(path, { method, headers, body: JSON.stringify(body) });
-    return { status: response.status, headers: response.headers, body: await response.json() };
+    const isText = response.headers.get("content-type")?.startsWith("text/");
+    const answer = await (isText ? response.text() : response.json());
+    return { status: response.status, headers: response.headers, body: answer };
   }
 
   return {

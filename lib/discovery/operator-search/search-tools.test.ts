@@ -122,6 +122,23 @@ describe.each([
     expect(await found({ q: "invoice", status: "active" })).toEqual(["books.getInvoice"]);
   });
 
+  it("finds, counts and changes only what is in a limited key's reach", async () => {
+    const made = { kind: "admin", name: "Books", sources: ["books"] };
+    const books = node.as((await node.admin.ok("POST", "keys", made)).key);
+    for (const q of ["", "invoice"]) {
+      const reply = await books.ok("GET", `tool-search?q=${q}&limit=1`);
+      expect(reply).toMatchObject({ index, total: 1, items: [{ id: "books.getInvoice" }] });
+      expect(reply.nextCursor).toBeUndefined();
+      expect(reply.facets.source).toEqual([{ value: "books", count: 1 }]);
+      expect(reply.facets.status.map(({ value }) => value)).not.toContain("disabled");
+      const change = (count) =>
+        books.send("PATCH", "tools", { matching: { q, count }, enabled: true });
+      expect((await change(3)).body.error.details).toEqual({ count: 1 });
+      expect((await change(1)).body).toEqual({ selected: 1, changed: 0 });
+    }
+    expect((await books.ok("GET", "tools?limit=1")).total).toBe(1);
+  });
+
   it("changes all matches but those left out", async () => {
     const matching = { q: "shop", index, except: ["shop.createRefund"] };
     const change = (count) =>
