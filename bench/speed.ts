@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import { benchAuthority } from "./speed/authority";
 import { benchCallLog } from "./speed/call-log";
 import { benchCalls } from "./speed/calls";
+import { benchCaptures } from "./speed/captures";
 import { benchConnections } from "./speed/connections";
 import { benchHistory } from "./speed/history";
 import { benchHungBackends } from "./speed/hung-backends";
@@ -35,6 +36,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   scale: () => benchScale(values.sizes.split(",").map(Number), values["quick-import"]),
   neighbours: benchNeighbours,
   results: benchResults,
+  captures: benchCaptures,
   authority: benchAuthority,
   hung: benchHungBackends,
   history: benchHistory,

@@ -1,6 +1,5 @@
 "use client";
 
-import { useQuery } from "@tanstack/react-query";
 import { Lock, SearchX } from "lucide-react";
 import Link from "next/link";
 import { parseAsString, useQueryStates } from "nuqs";
@@ -12,7 +11,7 @@ import { runHref, toolHref } from "@/components/shell/navigation";
 import { useMay } from "@/components/shell/operator";
 import { CapturedValues } from "@/components/trace/captured-call";
 import { PrincipalFacts } from "@/components/trace/principal-facts";
-import { ONCE, useCapture } from "@/components/trace/use-capture";
+import { useCapture, useOnce } from "@/components/trace/use-capture";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Section } from "@/components/ui/card";
@@ -128,13 +127,15 @@ async function offerOf(request: RunRequest, id: string): Promise<{ run: Run; too
   return { run, tool: direct ?? (await fetchSchema(run, id)) };
 }
 
+/** Unless it was refused, by Toolcrib or with a status of 4xx. */
+function mayHaveActed({ error, http }: Capture): boolean {
+  if (error) return error.code === "outcome_unknown";
+  return !http || http.status < 400 || http.status >= 500;
+}
+
 function NewCall({ capture, request }: { capture: Capture; request: RunRequest }): ReactNode {
   const { id, toolId, version, pinned } = capture;
-  const offer = useQuery({
-    queryKey: ["reopened", id],
-    queryFn: () => offerOf(request, toolId),
-    ...ONCE,
-  });
+  const offer = useOnce(id, () => offerOf(request, toolId));
   if (offer.error) {
     return (
       <Callout tone="warn" title="This call cannot be made again now">
@@ -162,6 +163,11 @@ function NewCall({ capture, request }: { capture: Capture; request: RunRequest }
             what changed
           </Link>
           .
+        </Callout>
+      )}
+      {tool.sideEffect !== "read" && mayHaveActed(capture) && (
+        <Callout tone="warn" title="The backend may have acted on the captured call">
+          This is a new call, so it may act on both. Check there before you send it.
         </Callout>
       )}
       {capture.argumentsCut && (

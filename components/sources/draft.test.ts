@@ -9,6 +9,7 @@ const STORED = {
   tools: [],
   review: "all" as const,
   timeoutMs: 1500,
+  capture: "errors" as const,
   maxConcurrentCalls: 20,
 };
 
@@ -18,6 +19,7 @@ test("an untouched form sends no address, secret or list that could replace a st
   expect(sent(patchOf(draftOf(STORED, "openapi"), STORED))).toEqual({
     review: "all",
     timeoutMs: 1500,
+    capture: "errors",
     maxConcurrentCalls: 20,
     include: null,
     exclude: null,

@@ -35,14 +35,15 @@ export function CapturedCall({ trace, request }: DetailProps): ReactNode {
   const [isShown, setShown] = useState(false);
   const { captureId, captureLost } = detail;
   if (!source) return null;
-  if (captureLost) return <Note>This call could not be captured. The node’s log says why.</Note>;
+  if (captureLost)
+    return <Note>This call was not captured, as too many others were waiting to be stored.</Note>;
   if (!captureId) {
     return (
       mayView &&
       DEBUGGABLE.includes(last.outcome) && (
         <Note>
-          This call’s values were not kept. To see those of the next one that fails, turn on capture
-          for{" "}
+          This call’s values were not kept. To see those of the next one that fails, set Capture for
+          debugging on{" "}
           <Link href={sourceHref(source)} className="link">
             {source}
           </Link>

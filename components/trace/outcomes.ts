@@ -76,7 +76,7 @@ const OUTCOMES: Partial<Record<StageOutcome, [label: string, meaning: string]>> 
   ],
   tool_error: [
     "Tool error",
-    "The call was allowed and sent, and the backend answered with an error. Traces keep no results, so look for the call's id in the backend's log.",
+    "The call was allowed and sent, and the backend answered with an error.",
   ],
   backend_unavailable: [
     "Backend unavailable",

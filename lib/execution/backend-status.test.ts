@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { addConnectedSource, connect } from "@/test/support/connected-source";
 import { ordersSource, startHttpBackend } from "@/test/support/http-backend";
 import { startRawMcpBackend } from "@/test/support/raw-mcp-backend";
 import { startTestNode } from "@/test/support/test-node";
@@ -42,6 +43,14 @@ test("an answer that breaks off is traced with the status that it began with", a
   api.answer = (_, response) =>
     void response.writeHead(201, { "content-length": 99 }).write("{", () => response.destroy());
   expect(await traced("orders.createOrder")).toEqual(["outcome_unknown", 201, undefined]);
+});
+
+test("a 401 that ends in connection_required is traced with that status", async () => {
+  const { name, api: theirs, provider } = await addConnectedSource(node.admin);
+  await connect(node.admin, name);
+  theirs.answer = (_, response) => void response.writeHead(401).end("its own words");
+  for (const grant of provider.grants) grant.isRevoked = true;
+  expect(await traced(`${name}.getOrder`)).toEqual(["connection_required", 401, undefined]);
 });
 
 test("an MCP server's protocol error is traced with its code", async () => {

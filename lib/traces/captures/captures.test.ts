@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { CAPTURE_QUOTA_MB } from "@/lib/catalog/capture-setting";
 import { applyRetention } from "@/lib/worker/retention";
-import { outcomeOf } from "@/test/support/api";
+import { EVENTUALLY, outcomeOf } from "@/test/support/api";
 import { runCommand } from "@/test/support/command";
 import { addConnectedSource, connect } from "@/test/support/connected-source";
 import { ordersSource, startHttpBackend } from "@/test/support/http-backend";
@@ -113,6 +113,13 @@ describe("what is captured", () => {
     for (const one of [secret, sent.authorization.slice(7), sent["toolcrib-context"]]) {
       expect(kept.join()).not.toContain(one);
     }
+  });
+
+  test("a capture reaches the database, where other nodes read it, without being asked for", async () => {
+    const { name, order } = await shop("all");
+    await order(await node.admin.startRun(), "fine");
+    const stored = () => query("SELECT id FROM captures WHERE source_name = $1", [name]);
+    await expect.poll(stored, EVENTUALLY).toHaveLength(1);
   });
 
   test("a call goes through while captures cannot be stored, and its capture follows", async () => {
