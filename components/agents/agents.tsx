@@ -1,21 +1,19 @@
 "use client";
 
 import { Bot, Plus } from "lucide-react";
-import { useRouter } from "next/navigation";
-import { type ReactNode, useState, useTransition } from "react";
+import { type ReactNode, useState } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import { apiRequest } from "@/components/api/request";
 import type { Item, Reply } from "@/components/api/routes";
+import { NameDialog } from "@/components/drafts/name-dialog";
 import { agentHref } from "@/components/shell/navigation";
 import { Allowed } from "@/components/ui/allowed";
 import { Button } from "@/components/ui/button";
 import { Id } from "@/components/ui/code";
 import { type Column, QueryTable } from "@/components/ui/data-table";
-import { FormDialog } from "@/components/ui/dialog";
 import { formatNumber } from "@/components/ui/format";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { EmptyState, Skeleton } from "@/components/ui/states";
-import { TextField } from "@/components/ui/text-field";
 import { cutText } from "@/lib/platform/text";
 import { previewedOf } from "./agent-draft";
 
@@ -74,7 +72,17 @@ export function Agents(): ReactNode {
           </EmptyState>
         }
       />
-      {naming && <NameDialog onClose={() => setNaming(false)} />}
+      {naming && (
+        <NameDialog
+          title="New agent"
+          placeholder="e.g. support-assistant"
+          hint="What a run request gives as its agent."
+          taken="An agent has this name already. Choose another."
+          read={(name) => apiRequest("GET /api/v1/agents/{name}", { params: { name } })}
+          hrefOf={agentHref}
+          onClose={() => setNaming(false)}
+        />
+      )}
     </Page>
   );
 }
@@ -83,38 +91,4 @@ function Figure({ agent, pick }: { agent: NamedAgent; pick: FigureOf }): ReactNo
   const { data, error } = useApiQuery("POST /api/v1/agent-previews", { body: previewedOf(agent) });
   if (data) return formatNumber(pick(data));
   return error ? "–" : <Skeleton className="ml-auto w-8" />;
-}
-
-function NameDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const router = useRouter();
-  const [name, setName] = useState("");
-  const [taken, setTaken] = useState<string>();
-  const [isPending, start] = useTransition();
-  async function open(): Promise<void> {
-    // The list behind this dialog can be old. If this read fails, the editor says so.
-    const found = await apiRequest("GET /api/v1/agents/{name}", { params: { name } }).catch(
-      () => null,
-    );
-    if (found) setTaken(name);
-    else start(() => router.push(agentHref(name)));
-  }
-  return (
-    <FormDialog
-      title="New agent"
-      submitLabel="Continue"
-      mutation={{ isPending, error: null }}
-      onSubmit={() => start(open)}
-      onClose={onClose}
-    >
-      <TextField
-        label="Name"
-        placeholder="e.g. support-assistant"
-        hint="What a run request gives as its agent. Letters, digits, dots, _ and -."
-        pattern="[A-Za-z0-9][\w.\-]{0,127}"
-        error={name === taken && "An agent has this name already. Choose another."}
-        value={name}
-        onChange={setName}
-      />
-    </FormDialog>
-  );
 }

@@ -21,6 +21,7 @@ const NOUNS = {
   connection: "Connections",
   tool: "Tools",
   version: "Versions",
+  policy: "Policies",
   agent: "Agents",
   approval: "Approvals",
   inbox: "Inbox",

@@ -4,6 +4,7 @@ import { Check as Tick, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { ConnectionStatus, GapNotice } from "@/components/connections/status";
 import { STATUSES } from "@/components/connections/wording";
+import { PolicyEffects, PolicyLink } from "@/components/policies/policy-effects";
 import { Check, Exclusions } from "@/components/trace/conditions";
 import { Badge } from "@/components/ui/badge";
 import { Fact, Facts } from "@/components/ui/card";
@@ -128,6 +129,14 @@ export function VerdictDetail({ preview, tool }: VerdictProps): ReactNode {
               )}
             </Fact>
           )}
+          {preview.policies
+            .filter(({ name }) => tool.policies?.includes(name))
+            .map((policy) => (
+              <Fact key={policy.name} label="Policy">
+                <PolicyLink name={policy.name} />
+                <PolicyEffects policy={policy} />
+              </Fact>
+            ))}
         </Facts>
       )}
     </>

@@ -14,6 +14,7 @@ import {
   ScanEye,
   ScrollText,
   ShieldCheck,
+  ShieldHalf,
   Users,
   Wrench,
   Zap,
@@ -49,6 +50,13 @@ export const NAVIGATION: { heading?: string; pages: Destination[] }[] = [
     pages: [
       { href: "/tools", label: "Tools", icon: Wrench, key: "t", needs: "GET /api/v1/tool-search" },
       { href: "/sources", label: "Sources", icon: Plug, key: "s", needs: "GET /api/v1/sources" },
+      {
+        href: "/policies",
+        label: "Policies",
+        icon: ShieldHalf,
+        key: "y",
+        needs: "GET /api/v1/policies",
+      },
       { href: "/agents", label: "Agents", icon: Bot, key: "a", needs: "GET /api/v1/agents" },
     ],
   },

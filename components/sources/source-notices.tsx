@@ -3,6 +3,7 @@
 import { Check, Circle, LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
 import { ListAsMeButton } from "@/components/connections/listing-connection";
+import { UnguardedNotice } from "@/components/policies/unguarded-notice";
 import { ReviewNotice } from "@/components/tools/review/review-link";
 import { Allowed } from "@/components/ui/allowed";
 import { Button } from "@/components/ui/button";
@@ -85,6 +86,7 @@ export function SourceNotices({ source, step, onForce }: SourceNoticesProps): Re
           Give this source an access rule.
         </Callout>
       )}
+      <UnguardedNotice key={finished?.id} source={source.name} />
       {source.catchAllTools.length > 0 && (
         <Callout tone="warn" title="Catch-all tools">
           <p className="mb-1">

@@ -22,6 +22,7 @@ import { Definition } from "./definition";
 import { OverlayTab } from "./overlay/overlay-tab";
 import { CallPolicy } from "./policy/call-policy";
 import { EnableButton } from "./policy/enable-button";
+import { PolicyCount, ToolPolicies } from "./policy/tool-policies";
 import { ToolRule } from "./policy/tool-rule";
 import { LOOK_AGAIN_MS, shownVersionOf, type Tool } from "./tool";
 import { Timeline } from "./versions/timeline";
@@ -61,6 +62,7 @@ function Loaded({ tool }: { tool: Tool }): ReactNode {
   const access = (
     <div className="flex max-w-4xl flex-col gap-5">
       <ToolRule tool={tool} />
+      <ToolPolicies tool={tool} />
       <CallPolicy tool={tool} />
     </div>
   );
@@ -121,6 +123,7 @@ function Header({ tool }: { tool: Tool }): ReactNode {
               </Link>
             </>
           )}
+          <PolicyCount tool={tool} />
         </>
       }
       actions={

@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import { ConnectionStatus } from "@/components/connections/status";
 import { CREDENTIALS, nameOf, REMEDIES } from "@/components/connections/wording";
+import { PolicyLink } from "@/components/policies/policy-effects";
 import {
   approvalHref,
   connectionsHref,
@@ -121,6 +122,7 @@ export function CallDetail({ trace, request }: DetailProps): ReactNode {
         )}
         <ResultFacts trace={trace} request={request} />
         <ConnectionFacts trace={trace} request={request} />
+        <GuardFacts trace={trace} request={request} />
         {detail.approvalId && (
           <Fact label="Approval">
             <Id>{detail.approvalId}</Id>{" "}
@@ -140,6 +142,41 @@ export function CallDetail({ trace, request }: DetailProps): ReactNode {
           </Fact>
         )}
       </Facts>
+    </>
+  );
+}
+
+/** The policies that refused the call, and all that asked for its approval. */
+function GuardFacts({ request: { detail } }: DetailProps): ReactNode {
+  const refusing = detail.exclusions?.flatMap(({ policy }) => policy ?? []) ?? [];
+  return (
+    <>
+      {refusing.length > 0 && (
+        <Fact label="Refused by">
+          {refusing.map((name) => (
+            <p key={name}>
+              <PolicyLink name={name} />
+            </p>
+          ))}
+        </Fact>
+      )}
+      {detail.askedBy && (
+        <Fact label="Asked by">
+          {detail.askedBy.map(({ policy = "", condition }) => (
+            <p key={policy}>
+              {policy ? <PolicyLink name={policy} /> : "The tool’s own setting"}{" "}
+              {condition === "true" ? (
+                <span className="text-muted text-xs">For every call</span>
+              ) : (
+                <code className="text-muted text-xs">{condition}</code>
+              )}
+            </p>
+          ))}
+        </Fact>
+      )}
+      {detail.approver && (
+        <Fact label="Approver">{detail.approver === "user" ? "The user" : "An operator"}</Fact>
+      )}
     </>
   );
 }

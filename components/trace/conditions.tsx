@@ -128,6 +128,10 @@ export function Exclusions({
   exclusions: readonly Exclusion[] | undefined;
 }): ReactNode {
   return exclusions?.map((exclusion) => (
-    <Check key={exclusion.reason} passed={false} {...wordExclusion(exclusion)} />
+    <Check
+      key={`${exclusion.reason} ${exclusion.policy}`}
+      passed={false}
+      {...wordExclusion(exclusion)}
+    />
   ));
 }

@@ -1,33 +1,26 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { CelInput } from "@/components/access/cel-input";
 import { problemAt } from "@/components/api/problems";
 import type { Body } from "@/components/api/routes";
 import { SaveBar } from "@/components/drafts/save-bar";
 import { useEdit } from "@/components/drafts/use-edit";
+import { ApprovalChoice, ConditionFields, GUARD_LABELS } from "@/components/policies/guard-fields";
 import { CLASSES } from "@/components/tools/marks";
 import { AllowedFields } from "@/components/ui/allowed";
 import { Callout } from "@/components/ui/callout";
 import { Section } from "@/components/ui/card";
 import { ChoiceField } from "@/components/ui/choice-field";
-import { Field } from "@/components/ui/field";
 import { type Tool, useHeldBy } from "../tool";
 
 const { unknown: _, ...OWNERS_CLASSES } = CLASSES;
-const APPROVALS = { never: "Never", always: "For every call", when: "When a condition holds" };
-const LABELS = { sideEffect: "Class", approval: "Needs approval", allowIf: "Allow only if" };
+const LABELS = { sideEffect: "Class", ...GUARD_LABELS };
 
 type CallSettings = Required<Pick<Body<"PATCH /api/v1/tools/{id}">, keyof typeof LABELS>>;
 
 function draftOf(tool: Tool | null): CallSettings {
   const { approval = false, allowIf = null, sideEffect = null } = tool ?? {};
   return { approval, allowIf, sideEffect: sideEffect === "unknown" ? null : sideEffect };
-}
-
-function approvalChoiceOf(approval: boolean | string | null): keyof typeof APPROVALS {
-  if (typeof approval === "string") return "when";
-  return approval ? "always" : "never";
 }
 
 export function CallPolicy({ tool }: { tool: Tool }): ReactNode {
@@ -44,10 +37,13 @@ export function CallPolicy({ tool }: { tool: Tool }): ReactNode {
   const { approval, allowIf, sideEffect } = edit.draft;
   const heldBy = useHeldBy(tool);
   const listed = tool.listedSideEffect;
-  const savedCondition = typeof tool.approval === "string" ? tool.approval : "";
   const shownInPlace = problemAt(error, "approval") ?? problemAt(error, "allowIf");
   return (
-    <Section flush title="Calls" description="Checked for each call, with its arguments.">
+    <Section
+      flush
+      title="Calls"
+      description="Checked for each call, with its arguments. Policies apply as well."
+    >
       <form onSubmit={edit.save}>
         <AllowedFields to="PATCH /api/v1/tools/{id}" className="grid gap-4 p-4 sm:grid-cols-2">
           <ChoiceField
@@ -57,44 +53,19 @@ export function CallPolicy({ tool }: { tool: Tool }): ReactNode {
             choices={{ listed: `As its source says (${listed})`, ...OWNERS_CLASSES }}
             onChange={(choice) => update({ sideEffect: choice === "listed" ? null : choice })}
           />
-          <ChoiceField
-            label={LABELS.approval}
+          <ApprovalChoice
             hint="The call waits until an operator approves it."
-            value={approvalChoiceOf(approval)}
-            choices={APPROVALS}
-            onChange={(choice) =>
-              update({ approval: { never: false, always: true, when: savedCondition }[choice] })
-            }
+            value={approval}
+            saved={tool.approval}
+            onChange={(next) => update({ approval: next })}
           />
-          {typeof approval === "string" && (
-            <Field
-              label="Ask for approval when"
-              hint="CEL over arguments, principal, context and input. If it throws, the call waits."
-              className="col-span-full"
-            >
-              <CelInput
-                field="approval"
-                placeholder="e.g. arguments.amount > 500"
-                value={approval}
-                onChange={(condition) => update({ approval: condition })}
-                error={error}
-              />
-            </Field>
-          )}
-          <Field
-            label={LABELS.allowIf}
-            optional
-            hint="CEL over arguments, principal, context and input. If it is false or throws, the call is refused."
-            className="col-span-full"
-          >
-            <CelInput
-              field="allowIf"
-              placeholder="e.g. arguments.tenant == principal.tenantId"
-              value={allowIf ?? ""}
-              onChange={(condition) => update({ allowIf: condition || null })}
-              error={error}
-            />
-          </Field>
+          <ConditionFields
+            approval={approval}
+            allowIf={allowIf ?? ""}
+            onApproval={(condition) => update({ approval: condition })}
+            onAllowIf={(condition) => update({ allowIf: condition || null })}
+            error={error}
+          />
           {(sideEffect ?? listed) !== (tool.sideEffect ?? listed) && (
             <Callout tone="warn" className="col-span-full">
               The class is part of a version, so saving makes a new one and revokes those before it.{" "}
