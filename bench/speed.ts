@@ -12,6 +12,7 @@ import { benchHistory } from "./speed/history";
 import { benchHungBackends } from "./speed/hung-backends";
 import { benchJson } from "./speed/json";
 import { benchNeighbours } from "./speed/neighbours";
+import { benchPolicies } from "./speed/policies";
 import { benchResults } from "./speed/results";
 import { benchScale } from "./speed/scale";
 import { benchSoak } from "./speed/soak";
@@ -30,6 +31,7 @@ const { values, positionals: asked } = parseArgs({
 
 const PARTS: Record<string, () => Promise<void>> = {
   calls: benchCalls,
+  policies: benchPolicies,
   connections: () => benchConnections(Number(values.connections)),
   json: benchJson,
   throughput: benchThroughput,

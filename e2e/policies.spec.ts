@@ -36,7 +36,7 @@ test("a source's destructive tools are guarded in one step, and the policy is fo
   const run = await api("POST", "/api/v1/runs", { principal: { userId: "u", tenantId: forge } });
   await api("POST", `/api/v1/runs/${run.id}/calls`, { tool: `${forge}.drop` }, run.token);
   await page.goto(`/runs/${run.id}`);
-  await page.getByRole("button", { name: /Approval required/ }).click();
+  await page.getByRole("option").last().click();
   await page.getByRole("link", { name }).click();
 
   const covered = page.getByRole("region", { name: "Covered tools" });

@@ -68,19 +68,22 @@ function DeleteDialog({
     >
       {isGuard(saved) && (
         <QueryState query={coverage} loading={<Skeleton className="h-16" />}>
-          {({ items, covers, alone }) =>
-            alone > 0 ? (
-              <Callout tone="warn" title={`${formatCount(alone, "tool")} will be unguarded`}>
-                <ToolLinks ids={items.map(({ id }) => id)} total={alone} />
-              </Callout>
-            ) : (
-              <Callout>
-                {covers === 0
-                  ? "It covers no tool today."
-                  : "Each tool that it covers has another policy or a setting of its own, which may ask or refuse less."}
-              </Callout>
-            )
-          }
+          {({ items, covers, alone }) => (
+            <>
+              {alone > 0 && (
+                <Callout tone="warn" title={`${formatCount(alone, "tool")} will be unguarded`}>
+                  <ToolLinks ids={items.map(({ id }) => id)} total={alone} />
+                </Callout>
+              )}
+              {covers > alone && (
+                <Callout>
+                  {formatCount(covers - alone, "tool")} will be left to other policies or settings,
+                  which may ask or refuse less.
+                </Callout>
+              )}
+              {covers === 0 && <Callout>It covers no tool today.</Callout>}
+            </>
+          )}
         </QueryState>
       )}
     </ConfirmDialog>

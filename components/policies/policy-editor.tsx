@@ -187,7 +187,7 @@ function CallFields({
         {draft.approval !== false && (
           <ChoiceField
             label={LABELS.approver}
-            hint="The user decides only if all that ask say so."
+            hint="The user only if all that ask agree."
             value={draft.approver}
             choices={APPROVERS}
             onChange={(approver) => update({ approver })}

@@ -42,6 +42,14 @@ sources:
       BACK_OFFICE_FILE: ${BACK_OFFICE_FILE}
     access: { roles: [finance, admin] }
 
+# This also guards whichever destructive operation the billing API gains next.
+policies:
+  destructive-billing:
+    description: Erasing, canceling and voiding cannot be undone.
+    tools: [billing.*]
+    sideEffects: [destructive]
+    approval: true
+
 agents:
   billing-assistant:
     system_prompt: |
@@ -137,7 +145,6 @@ tools:
       phrases: [change where invoices are emailed, rename a company, fix a VAT number]
   billing.customers_erase:
     access: { roles: [admin] }
-    approval: true
     card:
       job: Carry out a request to erase a customer's data.
       domain: customers
@@ -201,7 +208,6 @@ tools:
       synonyms: [unpause, reactivate, restart]
   billing.subscriptions_cancel:
     access: *writers
-    approval: true
     card:
       job: End a customer's subscription for good.
       domain: subscriptions

@@ -1,11 +1,14 @@
 import type { Mirror, VersionRecord } from "@/lib/catalog/mirror";
+import { sourceOf } from "@/lib/catalog/tool-name";
 import { boundedCache, type Cache } from "@/lib/platform/cache";
 import type { Approver } from "./asker";
 import type { NamedPolicy, Policy } from "./policy";
-import { askingCondition, type CoveredTool, coverageOf } from "./policy-terms";
+import { askingCondition, type CoveredTool, coverageOf, mayCoverSource } from "./policy-terms";
 
 interface Prepared {
   all: { policy: NamedPolicy; covers(tool: CoveredTool): boolean }[];
+  /** Those of `all` that are worth asking about a source's tools. */
+  bySource: Cache<string, Prepared["all"]>;
   /** By class and id, for the tools that are called. */
   guards: Cache<string, Guards>;
 }
@@ -31,6 +34,10 @@ function preparedOf({ policies }: Policies): Prepared {
       const policy = { name, ...(definition as Policy) };
       return { policy, covers: coverageOf(policy) };
     }),
+    bySource: boundedCache("policy_sources", {
+      maxSize: 200_000,
+      sizeCalculation: (some: Prepared["all"]) => 1 + some.length,
+    }),
     guards: boundedCache("policy_guards", {
       maxSize: 50_000,
       sizeCalculation: ({ allowIf, approval }: Guards) => 1 + allowIf.length + approval.length,
@@ -42,9 +49,14 @@ function preparedOf({ policies }: Policies): Prepared {
 
 /** The policies that cover a tool of this class, by name. */
 export function policiesOn(mirror: Policies, tool: CoveredTool): NamedPolicy[] {
-  return preparedOf(mirror)
-    .all.filter(({ covers }) => covers(tool))
-    .map(({ policy }) => policy);
+  const { all, bySource } = preparedOf(mirror);
+  const source = sourceOf(tool.id);
+  let near = bySource.get(source);
+  if (!near) {
+    near = all.filter(({ policy }) => mayCoverSource(policy, source));
+    bySource.set(source, near);
+  }
+  return near.filter(({ covers }) => covers(tool)).map(({ policy }) => policy);
 }
 
 function guardsFrom(policies: NamedPolicy[]): Guards {

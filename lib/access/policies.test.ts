@@ -141,6 +141,50 @@ describe("a call", () => {
   });
 });
 
+describe("a key that is limited to a source", () => {
+  let owner;
+  beforeEach(async () => {
+    const limited = { kind: "admin", name: shop, sources: [shop] };
+    owner = node.as((await node.admin.ok("POST", "keys", limited)).key);
+    await put("careful", DESTRUCTIVE);
+  });
+  const reclass = (as, tool, sideEffect) =>
+    as.send("PATCH", `tools/${shop}.${tool}`, { sideEffect });
+  function expectRefused({ status, body }, policy) {
+    expect([status, body.error?.message]).toEqual([403, expect.stringContaining(policy)]);
+  }
+
+  test("moves a tool under a policy but not out, and changes no policy", async () => {
+    expectRefused(await reclass(owner, "drop", "write"), "careful");
+    expect(await owner.ok("GET", `tools/${shop}.drop`)).toMatchObject({
+      sideEffect: null,
+      activeVersion: 1,
+    });
+    expect((await reclass(owner, "create", "destructive")).status).toBe(200);
+    expectRefused(await reclass(owner, "create", null), "careful");
+    expect((await reclass(owner, "list", "write")).status).toBe(200);
+    await put("by-class", { tools: ["*"], approval: "tool.class != 'read'" });
+    expectRefused(await reclass(owner, "list", "read"), "by-class");
+    expect((await reclass(node.admin, "drop", "read")).status).toBe(200);
+
+    expect((await owner.ok("GET", `tools/${shop}.create/policies`)).items).toHaveLength(2);
+    expect((await owner.send("GET", "policies")).status).toBe(403);
+    expect((await owner.send("DELETE", "policies/careful")).status).toBe(403);
+  });
+
+  test("cannot pass the review of a class that its source has lowered", async () => {
+    await node.admin.addSource(shop, sourceOf({ ...OPERATIONS, drop: "get" }));
+    const id = `${shop}.drop`;
+    const review = { decision: "activate", versions: [{ id, version: 2 }] };
+    expectRefused(await owner.send("POST", `tools/${id}/versions/2/activate`), "careful");
+    expectRefused(await owner.send("POST", "reviews", review), "careful");
+    expectRefused(await reclass(owner, "drop", "read"), "careful");
+    expect(await owner.ok("GET", `tools/${id}`)).toMatchObject({ activeVersion: null });
+    await node.admin.ok("DELETE", "policies/careful");
+    expect(await owner.ok("POST", "reviews", review)).toMatchObject({ changed: 1 });
+  });
+});
+
 describe("a policy", () => {
   const MALFORMED = [
     [{}, "tools"],

@@ -8,7 +8,14 @@ import type { RequestContext } from "@/lib/platform/request";
 import { inBatches, inSlices } from "@/lib/platform/slices";
 import { policiesOn } from "./policies-on";
 import { type AppliedPolicy, appliedPolicy, type Policy } from "./policy";
-import { type CoveredTool, coverageOf, isGuard, patternOf, type Scope } from "./policy-terms";
+import {
+  type CoveredTool,
+  coverageOf,
+  isGuard,
+  mayCoverSource,
+  patternOf,
+  type Scope,
+} from "./policy-terms";
 
 export const policyWarningSchema = z.object({ field: z.string(), message: z.string() });
 export type PolicyWarning = z.output<typeof policyWarningSchema>;
@@ -32,11 +39,13 @@ type Listed = CoveredTool & { tool: ToolRecord };
 const MOST_ENTRY_WARNINGS = 10;
 const BATCH = 200;
 
-function listedTools(mirror: Mirror): Listed[] {
-  const listed: Listed[] = [];
+/** By source. */
+function listedTools(mirror: Mirror): Map<string, Listed[]> {
+  const listed = new Map<string, Listed[]>([...mirror.sources.keys()].map((name) => [name, []]));
   for (const tool of mirror.tools.values()) {
     const version = tool.listed && !tool.source.deleted && shownVersionOf(tool);
-    if (version) listed.push({ id: tool.id, sideEffect: version.sideEffect, tool });
+    if (version)
+      listed.get(tool.source.name)?.push({ id: tool.id, sideEffect: version.sideEffect, tool });
   }
   return listed;
 }
@@ -83,10 +92,14 @@ async function scopeWarnings(
 }
 
 async function survey(
-  tools: Listed[],
+  tools: Map<string, Listed[]>,
   policy: Policy,
 ): Promise<{ covered: Listed[]; warnings: PolicyWarning[] }> {
-  const named = await filtered(tools, coverageOf({ tools: policy.tools }));
+  const near = [...tools].flatMap(([source, own]) => (mayCoverSource(policy, source) ? [own] : []));
+  const named = await filtered(
+    ([] as Listed[]).concat(...near),
+    coverageOf({ tools: policy.tools }),
+  );
   const covered = policy.sideEffects ? await filtered(named, coverageOf(policy)) : named;
   const warnings = [
     ...idleWarnings(policy),
@@ -155,7 +168,7 @@ export async function listUnguarded(
   }
   const isDestructive = coverageOf({ tools: [`${source}.*`], sideEffects: ["destructive"] });
   const unguarded = await filtered(
-    listedTools(mirror),
+    listedTools(mirror).get(source) ?? [],
     (one) =>
       isDestructive(one) && !hasOwnGuard(one.tool) && guardingNames(mirror, one).length === 0,
   );

@@ -1,6 +1,7 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { malformedEntries } from "./policy-entries";
-import { coverageOf } from "./policy-terms";
+import { coverageOf, mayCoverSource } from "./policy-terms";
 
 const ids = [
   "crm.delete_user",
@@ -72,4 +73,24 @@ test.each([
   [{ tools: ["*"], sideEffects: ["read", "destructive"] }, "crm.a", "unknown", false],
 ])("%j covers %s as %s: %s", (scope, id, sideEffect, covers) => {
   expect(coverageOf(scope)({ id, sideEffect })).toBe(covers);
+});
+
+test("no source is passed over that holds a covered tool", () => {
+  const textOf = (...units) =>
+    fc.string({ unit: fc.constantFrom(...units), minLength: 1, maxLength: 4 });
+  fc.assert(
+    fc.property(
+      textOf("a", "b", ".", "*"),
+      textOf("a", "b"),
+      textOf("a", "."),
+      (entry, source, name) => {
+        const scope = { tools: [`api:${entry}`] };
+        return (
+          !coverageOf(scope)({ id: `${source}.${name}`, sideEffect: "read" }) ||
+          mayCoverSource(scope, source)
+        );
+      },
+    ),
+    { numRuns: 3000 },
+  );
 });

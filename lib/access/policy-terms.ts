@@ -32,6 +32,15 @@ export function coverageOf({ tools, sideEffects }: Scope): (tool: CoveredTool) =
     (exact.has(id) || globs.some((matches) => matches(id)));
 }
 
+/** False only if it covers no tool of this source, whose tools can then be passed over together. */
+export function mayCoverSource({ tools }: Scope, source: string): boolean {
+  const prefix = `${source}.`;
+  return tools.some((entry) => {
+    const [head = ""] = patternOf(entry).split("*", 1);
+    return head.startsWith(prefix) || prefix.startsWith(head);
+  });
+}
+
 /** The condition on which it asks, if it ever can. */
 export function askingCondition({ approval }: Pick<Policy, "approval">): string | undefined {
   const condition = String(approval ?? false);

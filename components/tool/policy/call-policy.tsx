@@ -54,7 +54,7 @@ export function CallPolicy({ tool }: { tool: Tool }): ReactNode {
             onChange={(choice) => update({ sideEffect: choice === "listed" ? null : choice })}
           />
           <ApprovalChoice
-            hint="The call waits until an operator approves it."
+            hint="By an operator. A policy can ask even if this does not."
             value={approval}
             saved={tool.approval}
             onChange={(next) => update({ approval: next })}
