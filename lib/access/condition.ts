@@ -72,17 +72,31 @@ const MAX_RUN_STEPS = 5 * MAX_CONDITION_STEPS;
 const WORTH_KEEPING = 1000;
 const NO_ARGUMENTS: JsonObject = {};
 
-function run(expression: string, { principal, context, input }: Subject, call?: Called): unknown {
-  const program = programs.get(expression) ?? compileProgram(expression);
-  programs.set(expression, program);
+function variablesOf({ principal, context, input }: Subject, call?: Called): object {
   const stated = Object.entries(principal).filter(([, value]) => value !== undefined);
-  return program({
+  return {
     principal: { roles: [], scopes: [], flags: [], ...Object.fromEntries(stated) },
     context: withCelNumbers(context),
     input: withCelNumbers(input),
     arguments: withCelNumbers(call?.arguments ?? NO_ARGUMENTS),
     tool: call?.tool,
-  });
+  };
+}
+
+/** One call meets the conditions of all its policies. */
+const ofCall = new WeakMap<Called, { subject: Subject; variables: object }>();
+
+function run(expression: string, subject: Subject, call?: Called): unknown {
+  let program = programs.get(expression);
+  if (!program) {
+    program = compileProgram(expression);
+    programs.set(expression, program);
+  }
+  const kept = call && ofCall.get(call);
+  if (kept?.subject === subject) return program(kept.variables);
+  const variables = variablesOf(subject, call);
+  if (call) ofCall.set(call, { subject, variables });
+  return program(variables);
 }
 
 function evaluate(expression: string, subject: Subject, call?: Called): ConditionResult {
