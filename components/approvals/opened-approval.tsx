@@ -3,7 +3,8 @@
 import Link from "next/link";
 import { Fragment, type ReactNode } from "react";
 import { isApiError } from "@/components/api/request";
-import { agentHref, policyHref, runHref, toolHref } from "@/components/shell/navigation";
+import { PolicyLink } from "@/components/policies/policy-effects";
+import { agentHref, runHref, toolHref } from "@/components/shell/navigation";
 import { ClassName } from "@/components/tools/marks";
 import { Fact, Facts } from "@/components/ui/card";
 import { CodeBlock, Id, JsonView } from "@/components/ui/code";
@@ -117,10 +118,7 @@ function Askers({ askedBy = [] }: Pick<Approval, "askedBy">): ReactNode {
           <p className={failed ? "text-warn" : "text-muted"}>
             {policy ? (
               <>
-                The policy{" "}
-                <Id href={policyHref(policy)} className="link">
-                  {policy}
-                </Id>
+                The policy <PolicyLink name={policy} />
               </>
             ) : (
               "The tool’s own setting"
