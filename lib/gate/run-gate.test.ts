@@ -121,12 +121,23 @@ test("decisions send nothing, raise no approval and use no rate limit", async ()
     refund(902, {}),
   ]);
   expect(failuresOf(report.authorization)).toEqual([
-    "Expected allowed; got approval_required.",
+    "Expected allowed; got approval_required. Approval is asked for by the tool's own setting.",
     expect.stringMatching(/^Expected allowed; got not_authorized. .*allowIf.*cents <= 900/),
   ]);
   expect(report.chain).toMatchObject({ authorization: "failed", outcome: "skipped" });
   expect(backend.calls).toEqual([]);
   expect((await node.admin.ok("GET", "approvals")).total).toBe(0);
+});
+
+test("a case that a policy fails names the policy", async () => {
+  const policy = { tools: ["shop.*"], approval: true, allowIf: "arguments.cents != 2" };
+  await node.admin.ok("PUT", "policies/careful", policy);
+  const { authorization } = await runGate(node, [refund(1, {}), refund(2, {})]);
+  await node.admin.ok("DELETE", "policies/careful");
+  expect(failuresOf(authorization)).toEqual([
+    expect.stringMatching(/approval_required.*the policy careful/),
+    expect.stringMatching(/not_authorized.*the policy careful/),
+  ]);
 });
 
 test("calls that opt in are sent once and checked, outside the user's rate limit", async () => {
