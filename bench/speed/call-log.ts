@@ -20,7 +20,7 @@ async function fill(node: RealNode, rows: number): Promise<void> {
     await db.query("SELECT graphile_worker.add_job('countActivity')");
     const summed = "SELECT FROM call_log_mark WHERE counted = (SELECT max(position) FROM call_log)";
     while ((await db.query(summed)).rowCount === 0) await sleep(500);
-    await db.query("VACUUM ANALYZE call_log, call_counts");
+    await db.query("VACUUM ANALYZE call_log, call_counts, call_totals");
     const size = "SELECT pg_total_relation_size('call_log') / $1 AS bytes";
     const { bytes } = (await db.query(size, [rows])).rows[0];
     console.log(`${rows.toLocaleString("en")} calls take ${bytes} bytes each, with indexes.\n`);

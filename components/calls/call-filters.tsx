@@ -57,7 +57,7 @@ export function SourceFilter(): ReactNode {
   return (
     <Select
       aria-label="Source"
-      className="w-40 max-sm:flex-1"
+      className="w-40 max-sm:grow"
       value={source ?? ""}
       onChange={({ target }) => setFilters({ source: target.value || null })}
     >
@@ -96,7 +96,7 @@ export function CallFilters({ actions }: { actions: ReactNode }): ReactNode {
         <SourceFilter />
         <Select
           aria-label="Outcome"
-          className="w-40 max-sm:flex-1"
+          className="w-40 max-sm:grow"
           value={filters.outcome ?? ""}
           onChange={({ target }) => setFilters({ outcome: FILTERS.outcome.parse(target.value) })}
         >

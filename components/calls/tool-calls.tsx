@@ -48,7 +48,7 @@ export function ToolCalls({ tool }: { tool: string }): ReactNode {
               <StatTile
                 label="Refused"
                 value={formatNumber(refusals)}
-                hint={hint(refusals, "stopped before it")}
+                hint={hint(refusals, "stopped before being sent")}
               />
               <StatTile
                 label="Median latency"

@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { cn } from "./class-names";
 import { Input } from "./input";
 
 interface Bounds {
@@ -42,7 +43,7 @@ export function TimeRange({
       <Input
         type="datetime-local"
         max="9998-12-31T23:59"
-        className="w-auto flex-1"
+        className={cn("w-auto flex-1", !value[name] && "text-muted")}
         value={localOf(name, value[name])}
         onChange={({ target }) =>
           onChange({ [name]: target.value ? new Date(target.value).toISOString() : null })

@@ -37,9 +37,15 @@ function laterOf(counted: bigint, since: Date): bigint {
   return counted < positionAt(since) ? positionAt(since) - 1n : counted;
 }
 
+const SUMS = Prisma.sql`sum(calls) AS calls, sum(errors) AS errors, sum(refusals) AS refusals,
+  sum_bands(bands) AS bands`;
+const ADDED = Prisma.sql`calls = kept.calls + excluded.calls, errors = kept.errors + excluded.errors,
+  refusals = kept.refusals + excluded.refusals, bands = add_bands(kept.bands, excluded.bands)`;
+const NEGATED = Prisma.sql`tool_id, -calls, -errors, -refusals, negated_bands(bands)`;
+
 /**
- * Adds the calls since the last time to `call_counts`. Each range has sums of its own step, so it is
- * read from 30 rows a tool at most. What this has not reached is summed on each read.
+ * Adds the calls since the last time to each range's steps and totals, and takes off the steps that
+ * have left the range. It only makes reading quick: a read does for itself what this has not yet.
  */
 export async function countCalls(ctx: Platform, now = new Date()): Promise<void> {
   await ctx.transaction(async (db) => {
@@ -50,32 +56,32 @@ export async function countCalls(ctx: Platform, now = new Date()): Promise<void>
       const { seconds } = range;
       const since = startOfRange(range, now);
       await db.$executeRaw`
-        INSERT INTO call_counts AS kept (seconds, start, tool_id, calls, errors, refusals, bands)
-        SELECT ${seconds}::int, * FROM (${summedCalls(seconds, laterOf(counted, since), head)}) AS summed
-        ON CONFLICT (seconds, start, tool_id) DO UPDATE SET
-          calls = kept.calls + excluded.calls,
-          errors = kept.errors + excluded.errors,
-          refusals = kept.refusals + excluded.refusals,
-          bands = kept.bands || coalesce((
-            SELECT jsonb_object_agg(key, value::float8 + coalesce((kept.bands->key)::float8, 0))
-            FROM jsonb_each(excluded.bands)), '{}')`;
-      await db.callCount.deleteMany({ where: { seconds, start: { lt: since } } });
+        WITH added AS (${summedCalls(seconds, laterOf(counted, since), head)}),
+        steps AS (
+          INSERT INTO call_counts AS kept (seconds, start, tool_id, calls, errors, refusals, bands)
+          SELECT ${seconds}::int, * FROM added
+          ON CONFLICT (seconds, start, tool_id) DO UPDATE SET ${ADDED}),
+        gone AS (DELETE FROM call_counts WHERE seconds = ${seconds} AND start < ${since} RETURNING *)
+        INSERT INTO call_totals AS kept (seconds, tool_id, calls, errors, refusals, bands)
+        SELECT ${seconds}::int, tool_id, ${SUMS} FROM (
+          SELECT tool_id, calls, errors, refusals, bands FROM added
+          UNION ALL SELECT ${NEGATED} FROM gone
+        ) AS changes GROUP BY tool_id
+        ON CONFLICT (seconds, tool_id) DO UPDATE SET ${ADDED}`;
     }
+    await db.callTotal.deleteMany({ where: { calls: 0 } });
     if (head > counted) await db.callLogMark.update({ where: { id: 1 }, data: { counted: head } });
   });
 }
 
 type Summed = Omit<ToolCalls["items"][number], "latencyMs"> & {
   total: number;
-  bands: Record<string, number>[];
+  bands: Record<string, number>;
 };
 
-function latencyIn(steps: Summed["bands"]): ToolCalls["items"][number]["latencyMs"] {
-  const summed = new Map<string, number>();
-  for (const step of steps) {
-    for (const band in step) summed.set(band, (summed.get(band) ?? 0) + (step[band] ?? 0));
-  }
-  return latencyOf([...summed].map(([band, events]) => ({ band: Number(band), events })));
+function latencyIn(bands: Summed["bands"]): ToolCalls["items"][number]["latencyMs"] {
+  const counts = Object.entries(bands).map(([band, events]) => ({ band: Number(band), events }));
+  return latencyOf(counts.filter(({ events }) => events > 0));
 }
 
 /** Each tool's calls, errors and latency over a range, up to the newest row of the log. */
@@ -101,17 +107,15 @@ export async function readToolCalls(
     const { counted } = await db.callLogMark.findFirstOrThrow();
     const uncounted = summedCalls(seconds, laterOf(counted, since), await headOf(db));
     return db.$queryRaw<Summed[]>`
-      SELECT "toolId", calls, errors, refusals, total, to_jsonb(bands) AS bands FROM (
-        SELECT tool_id AS "toolId", sum(calls) AS calls, sum(errors) AS errors,
-          sum(refusals) AS refusals, count(*) OVER ()::int AS total, array_agg(bands) AS bands
-        FROM (
-          SELECT start, tool_id, calls, errors, refusals, bands
-          FROM call_counts WHERE seconds = ${seconds} AND start >= ${since}
-          UNION ALL
-          ${uncounted}
-        ) AS counts
-        WHERE ${wanted} GROUP BY 1 ORDER BY ${first} LIMIT ${limit}
-      ) AS tools ORDER BY ${first}`;
+      SELECT tool_id AS "toolId", ${SUMS}, count(*) OVER ()::int AS total
+      FROM (
+        SELECT tool_id, calls, errors, refusals, bands FROM call_totals WHERE seconds = ${seconds}
+        UNION ALL
+        SELECT ${NEGATED} FROM call_counts WHERE seconds = ${seconds} AND start < ${since}
+        UNION ALL
+        SELECT tool_id, calls, errors, refusals, bands FROM (${uncounted}) AS uncounted
+      ) AS counts
+      WHERE ${wanted} GROUP BY 1 HAVING sum(calls) > 0 ORDER BY ${first} LIMIT ${limit}`;
   });
   return {
     since: since.toISOString(),

@@ -1,5 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 import type { Reaching } from "@/lib/identity/reach";
+import { loggable } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import type { CallEntry } from "./call-entry";
 import { type CallFilters, entryOf, readCalls, spanOf } from "./list-calls";
@@ -62,10 +63,15 @@ export async function exportCalls(
   filters: CallFilters,
 ): Promise<ReadableStream<Uint8Array>> {
   const span = await spanOf(ctx, filters);
+  const batch = { ...filters, order: "oldest", limit: BATCH_ROWS } as const;
   let isFirst = true;
   return new ReadableStream({
     async pull(stream) {
-      const rows = await readCalls(ctx, { ...filters, order: "oldest", limit: BATCH_ROWS }, span);
+      const rows = await readCalls(ctx, batch, span).catch((error: unknown) => {
+        ctx.log.error(loggable(error), "an export failed");
+        // This breaks the connection, so that no part of a file is taken for the whole.
+        throw new Error("An export failed.");
+      });
       stream.enqueue(csvOf(rows.map(entryOf), isFirst));
       isFirst = false;
       const last = rows[BATCH_ROWS - 1];

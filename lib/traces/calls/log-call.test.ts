@@ -7,7 +7,7 @@ import { ordersSource, startHttpBackend } from "@/test/support/http-backend";
 import { connectMcp } from "@/test/support/mcp-clients";
 import { ADMIN_KEY, startTestNode, type TestNode } from "@/test/support/test-node";
 import { bufferCall, flushTraces } from "../buffer";
-import { countCalls } from "./count-calls";
+import { countCalls, readToolCalls } from "./count-calls";
 
 let node: TestNode;
 let backend: Awaited<ReturnType<typeof startHttpBackend>>;
@@ -265,6 +265,31 @@ test("a tool's figures are the same before and after they are summed", async () 
     await countCalls(node.ctx);
     for (const range of ["1h", "24h", "7d", "30d"]) expect(await figures(range)).toEqual(expected);
   }
+});
+
+test("calls leave a range as it moves on, whether or not they have been taken off its totals", async () => {
+  const tool = { tool: "counted.createOrder", source: "counted" };
+  const inMinutes = (minutes: number) => new Date(Date.now() + minutes * 60_000);
+  const query = { range: "1h", tool: tool.tool, sort: "calls", limit: 1 } as const;
+  const figures = async (minutes: number) =>
+    (await readToolCalls({ ...node.ctx, reach: {} }, query, inMinutes(minutes))).items;
+  logCall("leaves", { ...tool, outcome: "tool_error", duration_ms: 1000 });
+  await flushTraces(node.ctx);
+  await countCalls(node.ctx);
+  expect(await figures(50)).toMatchObject([{ calls: 1, errors: 1 }]);
+  expect(await figures(65)).toEqual([]);
+
+  // A row from half an hour on, which only the database can make.
+  await node.ctx.pool.query(
+    `INSERT INTO call_log SELECT (jsonb_populate_record(row, jsonb_build_object('id', 'stays',
+       'position', position + 1800000000, 'outcome', 'ok', 'duration_ms', 10))).*
+     FROM call_log row WHERE id = 'leaves'`,
+  );
+  const left = [{ calls: 1, errors: 0, latencyMs: { p50: 11, p95: 11 } }];
+  expect(await figures(65)).toMatchObject(left);
+  await countCalls(node.ctx, inMinutes(65));
+  expect(await figures(65)).toMatchObject(left);
+  await node.ctx.pool.query("DELETE FROM call_log WHERE id = 'stays'");
 });
 
 test("a collector is told once that retention removed rows that it had not read", async () => {

@@ -54,6 +54,25 @@ CREATE TABLE "call_counts" (
     CONSTRAINT "call_counts_pkey" PRIMARY KEY ("seconds","start","tool_id")
 );
 
+CREATE TABLE "call_totals" (
+    "seconds" INTEGER NOT NULL,
+    "tool_id" TEXT NOT NULL,
+    "calls" DOUBLE PRECISION NOT NULL,
+    "errors" DOUBLE PRECISION NOT NULL,
+    "refusals" DOUBLE PRECISION NOT NULL,
+    "bands" JSONB NOT NULL,
+
+    CONSTRAINT "call_totals_pkey" PRIMARY KEY ("seconds","tool_id")
+);
+
+-- `bands` is an object of counts. These add and subtract them key by key.
+CREATE FUNCTION add_bands(a jsonb, b jsonb) RETURNS jsonb LANGUAGE sql IMMUTABLE STRICT AS $$
+  SELECT a || coalesce(jsonb_object_agg(key, value::bigint + coalesce((a->key)::bigint, 0)), '{}')
+  FROM jsonb_each(b) $$;
+CREATE FUNCTION negated_bands(bands jsonb) RETURNS jsonb LANGUAGE sql IMMUTABLE STRICT AS $$
+  SELECT coalesce(jsonb_object_agg(key, -value::bigint), '{}') FROM jsonb_each(bands) $$;
+CREATE AGGREGATE sum_bands(jsonb) (SFUNC = add_bands, STYPE = jsonb);
+
 CREATE TABLE "call_log_mark" (
     "id" INTEGER NOT NULL DEFAULT 1,
     "counted" BIGINT NOT NULL DEFAULT 0,
