@@ -50,7 +50,7 @@ function send(caller: CallerName, name: string, [path, body]: Request) {
 
 /** These move by themselves, and hold nothing that a request decides. */
 const BY_THEMSELVES = {
-  tables: /^(syncs|wordings|rate_limits|inbox_sightings|\w+_(counts|mark))$/,
+  tables: /^(syncs|wordings|rate_limits|inbox_sightings|\w+_(counts|totals|mark))$/,
   columns: "{sync_due_at,listed_at}",
 };
 

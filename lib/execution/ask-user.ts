@@ -3,6 +3,7 @@ import { charged } from "@/lib/platform/turns";
 import { limitCalls } from "@/lib/runs/limit-rate";
 import { findNamed } from "@/lib/runs/named-tool";
 import type { RunContext } from "@/lib/runs/run-context";
+import { loggingCall, noteCall } from "@/lib/traces/calls/log-call";
 import { clear } from "./admit";
 import type { AskOutcome, CallRequest } from "./call-request";
 import { callThrough, type Withheld } from "./call-tool";
@@ -21,9 +22,7 @@ async function isForUser(ctx: RunContext, request: CallRequest): Promise<boolean
   return reasonToAsk(ctx, { ...tool, arguments: value })?.approver === "user";
 }
 
-/** Raises the approval that a call would wait for, if that is its user's to give. Never dispatches. */
-export async function askUser(ctx: RunContext, request: CallRequest): Promise<AskOutcome> {
-  if (!(await isForUser(ctx, request))) return NOT_ASKED;
+async function raise(ctx: RunContext, request: CallRequest): Promise<AskOutcome> {
   const outcome = await callThrough(ctx, request, async (call) => {
     await limitCalls(ctx, call.version.tool.id);
     const cleared = await clear(ctx, call, reasonToAsk(ctx, call));
@@ -31,5 +30,15 @@ export async function askUser(ctx: RunContext, request: CallRequest): Promise<As
     return "status" in cleared ? cleared : allowed;
   });
   const waits = outcome.status === "approval_required" && outcome.approver === "user";
+  noteCall(ctx, { dropped: !waits });
   return waits ? outcome : NOT_ASKED;
+}
+
+/**
+ * Raises the approval that a call would wait for, if that is its user's to give. Never dispatches.
+ * It is logged as a call, since none follows if the user says no.
+ */
+export async function askUser(ctx: RunContext, request: CallRequest): Promise<AskOutcome> {
+  if (!(await isForUser(ctx, request))) return NOT_ASKED;
+  return loggingCall(ctx, {}, (logged) => raise(logged, request));
 }

@@ -242,4 +242,6 @@ test("asking ahead raises a user's approval, sends nothing, and traces no other 
   expect(outcomeOf(await ahead(TOOL, ARGS))).toBe("200 not_asked");
   expect(backend.requests).toEqual([]);
   expect((await run.call(TOOL, ARGS)).body.callId).toBe(asked.body.callId);
+  const { items } = await node.admin.ok("GET", `calls?run=${run.id}`);
+  expect(items.map(({ outcome }) => outcome)).toEqual(["approval_required", "ok"]);
 });
