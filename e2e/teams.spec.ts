@@ -57,11 +57,11 @@ test("an owner runs their own source, and is offered nothing that they would be 
     await expect(page.getByRole("region", { name: /cards/i }).first()).toBeVisible();
     await expect(page.getByText("Starter dataset")).toHaveCount(0);
 
-    await page.goto("/keys");
-    await expect(page.getByText(`Your role does not open Keys. You own ${shop}.`)).toBeVisible();
+    for (const closed of ["/keys", "/sources/billing"]) {
+      await page.goto(closed);
+      await expect(page.getByText(`does not open this page. You own ${shop}.`)).toBeVisible();
+    }
     expect(refused).toEqual([]);
-    await page.goto("/sources/billing");
-    await expect(page.getByText("This is beyond your reach")).toBeVisible();
   } finally {
     await api("DELETE", `/api/v1/sources/${shop}`);
     await backend.close();

@@ -4,8 +4,9 @@ import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { Page } from "@/components/ui/page-layout";
 import { ForbiddenState } from "@/components/ui/states";
-import { areaOf, DESTINATIONS, type Destination } from "./navigation";
-import { useAllowed, useOwnSources } from "./operator";
+import { DESTINATIONS, type Destination } from "./navigation";
+import { opens } from "./opens";
+import { useAllowed, useOperator } from "./operator";
 
 /** The pages that this operator may use. Of two at one address, the first that they may. */
 export function useDestinations(): Destination[] {
@@ -16,17 +17,15 @@ export function useDestinations(): Destination[] {
 
 /** Says why a page is closed, in place of one whose every request would be refused. */
 export function WithinReach({ children }: { children: ReactNode }): ReactNode {
-  const area = areaOf(usePathname());
-  const isHere = ({ href }: Destination): boolean => href === area;
-  const isOpen = useDestinations().some(isHere);
-  const sources = useOwnSources();
-  const page = DESTINATIONS.find(isHere);
-  if (isOpen || !page) return children;
+  const path = usePathname();
+  const operator = useOperator();
+  if (opens(operator, path)) return children;
+  const { sources } = operator;
   return (
     <Page>
-      <h1 className="sr-only">{page.label}</h1>
+      <h1 className="sr-only">No access</h1>
       <ForbiddenState>
-        Your role does not open {page.label}.{sources && ` You own ${sources.join(", ")}.`}
+        Your role does not open this page.{sources.length > 0 && ` You own ${sources.join(", ")}.`}
       </ForbiddenState>
     </Page>
   );

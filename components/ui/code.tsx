@@ -3,6 +3,8 @@
 import { Check, Copy } from "lucide-react";
 import Link from "next/link";
 import { Fragment, type ReactNode, useState } from "react";
+import { opens } from "@/components/shell/opens";
+import { useOperator } from "@/components/shell/operator";
 import { stringifyJson } from "@/lib/client/json";
 import { Button } from "./button";
 import { cn } from "./class-names";
@@ -63,15 +65,30 @@ interface IdProps {
   className?: string;
 }
 
-/** An id or a name that a program reads, in monospace. */
-export function Id({ children, href, copy, className }: IdProps): ReactNode {
-  const classes = cn("wrap-break-word font-mono text-[0.94em]", className);
-  const text = href ? (
-    <Link href={href} prefetch={false} className={cn(classes, "hover:text-accent hover:underline")}>
+const ID_CLASSES = "wrap-break-word font-mono text-[0.94em]";
+
+/** It is plain text to someone who could not open the page. */
+function LinkedId({ children, href, className }: IdProps & { href: string }): ReactNode {
+  if (!opens(useOperator(), href)) return <Id>{children}</Id>;
+  return (
+    <Link
+      href={href}
+      prefetch={false}
+      className={cn(ID_CLASSES, className, "hover:text-accent hover:underline")}
+    >
       <Breakable>{children}</Breakable>
     </Link>
+  );
+}
+
+/** An id or a name that a program reads, in monospace. */
+export function Id({ children, href, copy, className }: IdProps): ReactNode {
+  const text = href ? (
+    <LinkedId href={href} className={className}>
+      {children}
+    </LinkedId>
   ) : (
-    <span className={classes}>
+    <span className={cn(ID_CLASSES, className)}>
       <Breakable>{children}</Breakable>
     </span>
   );
