@@ -60,9 +60,12 @@ export interface GrantDraft {
   sources: string[];
 }
 
-/** Sources that were picked before the role was changed stay in the form, and are not sent. */
+/**
+ * Sources that were picked before the role was changed stay in the form, and are not sent. The
+ * rest are sorted as the server keeps them, so that a draft is seen to be what was saved.
+ */
 export function grantOf({ role, sources }: GrantDraft): Body<"PUT /api/v1/groups/{name}"> {
-  return role === "owner" ? { role, sources } : { role };
+  return role === "owner" ? { role, sources: sources.toSorted() } : { role };
 }
 
 const CHOICES = Object.fromEntries(Object.entries(ROLES).map(([id, { label }]) => [id, label]));

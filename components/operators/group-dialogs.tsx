@@ -85,6 +85,7 @@ function EditGroup(
       sources: group?.sources ?? [],
     }),
     bodyOf: grantOf,
+    contentOf: grantOf,
     success: `Saved ${name}`,
     onSaved: onClose,
   });

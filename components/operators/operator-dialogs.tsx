@@ -86,6 +86,7 @@ function ChangeRole(props: {
     saved,
     draftOf: (now): GrantDraft => ({ role: now?.role ?? "viewer", sources: now?.sources ?? [] }),
     bodyOf: grantOf,
+    contentOf: grantOf,
     success: "Role changed",
     onSaved: onClose,
   });

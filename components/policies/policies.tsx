@@ -7,7 +7,7 @@ import { apiRequest } from "@/components/api/request";
 import type { Item } from "@/components/api/routes";
 import { NameDialog } from "@/components/drafts/name-dialog";
 import { policyHref } from "@/components/shell/navigation";
-import { AdminOnly } from "@/components/ui/admin-only";
+import { Allowed } from "@/components/ui/allowed";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Id } from "@/components/ui/code";
@@ -78,11 +78,11 @@ export function Policies(): ReactNode {
         title="Policies"
         description="Approvals and conditions for every tool that matches, now or later. All that match a tool apply, beside its own settings."
         actions={
-          <AdminOnly>
+          <Allowed to="PUT /api/v1/policies/{name}">
             <Button variant="primary" onClick={() => setNaming(true)}>
               <Plus /> New policy
             </Button>
-          </AdminOnly>
+          </Allowed>
         }
       />
       <QueryTable

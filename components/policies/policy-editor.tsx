@@ -8,7 +8,7 @@ import type { Reply } from "@/components/api/routes";
 import { Overtaken } from "@/components/drafts/overtaken";
 import { type Edit, useEdit, useSaved } from "@/components/drafts/use-edit";
 import { CLASSES as CLASS_NAMES } from "@/components/tools/marks";
-import { AdminFields, AdminOnly } from "@/components/ui/admin-only";
+import { Allowed, AllowedFields } from "@/components/ui/allowed";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Callout, FormError } from "@/components/ui/callout";
@@ -74,7 +74,7 @@ function Editor({ name, saved }: { name: string; saved: SavedPolicy | null }): R
   const isShownInPlace = ["approval", "allowIf"].some((field) => problemAt(edit.error, field));
 
   const actions = (
-    <AdminOnly>
+    <Allowed to="PUT /api/v1/policies/{name}">
       {edit.isDirty && <Button onClick={edit.discard}>Discard</Button>}
       {/* Never disabled for want of a change: a typed entry counts only once the click leaves its box. */}
       <Button
@@ -86,7 +86,7 @@ function Editor({ name, saved }: { name: string; saved: SavedPolicy | null }): R
         Save policy
       </Button>
       {saved && <DeletePolicy saved={saved} onDeleted={edit.discard} />}
-    </AdminOnly>
+    </Allowed>
   );
   return (
     <form className="flex flex-col gap-5" onSubmit={edit.save}>
@@ -100,10 +100,10 @@ function Editor({ name, saved }: { name: string; saved: SavedPolicy | null }): R
       <Overtaken by={edit.overtaking} what="this policy" labels={LABELS} />
       {!isShownInPlace && <FormError error={edit.error} />}
       <div className="grid items-start gap-5 lg:grid-cols-2">
-        <AdminFields className="flex flex-col gap-5">
+        <AllowedFields to="PUT /api/v1/policies/{name}" className="flex flex-col gap-5">
           <ScopeFields edit={edit} error={hasScope ? coverage.error : null} />
           <CallFields edit={edit} saved={saved} />
-        </AdminFields>
+        </AllowedFields>
         <CoveredTools
           coverage={hasScope && !problemAt(coverage.error, "tools") ? coverage : undefined}
         />

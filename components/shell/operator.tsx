@@ -47,7 +47,3 @@ export function useOwnSources(): string[] | undefined {
   const { sources } = useOperator();
   return sources.length > 0 ? sources : undefined;
 }
-
-export function useIsAdmin(): boolean {
-  return useOperator().role === "admin";
-}

@@ -2,7 +2,7 @@
 import { searchOnly } from "@/lib/platform/errors";
 import { newSecret } from "@/lib/platform/ids";
 import type { Platform } from "@/lib/platform/platform";
-import { sourceNameSchema } from "@/lib/sources/config";
+import { sourceNameSchema } from "@/lib/platform/schemas";
 import { confirmConnection } from "@/lib/sources/connections/confirm";
 import { openLink, takeAnswer } from "@/lib/sources/connections/connect";
 import { asFailure, HTTP_STATUS } from "./error-reply";

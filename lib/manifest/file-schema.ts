@@ -4,11 +4,11 @@ import { policyNameSchema, policySchema } from "@/lib/access/policy";
 import { accessRuleSchema } from "@/lib/access/rule";
 import { toolIdSchema, toolPatchSchema } from "@/lib/api/contracts/tools";
 import { grantSchema, groupNameSchema } from "@/lib/identity/grant";
+import { sourceNameSchema } from "@/lib/platform/schemas";
 import {
   functionsSourceSchema,
   mcpSourceSchema,
   openApiFileSourceSchema,
-  sourceNameSchema,
   stdioSourceSchema,
 } from "@/lib/sources/config";
 

@@ -7,8 +7,6 @@ import {
 } from "./connections/config";
 import { headerName, headerValue, httpUrl, upstreamAuthSchema } from "./http/config";
 
-export { sourceNameSchema } from "@/lib/platform/schemas";
-
 /** Also the longest that progress can keep a call going. The ledger's claims must outlast it. */
 export const MAX_TIMEOUT_MS = 600_000;
 

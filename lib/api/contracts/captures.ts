@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { sourceNameSchema } from "@/lib/sources/config";
+import { sourceNameSchema } from "@/lib/platform/schemas";
 import { captureSchema } from "@/lib/traces/captures/capture";
 import { contract, OWN_SOURCE } from "../contract";
 

@@ -3,8 +3,8 @@ import { agentNameSchema, agentSchema } from "@/lib/access/agent";
 import { policyNameSchema, policySchema } from "@/lib/access/policy";
 import { accessRuleSchema } from "@/lib/access/rule";
 import { grantSchema, groupNameSchema } from "@/lib/identity/grant";
-import { jsonObjectSchema } from "@/lib/platform/schemas";
-import { mcpSourceSchema, openApiSourceSchema, sourceNameSchema } from "@/lib/sources/config";
+import { jsonObjectSchema, sourceNameSchema } from "@/lib/platform/schemas";
+import { mcpSourceSchema, openApiSourceSchema } from "@/lib/sources/config";
 import { contract } from "../contract";
 import { toolIdSchema, toolPatchSchema } from "./tools";
 

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { connectionViewSchema, listingConnectionSchema } from "@/lib/catalog/connection-view";
 import { pageQuerySchema, pageSchema } from "@/lib/platform/page";
-import { labelSchema, timestampSchema } from "@/lib/platform/schemas";
-import { sourceNameSchema } from "@/lib/sources/config";
+import { labelSchema, sourceNameSchema, timestampSchema } from "@/lib/platform/schemas";
 import { pushedSchema } from "@/lib/sources/connections/config";
 import { contract, OWN_SOURCE } from "../contract";
 

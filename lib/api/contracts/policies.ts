@@ -6,7 +6,7 @@ import {
   policyWarningSchema,
 } from "@/lib/access/policy-coverage";
 import { pageQuerySchema, pageSchema } from "@/lib/platform/page";
-import { sourceNameSchema } from "@/lib/sources/config";
+import { sourceNameSchema } from "@/lib/platform/schemas";
 import { contract } from "../contract";
 import { toolParams } from "./tools";
 

@@ -1,11 +1,7 @@
 import { z } from "zod";
 import { accessRuleSchema } from "@/lib/access/rule";
-import {
-  mcpSourceSchema,
-  openApiSourceSchema,
-  sourceNameSchema,
-  sourcePatchSchema,
-} from "@/lib/sources/config";
+import { sourceNameSchema } from "@/lib/platform/schemas";
+import { mcpSourceSchema, openApiSourceSchema, sourcePatchSchema } from "@/lib/sources/config";
 import { sourceViewSchema, syncReportSchema, syncSchema } from "@/lib/sources/sync-report";
 import { contract, NARROWED, OWN_SOURCE } from "../contract";
 
