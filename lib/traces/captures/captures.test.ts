@@ -278,9 +278,8 @@ test("the setting holds for a live run at once, and changes nothing else of the 
   await order(run, "bad before");
   const [before, { headers }] = [await row(), await node.admin.send("GET", path)];
 
-  expect((await node.admin.ok("PATCH", path, { capture: "errors" })).settings.capture).toBe(
-    "errors",
-  );
+  const { settings } = await node.admin.ok("PATCH", path, { capture: "errors" });
+  expect(settings.capture).toBe("errors");
   await order(run, "bad during");
   const stale = { "if-match": headers.get("etag") };
   expect(outcomeOf(await node.admin.send("PATCH", path, { capture: "all" }, stale))).toBe(
