@@ -1,5 +1,6 @@
 import { OAuth2Server } from "oauth2-mock-server";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { SHOP, sourceOf } from "@/test/support/catalog-spec";
 import { browserAt } from "@/test/support/session";
 import { ADMIN, startTestNode } from "@/test/support/test-node";
 
@@ -138,6 +139,18 @@ describe("someone in mapped groups", () => {
     const { account } = await signIn({ email, sub: "one", groups: ["staff"] });
     await signIn({ email, sub: "another", groups: ["platform"] });
     expect(await account()).toMatchObject(SIGNED_OUT);
+  });
+
+  test("has their sources' tools in a playground run, until the mapping goes", async () => {
+    await node.admin.addSource("shop", sourceOf(SHOP, { access: { everyone: true } }));
+    await map("shopkeepers", "owner", ["shop"]);
+    const { browser } = await signIn({ groups: ["shopkeepers"] });
+    const principal = { tenantId: "acme", userId: "u" };
+    const { id } = (await browser.send("POST", "/api/v1/runs", { principal })).body;
+    const search = () => node.admin.ok("POST", `runs/${id}/search`, { query: "refund a payment" });
+    expect((await search()).tools[0].id).toBe("shop.createRefund");
+    await node.admin.ok("DELETE", pathOf("shopkeepers"));
+    expect((await search()).tools).toEqual([]);
   });
 
   test("can be given no password and no role of their own", async () => {

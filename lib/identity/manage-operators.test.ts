@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { runCommand } from "@/test/support/command";
 import { browserAt } from "@/test/support/session";
 import { startTestNode } from "@/test/support/test-node";
+import { ensureFirstCredentials } from "./first-credentials";
 
 const SINGLE_SIGN_ON = {
   TOOLCRIB_OIDC_ISSUER: "http://127.0.0.1:1",
@@ -102,5 +103,17 @@ describe("an owner", () => {
     expect(empty.stderr).toContain("sources: must name at least one source");
     const { stdout } = await runCommand(node, ["keys", "list"]);
     expect(stdout.match(/ ci .*/g)).toEqual([expect.stringContaining("sources billing")]);
+  });
+
+  test("has a key that a start does not take for the admin key", async () => {
+    const { id } = await node.admin.ok("POST", "keys", {
+      kind: "admin",
+      name: "x",
+      sources: ["crm"],
+    });
+    await node.ctx.db.apiKey.deleteMany({ where: { id: { not: id } } });
+    const config = { ...node.ctx.config, TOOLCRIB_ADMIN_KEY: undefined };
+    const created = await ensureFirstCredentials({ ...node.ctx, config, actor: "system" });
+    expect(created.adminKey).toMatch(/^tc_admin/);
   });
 });
