@@ -35,10 +35,10 @@ function columnsOf({
 /** A user's words are quoted, so that none pass for ours. An operator's are for other operators. */
 function denial(approval: Approval): Failure {
   const deniedBy = decidedAs(approval) ?? "operator";
-  const said = approval.reason ? ` Their reason: ${JSON.stringify(approval.reason)}.` : "";
+  const said = approval.reason ? ` Their reason: ${JSON.stringify(approval.reason)}` : "";
   const message =
     deniedBy === "user"
-      ? `The user declined this call, so it was not made.${said} Do not retry it.`
+      ? `The user declined this call, so it was not made. Do not retry it.${said}`
       : "An operator denied this call. Do not retry; tell the user.";
   const explanation = { approvalId: approval.id };
   return new Failure("approval_denied", message, {

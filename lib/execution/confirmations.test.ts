@@ -2,6 +2,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest"
 import { apiAt, EVENTUALLY, outcomeOf, PRINCIPAL } from "@/test/support/api";
 import { ordersSource, startHttpBackend } from "@/test/support/http-backend";
 import { connectMcp } from "@/test/support/mcp-clients";
+import { browserAt } from "@/test/support/session";
 import { startTestNode } from "@/test/support/test-node";
 
 const TOOL = "orders.createOrder";
@@ -99,6 +100,18 @@ describe("a user's decision", () => {
     expect(await decide(YES, node.admin)).toBe("403 forbidden");
     expect(await decide({ decision: "approve" })).toBe("403 forbidden");
     expect(outcomeOf(await product.send("GET", path))).toBe("403 forbidden");
+  });
+
+  test("cannot be claimed by an owner in the console, who decides in their own name", async () => {
+    const login = { email: "owner@example.com", password: "a long enough password" };
+    await node.admin.ok("POST", "operators", { ...login, role: "owner", sources: ["orders"] });
+    const owner = browserAt(node.url);
+    await owner.signIn(login);
+    const { path, record } = await ask();
+    const decide = async (body) => outcomeOf(await owner.send("POST", `/api/v1/${path}`, body));
+    expect(await decide(YES)).toBe("403 forbidden");
+    expect(await decide({ decision: "approve" })).toBe("200 approved");
+    expect(await record()).toMatchObject({ decidedAs: "operator", decidedBy: login.email });
   });
 
   test("to deny reaches the model as quoted text, and an operator's reason does not", async () => {
