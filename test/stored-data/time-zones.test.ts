@@ -33,10 +33,11 @@ async function olderDatabase(zone) {
     );
   });
   const db = new PrismaClient({ adapter: new PrismaPg({ connectionString: url }) });
-  const key = { id: "key", kind: "admin", name: "first", hash: "", hint: "" };
-  const { createdAt } = await db.apiKey.create({
-    data: { ...key, expiresAt: WINTER, revokedAt: SUMMER },
-  });
+  // Today's model has columns that this database lacks.
+  const createdAt = new Date();
+  await db.$executeRaw`
+    INSERT INTO api_keys (id, kind, name, hash, hint, created_at, expires_at, revoked_at)
+    VALUES ('key', 'admin', 'first', '', '', ${createdAt}, ${WINTER}, ${SUMMER})`;
   await db.inboxDecision.create({ data: { itemId: "item", until: SUMMER } });
   await db.$disconnect();
   return { url, written: [createdAt, WINTER, SUMMER, SUMMER, SUMMER] };
