@@ -88,6 +88,29 @@ async function addDrafts({ admin }: RealNode): Promise<true> {
   return true;
 }
 
+/** A team's source, with a policy, and a failed call that its user confirmed and it captured. */
+async function addPeople({ admin, url }: RealNode): Promise<Handed["people"]> {
+  const settings = { access: { scopes: ["desk"] }, capture: "errors" };
+  await admin.addSource("desk", ordersSource(backend.url, settings));
+  const policy = { tools: ["desk.*"], sideEffects: ["write"], approval: true, approver: "user" };
+  await admin.ok("PUT", "policies/desk-writes", policy);
+  const owning = { role: "owner", sources: ["desk"] };
+  await admin.ok("PUT", "groups/desk-team", owning);
+  await admin.ok("POST", "operators", { email: "owner@example.com", ...owning });
+  const keyOf = async (request: object) => (await admin.ok("POST", "keys", request)).key;
+  const deskKey = await keyOf({ kind: "admin", name: "Desk", sources: ["desk"] });
+  const tenantKey = await keyOf({ kind: "service", name: "One", tenants: [PRINCIPAL.tenantId] });
+
+  backend.answer = (_, response) => void response.writeHead(422).end("naïve 🧾 is no amount");
+  const run = await admin.startRun({ scopes: ["desk"] });
+  const call = () => run.call("desk.createOrder", { body: { amount: 5 } });
+  const user = { tenantId: PRINCIPAL.tenantId, userId: PRINCIPAL.userId };
+  const decision = { decision: "approve", user, reason: "I asked for it" };
+  await apiAt(url, tenantKey).ok("POST", `approvals/${(await call()).body.approvalId}`, decision);
+  assert.equal((await call()).body.http.status, 422);
+  return { deskKey, tenantKey, run: { id: run.id, token: run.token } };
+}
+
 /** Some tables are filled by jobs that run each minute. */
 async function awaitRowInEveryTable(databaseUrl: string): Promise<void> {
   const deadline = Date.now() + 240_000;
@@ -112,6 +135,7 @@ try {
     connections: await addConnections(node),
     limited: await addLimitedRun(node),
     drafted: await addDrafts(node),
+    people: await addPeople(node),
   };
   await awaitRowInEveryTable(runningPostgresUrl(node.dataDir));
   const read = await readBack((token) => apiAt(node.url, token), handed);

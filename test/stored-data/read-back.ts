@@ -12,6 +12,8 @@ export interface Handed {
   limited?: { run: Handed["run"]; resultId: string };
   /** Whether `stock` has drafts. Older fixtures have none. */
   drafted?: true;
+  /** Keys with limits, and a run whose call its user confirmed and `desk` captured. Likewise. */
+  people?: { deskKey: string; tenantKey: string; run: Handed["run"] };
 }
 
 /** The settings that a fixture is made and read under. Nothing in it expires or falls due. */
@@ -22,6 +24,7 @@ export const FIXTURE_SETTINGS = {
   TOOLCRIB_SYNC_INTERVAL_SECONDS: "3000000000",
   TOOLCRIB_SEALED_RETENTION_DAYS: "36500",
   TOOLCRIB_TRACE_RETENTION_DAYS: "36500",
+  TOOLCRIB_CALL_LOG_RETENTION_DAYS: "36500",
 };
 
 /** Of each route's reply, the fields that are stored rather than worked out for the moment. */
@@ -59,7 +62,8 @@ export async function readBack(as: (token: string) => Api, handed: Handed) {
 
   for (const [path, fields] of Object.entries(LISTS)) read[path] = await list(path, fields);
   for (const { id } of await list("runs?limit=200", "id")) {
-    const { events, ...trace } = await get(`runs/${id}/trace`);
+    // To view captures would add to the audit log.
+    const { events, ...trace } = await get(`runs/${id}/trace?captures=false`);
     read[`runs/${id}/trace`] = {
       ...pick(trace, "run eligible candidates selected executed"),
       events: events.map((event) => pick(event, "at stage outcome toolId query")),
@@ -85,6 +89,15 @@ export async function readBack(as: (token: string) => Api, handed: Handed) {
       "toolId revision status phrases model outdated inSearch",
     );
     read.starter = await list("datasets/stock-starter", "key case");
+  }
+  if (handed.people) {
+    read.policies = await list("policies", "name tools sideEffects approval approver allowIf");
+    read.groups = await list("groups", "name role sources");
+    read.owners = await list("operators", "email role sources");
+    read.keyLimits = await list("keys", "id sources tenants");
+    read.decisions = await list("approvals", "id approver askedBy decidedBy decidedVia reason");
+    read.calls = await list("calls?limit=200", "callId runId at userId tool outcome httpStatus");
+    read.followed = await list("audit?order=oldest&limit=200", "id");
   }
   read.eligible = await list(`runs/${run.id}/eligible?limit=200`, "id version");
   read.alerts = (await get("overview")).newestAlerts;

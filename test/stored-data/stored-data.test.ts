@@ -84,6 +84,37 @@ describe.each(names)("a database last migrated to %s", (name) => {
     });
   });
 
+  test.skipIf(handed.people)("leaves keys unlimited and approvals to operators", async () => {
+    const admin = node.as(FIXTURE_SETTINGS.TOOLCRIB_ADMIN_KEY);
+    const { items: keys } = await admin.ok("GET", "keys");
+    expect(keys).toMatchObject(read.keys.map(() => ({ sources: [], tenants: [] })));
+    const { id } = read.approvals.find(({ runId }) => runId === handed.run.id);
+    const decision = { decision: "approve", user: { tenantId: "tenant-a", userId: "user-1" } };
+    const refused = await node.as(handed.serviceKey).send("POST", `approvals/${id}`, decision);
+    expect(refused.status).toBe(403);
+    expect(await admin.ok("GET", `approvals/${id}`)).toMatchObject({
+      status: "pending",
+      approver: "operator",
+    });
+  });
+
+  test("has its earlier calls in the log of calls", async () => {
+    const admin = node.as(FIXTURE_SETTINGS.TOOLCRIB_ADMIN_KEY);
+    expect((await admin.ok("GET", `calls?run=${handed.run.id}`)).items).toMatchObject([
+      { userId: "user-1", tool: "orders.createOrder", outcome: "ok" },
+      { userId: "user-1", tool: "orders.getOrder", outcome: "approval_required" },
+    ]);
+  });
+
+  test.runIf(handed.people)("holds keys to their limits, and opens a capture", async () => {
+    const { deskKey, tenantKey, run } = handed.people;
+    const trace = await node.as(deskKey).ok("GET", `runs/${run.id}/trace`);
+    expect(JSON.stringify(trace)).toContain("naïve 🧾 is no amount");
+    expect((await node.as(deskKey).send("GET", "sources/orders")).status).toBe(403);
+    const principal = { tenantId: "tenant-b", userId: "user-1" };
+    expect((await node.as(tenantKey).send("POST", "runs", { principal })).status).toBe(403);
+  });
+
   test("serves an old run from its snapshot, and takes new changes", async () => {
     const admin = node.as(FIXTURE_SETTINGS.TOOLCRIB_ADMIN_KEY);
     const first = async (run) => (await run.search("get an order")).body.tools[0];
