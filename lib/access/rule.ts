@@ -1,6 +1,11 @@
 import { z } from "zod";
 import { labelsSchema } from "@/lib/platform/schemas";
-import { conditionSchema, evaluateCondition, type Subject } from "./condition";
+import {
+  type ConditionResult,
+  conditionSchema,
+  evaluateCondition,
+  type Subject,
+} from "./condition";
 
 export const accessRuleSchema = z
   .strictObject({
@@ -59,17 +64,25 @@ const LIST_TESTS: ListTest[] = [
   ["flags", "all_of", (subject) => subject.principal.flags],
 ];
 
-/** Nothing if the expression is true. One that throws has failed. */
-export function failedExpression(
+/** Nothing if the expression was true. One that threw has failed. */
+export function failureOf(
   field: string,
-  ...evaluation: Parameters<typeof evaluateCondition>
+  expression: string,
+  result: ConditionResult,
 ): FailedCondition[] {
-  const result = evaluateCondition(...evaluation);
   if (result === true) return [];
-  const condition = { field, needs: "true" as const, expected: [evaluation[0]] };
+  const condition = { field, needs: "true" as const, expected: [expression] };
   if (result === false) return [{ ...condition, actual: ["false"] }];
   const { limit, ...fault } = result;
   return [{ ...condition, actual: [limit ? `over ${limit}` : "error"], ...fault }];
+}
+
+export function failedExpression(
+  field: string,
+  expression: string,
+  subject: Subject,
+): FailedCondition[] {
+  return failureOf(field, expression, evaluateCondition(expression, subject));
 }
 
 /** The one function that decides a rule: it passes when nothing has failed. */

@@ -5,7 +5,7 @@ import type { OpenConnection } from "@/lib/sources/connections/open-connection";
 import { findApproval, requestApproval } from "./approval-gate";
 import type { CallOutcome } from "./call-request";
 import { type Claim, claim, findEarlierOutcome, type GrantedApproval } from "./ledger";
-import { type ReasonToAsk, reasonToAsk } from "./reason-to-ask";
+import type { ReasonToAsk } from "./reason-to-ask";
 import { requireConnection } from "./require-connection";
 import type { SelectedCall } from "./select-call";
 
@@ -40,8 +40,11 @@ export async function clear(
  * Clears a call and claims it for dispatch. A request that loses a race for the key or the approval
  * starts over, and finds what the winner left.
  */
-export async function admit(ctx: RunContext, call: SelectedCall): Promise<CallOutcome | Admitted> {
-  const reason = reasonToAsk(ctx, call);
+export async function admit(
+  ctx: RunContext,
+  call: SelectedCall,
+  reason: ReasonToAsk | undefined,
+): Promise<CallOutcome | Admitted> {
   for (;;) {
     const cleared = await clear(ctx, call, reason);
     if ("status" in cleared) return cleared;

@@ -23,9 +23,9 @@ async function isForUser(ctx: RunContext, request: CallRequest): Promise<boolean
 }
 
 async function raise(ctx: RunContext, request: CallRequest): Promise<AskOutcome> {
-  const outcome = await callThrough(ctx, request, async (call) => {
+  const outcome = await callThrough(ctx, request, async (call, reason) => {
     await limitCalls(ctx, call.version.tool.id);
-    const cleared = await clear(ctx, call, reasonToAsk(ctx, call));
+    const cleared = await clear(ctx, call, reason);
     const allowed: Withheld = { status: "withheld", decision: "allowed" };
     return "status" in cleared ? cleared : allowed;
   });

@@ -1,5 +1,6 @@
 import { type Exclusion, judgeOf, ruleExclusions, withoutValues } from "@/lib/access/eligibility";
 import { guardsOf } from "@/lib/access/policies-on";
+import { failureOf } from "@/lib/access/rule";
 import { stateNow } from "@/lib/catalog/revisions";
 import { Failure } from "@/lib/platform/errors";
 import type { RunContext } from "@/lib/runs/run-context";
@@ -36,10 +37,15 @@ export async function authorizeNow(
   }
 
   const { allowIf } = guardsOf(ctx.mirror, call.version);
-  const unmet = judgeGuards(ctx, call, "allowIf", allowIf).flatMap(
-    ({ guard, failed }): Exclusion[] =>
-      failed ? [{ reason: "allow_if", policy: guard.policy, conditions: [failed] }] : [],
-  );
+  const unmet = judgeGuards(ctx, call, allowIf)
+    .filter(({ result }) => result !== true)
+    .map(
+      ({ guard: { policy, condition }, result }): Exclusion => ({
+        reason: "allow_if",
+        policy,
+        conditions: failureOf("allowIf", condition, result),
+      }),
+    );
   if (unmet.length > 0) {
     const message = "This user may not call this tool with these arguments. Tell the user.";
     throw refusal(message, unmet);

@@ -1,13 +1,12 @@
 import { isFailure } from "@/lib/platform/errors";
 import { limitCalls } from "@/lib/runs/limit-rate";
 import type { RunContext } from "@/lib/runs/run-context";
-import type { Detail } from "@/lib/traces/event";
 import { type EventDraft, inStage } from "@/lib/traces/record";
 import { type Admitted, admit } from "./admit";
 import { authorizeNow } from "./authorize-now";
 import type { Answer, CallOutcome, CallRequest } from "./call-request";
 import { dispatchOnce } from "./dispatch-once";
-import { reasonFound } from "./reason-to-ask";
+import { type ReasonToAsk, reasonToAsk } from "./reason-to-ask";
 import { fitAnswer } from "./results/fit-answer";
 import { refuseIfBacklogged } from "./results/fit-thread";
 import { type SelectedCall, selectCall } from "./select-call";
@@ -29,28 +28,24 @@ function traceOf(admitted: CallOutcome | Withheld | Admitted): EventDraft<"autho
     : { outcome: "replayed", detail: { callId } };
 }
 
-function whoAsked(call: SelectedCall): Detail<"authorize"> {
-  const { askedBy, approver, unevaluated } = reasonFound(call) ?? {};
-  return { askedBy, approver, unevaluated };
-}
-
 /** The path of every call. Once it is authorized, `admission` claims it for dispatch or ends it. */
 export async function callThrough<Unsent extends CallOutcome | Withheld>(
   ctx: RunContext,
   request: CallRequest,
-  admission: (call: SelectedCall) => Promise<Admitted | Unsent>,
+  admission: (call: SelectedCall, reason: ReasonToAsk | undefined) => Promise<Admitted | Unsent>,
 ): Promise<Answer | Unsent> {
   const call = await selectCall(ctx, request);
   const admitted = await inStage(ctx, "authorize", async (event) => {
     event.toolId = call.version.tool.id;
     event.version = call.version.number;
     await authorizeNow(ctx, call);
-    const next = await admission(call).catch((error: unknown) => {
-      if (isFailure(error, "approval_denied")) event.detail = whoAsked(call);
+    const reason = reasonToAsk(ctx, call);
+    const next = await admission(call, reason).catch((error: unknown) => {
+      if (isFailure(error, "approval_denied")) event.detail = { ...reason };
       throw error;
     });
     Object.assign(event, traceOf(next));
-    if (event.outcome !== "replayed") Object.assign(event.detail, whoAsked(call));
+    if (event.outcome !== "replayed") Object.assign(event.detail, reason);
     // An approval that waits for an operator goes on doing so, though its policy is loosened.
     if ("approver" in next) event.detail.approver = next.approver;
     return "result" in next ? fitAnswer(ctx, call, next, event.detail) : next;
@@ -59,9 +54,9 @@ export async function callThrough<Unsent extends CallOutcome | Withheld>(
 }
 
 export function callTool(ctx: RunContext, request: CallRequest): Promise<CallOutcome> {
-  return callThrough(ctx, request, async (call) => {
+  return callThrough(ctx, request, async (call, reason) => {
     await limitCalls(ctx, call.version.tool.id);
     if (call.fitting) refuseIfBacklogged(ctx);
-    return admit(ctx, call);
+    return admit(ctx, call, reason);
   });
 }

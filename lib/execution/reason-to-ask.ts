@@ -1,6 +1,6 @@
 import type { Approver, Asker } from "@/lib/access/asker";
 import { guardsOf } from "@/lib/access/policies-on";
-import type { FailedCondition } from "@/lib/access/rule";
+import { type FailedCondition, failureOf } from "@/lib/access/rule";
 import type { RunContext } from "@/lib/runs/run-context";
 import { judgeGuards } from "./judge-guards";
 import type { SelectedCall } from "./select-call";
@@ -14,35 +14,30 @@ export interface ReasonToAsk {
   unevaluated?: FailedCondition;
 }
 
-type Judged = Pick<SelectedCall, "version" | "arguments">;
-
-const found = new WeakMap<Judged, ReasonToAsk>();
-
 /** Undefined if the call needs no approval. A condition that throws asks. */
-export function reasonToAsk(ctx: RunContext, call: Judged): ReasonToAsk | undefined {
+export function reasonToAsk(
+  ctx: RunContext,
+  call: Pick<SelectedCall, "version" | "arguments">,
+): ReasonToAsk | undefined {
   const { approval } = guardsOf(ctx.mirror, call.version);
-  const asking = judgeGuards(ctx, call, "approval", approval).filter(
-    ({ failed }) => failed?.actual[0] !== "false",
-  );
+  const asking = judgeGuards(ctx, call, approval).filter(({ result }) => result !== false);
   if (asking.length === 0) return undefined;
-  const stopped = asking.find(({ failed }) => failed?.actual[0]?.startsWith("over "));
+
+  const faults = asking.flatMap(({ guard, result }) =>
+    typeof result === "boolean" ? [] : { ...guard, fault: result },
+  );
+  const stopped = faults.find(({ fault }) => fault.limit);
   if (stopped) {
-    const limit = stopped.failed?.actual[0]?.slice("over ".length);
-    const { policy } = stopped.guard;
-    const facts = { requestId: ctx.requestId, tool: call.version.tool.id, policy, limit };
+    const { policy, fault } = stopped;
+    const tool = call.version.tool.id;
+    const facts = { requestId: ctx.requestId, tool, policy, limit: fault.limit };
     ctx.log.warn(facts, "an approval condition went over its limit, and so asks");
   }
-  const thrown = asking.find(({ failed }) => failed)?.failed;
-  const reason: ReasonToAsk = {
+  const [first] = faults;
+  const [unevaluated] = first ? failureOf("approval", first.condition, first.fault) : [];
+  return {
     approver: asking.every(({ guard }) => guard.approver === "user") ? "user" : "operator",
-    askedBy: asking.map(({ guard, failed }) => ({ ...guard, failed: failed !== undefined })),
-    unevaluated: thrown && { ...thrown, error: undefined },
+    askedBy: asking.map(({ guard, result }) => ({ ...guard, failed: result !== true })),
+    unevaluated: unevaluated && { ...unevaluated, error: undefined },
   };
-  found.set(call, reason);
-  return reason;
-}
-
-/** What `reasonToAsk` said of this call. To ask again would cost as much, and might differ. */
-export function reasonFound(call: SelectedCall): ReasonToAsk | undefined {
-  return found.get(call);
 }

@@ -3,7 +3,7 @@ import { findVersion } from "@/lib/catalog/old-versions";
 import { type Admitted, admit } from "@/lib/execution/admit";
 import type { Answer, CallOutcome } from "@/lib/execution/call-request";
 import { callThrough, type Withheld } from "@/lib/execution/call-tool";
-import { reasonToAsk } from "@/lib/execution/reason-to-ask";
+import type { ReasonToAsk } from "@/lib/execution/reason-to-ask";
 import type { SelectedCall } from "@/lib/execution/select-call";
 import { type Failure, isFailure } from "@/lib/platform/errors";
 import { type JsonObject, parseJson, stringifyJson } from "@/lib/platform/json";
@@ -81,19 +81,19 @@ async function makeCall(run: RunContext, call: FixedCall, args: JsonObject): Pro
   let allowed = false;
   let why: string | undefined;
   async function admission(
-    selected: SelectedCall,
     ctx: RunContext,
+    selected: SelectedCall,
+    reason: ReasonToAsk | undefined,
   ): Promise<Admitted | CallOutcome | Withheld> {
-    const reason = reasonToAsk(run, selected);
     allowed = !reason;
     why = reason && `Approval is asked for by ${wordAskers(reason.askedBy)}.`;
-    if (allowed && call.outcome) return admit(ctx, selected);
+    if (allowed && call.outcome) return admit(ctx, selected, reason);
     return { status: "withheld", decision: allowed ? "allowed" : "approval_required" };
   }
   const request = { ...call, arguments: args };
   const ended = await loggingCall(run, {}, async (ctx) => {
     try {
-      return await callThrough(ctx, request, (selected) => admission(selected, ctx));
+      return await callThrough(ctx, request, (...judged) => admission(ctx, ...judged));
     } finally {
       // A case that only asks for a decision has called nothing.
       noteCall(ctx, { dropped: !(allowed && call.outcome) });
