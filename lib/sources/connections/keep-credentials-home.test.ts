@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { outcomeOf } from "@/test/support/api";
+import { addConnectedSource, connect } from "@/test/support/connected-source";
 import { ordersSource, startHttpBackend } from "@/test/support/http-backend";
 import { startTestNode } from "@/test/support/test-node";
 
@@ -69,4 +70,22 @@ test("an owner cannot move a source whose spec names the server, while it has co
   await owner.ok("PATCH", "sources/by-spec", { timeoutMs: 5000 });
   await owner.ok("DELETE", "sources/by-spec/connections/tenant-a/user-1");
   await owner.ok("PATCH", "sources/by-spec", { baseUrl: elsewhere.url });
+});
+
+test("an owner cannot have users' grants revoked at another server, which would be sent them", async () => {
+  const { name, provider, config } = await addConnectedSource(node.admin);
+  const { key } = await node.admin.ok("POST", "keys", { kind: "admin", name, sources: [name] });
+  const save = (oauth) =>
+    node.as(key).send("PATCH", `sources/${name}`, {
+      connections: { ...config.connections, oauth: { ...provider.settings, ...oauth } },
+    });
+  await connect(node.admin, name);
+  const revocationUrl = `${elsewhere.url}/revoke`;
+  expect((await save({ revocationUrl })).body.error?.details).toEqual({
+    field: "connections.oauth.revocationUrl",
+  });
+  // Nor in two steps, by way of a provider that is all at the other server.
+  expect((await save({ revocationUrl, tokenUrl: `${elsewhere.url}/token` })).status).toBe(200);
+  expect(outcomeOf(await save({ revocationUrl }))).toBe("403 forbidden");
+  expect((await save({ revocationUrl: `${provider.url}/revoke-2` })).status).toBe(200);
 });

@@ -43,6 +43,27 @@ function destinationOf(config: SourceConfig): string | undefined {
   return canonicalJson([spec ?? null, config.serverVariables ?? {}]);
 }
 
+/** Set if tokens are to be revoked at another server than the one that gave them. */
+function foreignRevocationOf(config: SourceConfig): string | undefined {
+  const oauth = "connections" in config ? config.connections?.oauth : undefined;
+  if (typeof oauth !== "object" || !oauth.revocationUrl) return undefined;
+  const { origin } = new URL(oauth.revocationUrl);
+  if (origin === new URL(oauth.tokenUrl).origin) return undefined;
+  return canonicalJson([oauth.clientId, oauth.tokenUrl, origin]);
+}
+
+/** A grant takes up its client's `revocationUrl` when it is refreshed, and is sent there at its end. */
+async function refuseNewRevocation(
+  ctx: Context,
+  sourceName: string,
+  config: SourceConfig,
+): Promise<void> {
+  const foreign = foreignRevocationOf(config);
+  if (!foreign || foreign === foreignRevocationOf(await loadSourceConfig(ctx, sourceName))) return;
+  if ((await ctx.db.connection.count({ where: { sourceName, credential: "oauth" } })) === 0) return;
+  throw wouldFollow("connections.oauth.revocationUrl");
+}
+
 /** A connection notices that its source has moved, unless a spec names the server, or did then. */
 export async function refuseUnnoticedMove(
   ctx: Context,
@@ -50,6 +71,7 @@ export async function refuseUnnoticedMove(
   config: SourceConfig,
 ): Promise<void> {
   if (!ctx.reach?.sources) return;
+  await refuseNewRevocation(ctx, sourceName, config);
   const where = { sourceName, ...HAS_CREDENTIAL, ...(addressOf(config) && { madeFor: "" }) };
   if ((await ctx.db.connection.count({ where })) === 0) return;
   if (destinationOf(config) === destinationOf(await loadSourceConfig(ctx, sourceName))) return;
