@@ -22,7 +22,8 @@ export function UnguardedNotice({ source }: { source: string }): ReactNode {
   return (
     <Callout tone="warn" title={`Nothing guards ${formatCount(data.total, "destructive tool")}`}>
       <p className="mb-1">
-        One policy can have an operator approve their calls, and those of any that come later.{" "}
+        One policy can have an operator approve their calls, and those of any that come later. A
+        condition on all of the source's calls does not count as a guard.{" "}
         {!mayPut && "Ask an admin to add it."}
       </p>
       <ToolLinks ids={data.items.map(({ id }) => id)} total={data.total} />

@@ -2,7 +2,14 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
 import { sourceOf } from "@/lib/catalog/tool-name";
 import { parsedNodes } from "./cel-program";
-import { CLASSES, type CoveredTool, classOf, type ToolClass } from "./policy-terms";
+import type { Policy } from "./policy";
+import {
+  askingCondition,
+  CLASSES,
+  type CoveredTool,
+  classOf,
+  type ToolClass,
+} from "./policy-terms";
 
 export interface CalledTool {
   id: string;
@@ -33,10 +40,14 @@ function isFieldOfTool(node: ASTNode, fields: string[]): boolean {
 }
 
 /** Whether a tool's class may decide the condition: it uses more of `tool` than id and source. */
-export function readsClass(expression: string): boolean {
+function readsClass(expression: string): boolean {
   const nodes = parsedNodes(expression);
   const harmless = nodes.filter((node) => isFieldOfTool(node, ["id", "source"]));
   return nodes.filter(isTool).length > harmless.length;
+}
+
+export function dependsOnClass(policy: Policy): boolean {
+  return [askingCondition(policy), policy.allowIf].some((one) => one && readsClass(one));
 }
 
 /** Where the class is compared with a text that no class is, which would silently never hold. */

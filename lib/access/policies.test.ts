@@ -244,6 +244,18 @@ describe("a policy", () => {
     ]);
   });
 
+  test.each([
+    [{ tools: ["*"], allowIf: 'principal.plan != "free"' }, 2],
+    [{ tools: ["*"], approval: 'principal.plan == "free"' }, 2],
+    [{ tools: ["*"], approval: true }, 0],
+    [{ tools: ["*"], allowIf: 'tool.class != "destructive"' }, 0],
+    [{ tools: ["*"], sideEffects: ["destructive"], allowIf: '"admin" in principal.roles' }, 0],
+    [{ tools: ["*.drop"], allowIf: '"admin" in principal.roles' }, 1],
+  ])("such as %j leaves %i destructive tools unguarded", async (policy, left) => {
+    await put("some", policy);
+    expect((await node.admin.ok("GET", `sources/${shop}/unguarded`)).total).toBe(left);
+  });
+
   test("shows on its tools, in previews, and in what is left unguarded", async () => {
     const unguarded = async () => (await node.admin.ok("GET", `sources/${shop}/unguarded`)).total;
     await put("idle", { tools: ["*"] });

@@ -6,9 +6,11 @@ import { Failure } from "@/lib/platform/errors";
 import { byId, type Page, type PageQuery, pageOfSorted, pageSchema } from "@/lib/platform/page";
 import type { RequestContext } from "@/lib/platform/request";
 import { inBatches, inSlices } from "@/lib/platform/slices";
+import { dependsOnClass } from "./called-tool";
 import { policiesOn } from "./policies-on";
 import { type AppliedPolicy, appliedPolicy, type Policy } from "./policy";
 import {
+  askingCondition,
   type CoveredTool,
   coverageOf,
   isGuard,
@@ -156,7 +158,15 @@ export async function listPoliciesOn(
   return { items: policiesOn(mirror, { id, sideEffect }).map(appliedPolicy) };
 }
 
-/** A source's destructive tools whose calls nothing can ask about or refuse. */
+/** A condition on every call of a source, such as one on the plan, was not written for its destructive tools. */
+function isMeantFor(source: string, policy: Policy): boolean {
+  if (askingCondition(policy)?.trim() === "true") return true;
+  const namesAll = coverageOf({ tools: policy.tools })({ id: `${source}.`, sideEffect: "read" });
+  const singlesOut = !namesAll || !(policy.sideEffects?.includes("read") ?? true);
+  return isGuard(policy) && (singlesOut || dependsOnClass(policy));
+}
+
+/** A source's destructive tools that have no guard of their own, and no policy that is meant for them. */
 export async function listUnguarded(
   ctx: RequestContext,
   source: string,
@@ -170,7 +180,9 @@ export async function listUnguarded(
   const unguarded = await filtered(
     listedTools(mirror).get(source) ?? [],
     (one) =>
-      isDestructive(one) && !hasOwnGuard(one.tool) && guardingNames(mirror, one).length === 0,
+      isDestructive(one) &&
+      !hasOwnGuard(one.tool) &&
+      !policiesOn(mirror, one).some((policy) => isMeantFor(source, policy)),
   );
   return pageOfSorted(
     unguarded.map(({ id, sideEffect }) => ({ id, sideEffect })).sort(byId),

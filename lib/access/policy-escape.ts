@@ -10,10 +10,10 @@ import {
   paceFor,
 } from "@/lib/platform/change";
 import { Failure } from "@/lib/platform/errors";
-import { readsClass } from "./called-tool";
+import { dependsOnClass } from "./called-tool";
 import { policiesOn } from "./policies-on";
 import type { NamedPolicy } from "./policy";
-import { askingCondition, classOf, isGuard, type ToolClass } from "./policy-terms";
+import { classOf, isGuard, type ToolClass } from "./policy-terms";
 
 /**
  * The class that someone set. Else the source's and that of the last version in use, which differ
@@ -33,10 +33,6 @@ async function classesOf(tx: CatalogChange, ids: string[]): Promise<Map<string, 
       (set ? [set] : [listed, used ?? listed]).map(classOf),
     ]),
   );
-}
-
-function dependsOnClass(policy: NamedPolicy): boolean {
-  return [askingCondition(policy), policy.allowIf].some((one) => one && readsClass(one));
 }
 
 function refuseEscape(
