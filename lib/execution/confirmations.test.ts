@@ -159,6 +159,13 @@ describe("a user's decision", () => {
   });
 });
 
+test("an operator's yes to an approval that has been used is a conflict", async () => {
+  const { repeat, decide } = await ask();
+  await decide({ decision: "approve" }, node.admin);
+  await repeat();
+  expect(await decide({ decision: "approve" }, node.admin)).toBe("409 conflict");
+});
+
 describe("once a policy needs an operator", () => {
   test.each(["pending", "approved"])("a user's %s approval passes to one", async (status) => {
     const { id, repeat, decide, record } = await ask();

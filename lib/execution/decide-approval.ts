@@ -66,8 +66,10 @@ export async function decideApproval(
 
     const decidedBy = user ? `user:${user.tenantId}/${user.userId}` : ctx.actor;
     const now = statusOf(before);
-    // Whoever lost the reply to their yes may say it again after the call has gone through.
-    const isRepeat = now === "used" && status === "approved" && before.decidedBy === decidedBy;
+    // A product that lost the reply to its user's yes may say it again after the call has gone
+    // through. An operator is told that the approval has been used, as programs expect.
+    const isRepeat =
+      user && now === "used" && status === "approved" && before.decidedBy === decidedBy;
     if (now === status || isRepeat) return getApproval(reader, id);
     if (now === "expired") {
       throw new Failure("run_expired", "The run that asked for this approval has ended.");
