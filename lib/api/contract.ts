@@ -7,7 +7,7 @@ export type Access = "public" | "admin" | "viewer" | "service" | "run";
 
 type Part = "params" | "query" | "body";
 
-/** What a field of a request can name. `lib/api/require-reach.ts` knows whose each is. */
+/** What a field of a request can name. `lib/api/holders.ts` knows whose each is. */
 export type Noun =
   | "source"
   | "tool"
@@ -16,6 +16,7 @@ export type Noun =
   | "principalToken"
   | "run"
   | "ownRun"
+  | "loggedRun"
   | "approval"
   | "inboxItem";
 

@@ -7,6 +7,7 @@ import { isItemOf } from "@/lib/inbox/items-of-sources";
 import type { RequestContext } from "@/lib/platform/request";
 import { isRunOf } from "@/lib/runs/owners-run";
 import { flushTraces } from "@/lib/traces/buffer";
+import { listCalls } from "@/lib/traces/calls/list-calls";
 import { type Caller, operatorIdOf } from "./authenticate";
 import type { Noun } from "./contract";
 
@@ -49,6 +50,11 @@ export const HOLDERS: Record<Noun, Holders> = {
     return (await isOwnRun(ctx, id)) ? ctx.reach : { sources: await sourcesCalledIn(ctx, id) };
   },
   ownRun: async (ctx, id) => ((await isOwnRun(ctx, id)) ? ctx.reach : {}),
+  /** The log of calls outlasts a run and its trace. */
+  async loggedRun(ctx, run, params) {
+    const { items } = await listCalls(ctx, { run, order: "newest", limit: 1 });
+    return items.length > 0 ? ctx.reach : HOLDERS.run(ctx, run, params);
+  },
   async approval({ db }, id) {
     const select = { toolId: true, tenantId: true };
     const approval = await db.approval.findUnique({ where: { id }, select });

@@ -52,6 +52,7 @@ function send(caller: CallerName, name: string, [path, body]: Request) {
 const BY_THEMSELVES = {
   tables: /^(syncs|wordings|rate_limits|inbox_sightings|\w+_(counts|totals|mark))$/,
   columns: "{sync_due_at,listed_at}",
+  rows: { kind: "index_mismatch" },
 };
 
 async function stored() {
@@ -61,9 +62,11 @@ async function stored() {
   const tables = rows.map((row) => row.tablename).filter((one) => !BY_THEMSELVES.tables.test(one));
   const digests = tables.map(
     (table) => `(SELECT md5(string_agg(row, '' ORDER BY row)) FROM
-      (SELECT (to_jsonb(t) - $1::text[])::text AS row FROM "${table}" t) rows) AS "${table}"`,
+      (SELECT (to_jsonb(t) - $1::text[])::text AS row FROM "${table}" t
+       WHERE NOT to_jsonb(t) @> $2) rows) AS "${table}"`,
   );
-  return (await pool.query(`SELECT ${digests.join()}`, [BY_THEMSELVES.columns])).rows[0];
+  return (await pool.query(`SELECT ${digests.join()}`, [BY_THEMSELVES.columns, BY_THEMSELVES.rows]))
+    .rows[0];
 }
 
 test("every route has an expectation", () => {
@@ -163,6 +166,16 @@ test.each(ROUTES)("%s answers whom it is for, with nothing of another's", async 
     return marker ?? [];
   });
   if (cuts) expect(markers.some((marker) => marker.test(said.get("adminKey")))).toBe(true);
+});
+
+test("nothing that a model may hold decides for the user that it stands for", async () => {
+  await world.node.ctx.db.approval.updateMany({ data: { status: "pending" } });
+  const path = `/api/v1/approvals/${world.things.ours.approval}`;
+  const yes = { decision: "approve", user: { tenantId: "acme", userId: "ada" } };
+  const statuses = [];
+  for (const caller of ["runToken", "personalKey", "jwt", "tenantKey"])
+    statuses.push((await world.callers[caller].send("POST", path, yes)).status);
+  expect(statuses).toEqual([403, 403, 403, 200]);
 });
 
 test("another source's capture is not found under one's own", async () => {

@@ -32,6 +32,7 @@ export const EVERYONE: CallerName[] = [
   ...PRODUCTS,
   "anonymous",
   "runToken",
+  "jwt",
   "personalKey",
 ];
 

@@ -13,11 +13,12 @@ import type { CallerName } from "./world";
 const PRINCIPAL = { tenantId: "acme", userId: "ada" };
 const IN_RUN: CallerName[] = [...ADMINS, "runToken", "owner"];
 
-function ofCalls(path: string): Expectation {
+function ofCalls(path: string, ...more: Expectation["ask"]): Expectation {
   const asked = open(
     OPERATORS,
     () => [path],
     (t) => [`${path}?source=${t.source}&tool=${t.tool}`],
+    ...more,
   );
   return { ...asked, cuts: true };
 }
@@ -62,8 +63,8 @@ export const OF_RUNS: Record<string, Expectation> = {
   replayDraft: open(READERS, () => ["replays", { tools: { "ours.refund": { enabled: false } } }]),
   getOverview: { ...open(OPERATORS, () => ["overview"]), cuts: true },
   getActivity: open(READERS, () => ["activity"]),
-  listCalls: ofCalls("calls"),
-  exportCalls: ofCalls("calls/export"),
+  listCalls: ofCalls("calls", (t) => [`calls?run=${t.run}`]),
+  exportCalls: ofCalls("calls/export", (t) => [`calls/export?run=${t.run}`]),
   listToolCalls: ofCalls("calls/tools"),
   askUser: open(IN_RUN, (t) => [`runs/${t.liveRun}/approvals`, { tool: "ours.refund" }]),
   listApprovals: {

@@ -42,7 +42,7 @@ async function startServers() {
   return { backend, model, provider, mcp: await startUserMcp(provider), tokenOf };
 }
 
-async function signInCallers(node, runToken: string) {
+async function signInCallers(node, runToken: string, jwt: string) {
   const keyFor = async (body) =>
     node.as((await node.admin.ok("POST", "keys", { name: "walker", ...body })).key);
   async function sessionOf(role: string, more = {}) {
@@ -55,6 +55,7 @@ async function signInCallers(node, runToken: string) {
   return {
     anonymous: node.as(),
     runToken: node.as(runToken),
+    jwt: node.as(jwt),
     personalKey: await keyFor({ kind: "personal", principal: { tenantId: "acme", userId: "ada" } }),
     serviceKey: await keyFor({ kind: "service" }),
     tenantKey: await keyFor({ kind: "service", tenants: ["acme"] }),
@@ -95,7 +96,8 @@ export async function startWorld() {
       const headers = { authorization: "Bearer pushed:ada" };
       await admin.ok("PUT", `sources/${team}-linked/connections/${tenant}/ada`, { headers });
     }
-    await raiseAlert(ctx, "digest_mismatch", `${team}.listParcels`, `Look into ${team}.`);
+    // Jobs close an alert whose condition they find mended, and none looks at an unlisted tool.
+    await raiseAlert(ctx, "overlay_misfit", `${team}.unlisted`, `Look into ${team}.`);
   }
 
   /** A run that searches and calls, and so leaves an inbox item and an approval of the team's. */
@@ -144,7 +146,7 @@ export async function startWorld() {
   const principal = { tenantId: "acme", userId: "ada" };
   await draft({ kind: "cards" });
   await draft({ kind: "dataset", dataset: "rival-cases", principal, limit: 1 });
-  const callers = await signInCallers(node, ours.run.token);
+  const callers = await signInCallers(node, ours.run.token, ours.things.principalToken);
   const playground = (await callers.owner.send("POST", "/api/v1/runs", { principal })).body;
 
   const absent = Object.fromEntries(Object.keys(ours.things).map((name) => [name, "nothing"]));

@@ -7,8 +7,9 @@ import {
 } from "@/lib/traces/calls/call-entry";
 import { type Contract, contract } from "../contract";
 
+const names = { "query.source": "source", "query.tool": "tool" } as const;
 const reach = {
-  sources: { names: { "query.source": "source", "query.tool": "tool" }, narrows: true },
+  sources: { names: { ...names, "query.run": "loggedRun" }, narrows: true },
 } as const satisfies Contract["reach"];
 
 export const listCalls = contract({
@@ -38,7 +39,7 @@ export const listToolCalls = contract({
   path: "/api/v1/calls/tools",
   summary: "Get each tool's calls, errors and latency over a range",
   access: ["viewer"],
-  reach,
+  reach: { sources: { names, narrows: true } },
   query: toolCallsQuerySchema,
   reply: toolCallsSchema,
 });

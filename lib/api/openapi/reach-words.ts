@@ -8,6 +8,7 @@ const MUST_BE: Record<Noun, string> = {
   principalToken: "that of a user of their tenants",
   run: "a run in their reach",
   ownRun: "a run that they started in the console",
+  loggedRun: "a run in their reach, or one with a logged call of their tools",
   approval: "an approval in their reach",
   inboxItem: "an item that is about their sources alone",
 };
