@@ -7,6 +7,7 @@ import { checkValue } from "@/lib/platform/reading/check-value";
 import type { Repaired } from "@/lib/platform/repair-strings";
 import type { RequestContext } from "@/lib/platform/request";
 import { awaitTurnToRead, charged } from "@/lib/platform/turns";
+import { payerOf } from "@/lib/runs/owners-run";
 import { loggingCall, noteCall } from "@/lib/traces/calls/log-call";
 import { actorOf, authenticate, type Caller, reachOf, requireAccess } from "./authenticate";
 import type { Contract, Parsed, Reply } from "./contract";
@@ -109,11 +110,7 @@ async function inputOf<C extends Contract>(
     params: contract.params && parse(contract.params, params),
     query: contract.query && parse(contract.query, query),
   };
-  await awaitTurnToRead(
-    ctx,
-    caller.kind === "run" ? caller.run.subject.principal : undefined,
-    request,
-  );
+  await awaitTurnToRead(ctx, caller.kind === "run" ? payerOf(caller.run) : undefined, request);
   const { value: body, paths: repairedFields } = await bodyOf(contract, ctx, request);
   await requireReach({ ...ctx, caller, reach }, contract, { ...address, body });
   // What an operator asked for is seen through, whether or not anyone still waits for it.

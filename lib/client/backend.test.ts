@@ -51,6 +51,14 @@ describe("verifyContext", () => {
     });
   });
 
+  it("says when an owner only named the user", async () => {
+    const token = await sign({ run_kind: "playground", act: { sub: "op_1" } });
+    expect(await verifyContext(token, options)).toMatchObject({
+      runKind: "playground",
+      ownerId: "op_1",
+    });
+  });
+
   it.each([
     ["no header", () => ({ headers: {} })],
     ["a null header value", () => null],

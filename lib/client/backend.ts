@@ -13,6 +13,10 @@ export interface CallContext {
   toolId: string;
   version: number;
   callId: string;
+  /** Set if the user was only named, by an operator or by a case of the release gate. */
+  runKind?: "playground" | "eval";
+  /** The source's owner whose playground run it is. */
+  ownerId?: string;
 }
 
 export interface VerifyOptions {
@@ -39,6 +43,8 @@ interface Claims {
   tool: string;
   version: number;
   call: string;
+  run_kind?: CallContext["runKind"];
+  act?: { sub: string };
 }
 
 const HEADER = "toolcrib-context";
@@ -83,6 +89,8 @@ export async function verifyContext(
     toolId: payload.tool,
     version: payload.version,
     callId: payload.call,
+    ...(payload.run_kind && { runKind: payload.run_kind }),
+    ...(payload.act && { ownerId: payload.act.sub }),
   };
 }
 

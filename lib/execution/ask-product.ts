@@ -1,6 +1,7 @@
 import { stringifyJson } from "@/lib/platform/json";
 import { USER_AGENT } from "@/lib/platform/user-agent";
 import type { RunContext } from "@/lib/runs/run-context";
+import { trialOf } from "./context-token";
 import type { SelectedCall } from "./select-call";
 
 const TIMEOUT_MS = 3000;
@@ -55,7 +56,15 @@ export async function askProduct(
           id: version.tool.id,
           properties: { version: version.number, sideEffect: version.sideEffect },
         },
-        context: { run: ctx.run.id, agent: ctx.run.agent, environment, workflow, stage, context },
+        context: {
+          run: ctx.run.id,
+          agent: ctx.run.agent,
+          environment,
+          workflow,
+          stage,
+          context,
+          ...trialOf(ctx.run),
+        },
       }),
     });
     return answerOf(response.status, await response.text());

@@ -4,6 +4,8 @@ import type { VersionRecord } from "@/lib/catalog/mirror";
 import { publicUrl } from "@/lib/platform/config";
 import type { Platform } from "@/lib/platform/platform";
 import type { RunContext } from "@/lib/runs/run-context";
+import type { Run } from "@/lib/runs/run-store";
+import type { Trial } from "@/lib/sources/backend";
 import { executionState } from "./state";
 
 async function exportPublicKey(signing: KeyObject): Promise<JWK> {
@@ -25,6 +27,10 @@ function segment(value: object): string {
   return Buffer.from(JSON.stringify(value)).toString("base64url");
 }
 
+export function trialOf({ kind, ownerId }: Run): Trial | undefined {
+  return kind === "agent" ? undefined : { runKind: kind, ...(ownerId && { ownerId }) };
+}
+
 /** The `Toolcrib-Context` that tells a backend who is asking. */
 export async function signContext(
   ctx: RunContext,
@@ -33,6 +39,7 @@ export async function signContext(
 ): Promise<string> {
   const { alg, kid } = await publicKeyOf(ctx);
   const { userId, tenantId, scopes = [] } = ctx.subject.principal;
+  const { runKind, ownerId } = trialOf(ctx.run) ?? {};
   const iat = Math.floor(Date.now() / 1000);
   const claims = {
     iss: publicUrl(ctx.config),
@@ -47,6 +54,9 @@ export async function signContext(
     tool: version.tool.id,
     version: version.number,
     call: callId,
+    run_kind: runKind,
+    // Who acts in the subject's name, as in RFC 8693.
+    act: ownerId && { sub: ownerId },
   };
   // jose signs on the thread pool, and the trip there costs several times the signature.
   const signed = `${segment({ alg, kid, typ: "JWT" })}.${segment(claims)}`;

@@ -3,6 +3,7 @@ import { withoutOverlay } from "@/lib/catalog/definition";
 import { type ErrorCode, Failure, isFailure, loggable } from "@/lib/platform/errors";
 import { isJsonObject } from "@/lib/platform/json";
 import { chargeBytes, charged } from "@/lib/platform/turns";
+import { payerOf } from "@/lib/runs/owners-run";
 import type { RunContext } from "@/lib/runs/run-context";
 import type { DispatchOutcome } from "@/lib/sources/backend";
 import { backendFor } from "@/lib/sources/backends";
@@ -14,7 +15,7 @@ import { type EventDraft, inStage } from "@/lib/traces/record";
 import type { Admitted } from "./admit";
 import type { Answer } from "./call-request";
 import { captureCall, type EndedCall } from "./capture-call";
-import { signContext } from "./context-token";
+import { signContext, trialOf } from "./context-token";
 import { takePlace } from "./in-flight";
 import { type Claim, outcomeUnknown, release, settle } from "./ledger";
 import { addressOf, connectionRequired, lackAfter } from "./require-connection";
@@ -63,7 +64,7 @@ async function send(ctx: RunContext, call: SelectedCall, claim: Admitted): Promi
   let leave: (() => void) | undefined;
   try {
     // After the claim, so that the retries that race for one key take one place between them.
-    leave = takePlace(ctx, call.version.tool.source, ctx.subject.principal.tenantId);
+    leave = takePlace(ctx, call.version.tool.source, payerOf(ctx.run).tenantId);
     const backend = await backendFor(ctx, call.version.tool.source);
     const context = await signContext(ctx, call.version, claim.callId);
     handedOver = true;
@@ -74,6 +75,7 @@ async function send(ctx: RunContext, call: SelectedCall, claim: Admitted): Promi
       arguments: call.arguments,
       principal: ctx.subject.principal,
       runId: ctx.run.id,
+      trial: trialOf(ctx.run),
       connection: claim.connection,
       context,
       callId: claim.callId,

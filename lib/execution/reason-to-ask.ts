@@ -35,8 +35,10 @@ export function reasonToAsk(
   }
   const [first] = faults;
   const [unevaluated] = first ? failureOf("approval", first.condition, first.fault) : [];
+  // An owner names any user, whose product must not show them a call that they never made.
+  const isUsers = !ctx.run.ownerId && asking.every(({ guard }) => guard.approver === "user");
   return {
-    approver: asking.every(({ guard }) => guard.approver === "user") ? "user" : "operator",
+    approver: isUsers ? "user" : "operator",
     askedBy: asking.map(({ guard, result }) => ({ ...guard, failed: result !== true })),
     unevaluated: unevaluated && { ...unevaluated, error: undefined },
   };

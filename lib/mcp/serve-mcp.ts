@@ -3,6 +3,7 @@ import { serveVisit, type Visit } from "@/lib/api/visit";
 import { isFailure, searchOnly } from "@/lib/platform/errors";
 import { parseJson } from "@/lib/platform/json";
 import { awaitTurnToRead, charged } from "@/lib/platform/turns";
+import { payerOf } from "@/lib/runs/owners-run";
 import { checkHost } from "./check-host";
 import { exchange } from "./exchange";
 import { identify } from "./mcp-caller";
@@ -15,8 +16,8 @@ async function answer({ platform, open }: Visit, request: Request): Promise<Outg
   }
   const ctx = await open();
   const caller = await identify(ctx, request);
-  const { principal } = "run" in caller ? caller.run.subject : caller.holder;
-  await awaitTurnToRead(ctx, principal, request);
+  const payer = "run" in caller ? payerOf(caller.run) : caller.holder.principal;
+  await awaitTurnToRead(ctx, payer, request);
   ctx.log = ctx.log.child({ requestId: ctx.requestId });
   return exchange(request, {
     parse: (text) => charged(ctx, () => parseJson(text)),

@@ -1,9 +1,10 @@
 import { consume } from "@/lib/platform/rate-limit";
+import { payerOf } from "./owners-run";
 import type { RunContext } from "./run-context";
 
 /** The narrowest limit goes first, so that one user's refusals do not use up the tenant's. */
 async function limitRate(ctx: RunContext, what: string, toolId?: string): Promise<void> {
-  const { tenantId, userId } = ctx.subject.principal;
+  const { tenantId, userId } = payerOf(ctx.run);
   const { config } = ctx;
   const limits: [string, number | undefined, string[]][] = [
     ["by this user", config.TOOLCRIB_RATE_LIMIT_USER, [tenantId, userId]],

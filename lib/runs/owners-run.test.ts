@@ -1,3 +1,4 @@
+import { decodeJwt } from "jose";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { outcomeOf, PRINCIPAL } from "@/test/support/api";
 import { sourceOf } from "@/test/support/catalog-spec";
@@ -10,7 +11,10 @@ let backend;
 let owners = 0;
 
 beforeAll(async () => {
-  [node, backend] = [await startTestNode(), await startHttpBackend()];
+  [node, backend] = [
+    await startTestNode({ TOOLCRIB_RATE_LIMIT_TENANT: "20" }),
+    await startHttpBackend(),
+  ];
   for (const name of ["shop", "shop-eu", "depot"])
     await node.admin.addSource(name, ordersSource(backend.url));
 });
@@ -91,6 +95,39 @@ describe("an owner's playground run", () => {
     expect(await replayed(owners, "b")).toBe(true);
   });
 
+  test("tells the backend that it is one, and whose, as no agent's run does", async () => {
+    const owner = await ownerOf("shop");
+    async function claimsIn(run) {
+      await run.call("shop.getOrder");
+      return decodeJwt(backend.requests.at(-1).headers["toolcrib-context"]);
+    }
+    expect(await claimsIn(await owner.startRun())).toMatchObject({
+      sub: PRINCIPAL.userId,
+      run_kind: "playground",
+      act: { sub: owner.id },
+    });
+    expect(Object.keys(await claimsIn(await node.admin.startRun())).join()).not.toMatch(/kind|act/);
+  });
+
+  test("has rate limits of its own, and uses none of the named tenant's", async () => {
+    const principal = { tenantId: "busy", userId: "u" };
+    const run = await (await ownerOf("shop")).startRun({ principal });
+    const calls = await Promise.all(Array.from({ length: 21 }, () => run.call("shop.getOrder")));
+    expect(calls.map(outcomeOf).filter((one) => one !== "200 ok")).toEqual(["429 rate_limited"]);
+    const users = await node.admin.startRun(principal);
+    expect(outcomeOf(await users.call("shop.getOrder"))).toBe("200 ok");
+  });
+
+  test("puts no call before the user that it names", async () => {
+    await node.admin.addSource("asking", ordersSource(backend.url));
+    const policy = { tools: ["asking.*"], approval: true, approver: "user" };
+    await node.admin.ok("PUT", "policies/confirm", policy);
+    const run = await (await ownerOf("asking")).startRun();
+    expect((await run.call("asking.getOrder")).body.approver).toBe("operator");
+    const { key } = await node.admin.ok("POST", "keys", { kind: "service", name: "Shop" });
+    expect((await node.as(key).ok("GET", "approvals?tenant=tenant-a&user=user-1")).total).toBe(0);
+  });
+
   test("does not show what the directory has on its user", async () => {
     await node.admin.ok("PUT", "tenants/listed", { plan: "enterprise" });
     const owner = await ownerOf("shop");
@@ -122,6 +159,40 @@ test("an owner reads a run for the calls of their own tools, and counts only tho
   expect(items).toMatchObject([{ searches: 0, calls: 1, refusals: 0, failingStages: [] }]);
   expect(items[0]).not.toHaveProperty("eligibleCount");
   expect((await owner.get("runs?tenant=mixed&stage=any")).total).toBe(0);
+});
+
+test("an owner sees only their own call of an MCP batch, which is one request", async () => {
+  const owner = await ownerOf("shop");
+  const run = await node.admin.startRun({ tenantId: "batched" });
+  const batch = [
+    { name: "search_tools", arguments: { query: "a private order" } },
+    { name: "execute_tool", arguments: { tool: "depot.getOrder" } },
+    { name: "execute_tool", arguments: { tool: "shop.getOrder" } },
+  ].map((params, id) => ({ jsonrpc: "2.0", id, method: "tools/call", params }));
+  const reply = await fetch(`${node.url}/api/mcp`, {
+    method: "POST",
+    headers: {
+      authorization: `Bearer ${run.token}`,
+      accept: "application/json, text/event-stream",
+      "content-type": "application/json",
+    },
+    body: JSON.stringify(batch),
+  });
+  await reply.text();
+  expect(JSON.stringify(await run.trace())).toMatch(/a private order/);
+  const trace = await owner.get(`runs/${run.id}/trace`);
+  expect(JSON.stringify(trace)).not.toMatch(/private|depot/);
+  expect(trace.events.map(({ stage }) => stage)).toEqual(["select", "authorize", "execute"]);
+});
+
+test("an owner lists a run's calls after retention has removed the run", async () => {
+  const run = await node.admin.startRun({ tenantId: "old" });
+  await run.call("shop.getOrder");
+  await run.trace();
+  await node.ctx.db.run.delete({ where: { id: run.id } });
+  const [owner, other] = [await ownerOf("shop"), await ownerOf("depot")];
+  expect((await owner.get(`calls?run=${run.id}`)).items).toMatchObject([{ tool: "shop.getOrder" }]);
+  expect(outcomeOf(await other.send("GET", `calls?run=${run.id}`))).toBe("403 forbidden");
 });
 
 test("an owner saves a card that an admin pointed at another source, and is hinted no other's id", async () => {

@@ -2,6 +2,7 @@
 import type { Agent } from "@/lib/access/agent";
 import { operatorView } from "@/lib/identity/operator-view";
 import type { Platform } from "@/lib/platform/platform";
+import type { Payer } from "@/lib/platform/turns";
 import type { Run } from "./run-store";
 
 export interface SourceOwner {
@@ -20,6 +21,11 @@ export function agentOfSources(sources: readonly string[]): Agent {
 
 export function isRunOf(run: Pick<Run, "ownerId">, operatorId: string | undefined): boolean {
   return operatorId !== undefined && run.ownerId === operatorId;
+}
+
+/** Whose limits and share a run uses. An owner names any tenant, and must not use up its share. */
+export function payerOf({ ownerId, subject }: Pick<Run, "ownerId" | "subject">): Payer {
+  return ownerId ? { tenantId: ownerId, userId: ownerId } : subject.principal;
 }
 
 /** The run itself, unless it has tools of other sources than these. */

@@ -17,14 +17,13 @@ function withoutOthers(reach: Reach, event: TraceEvent): TraceEvent {
   return { ...event, toolId: own(event.toolId) ?? null, detail } as TraceEvent;
 }
 
+/** Goes by each event's own tool: the searches and calls of an MCP batch share one request id. */
 function callsInReach(reach: Reach, events: TraceEvent[]): TraceEvent[] {
-  const own = events.filter(({ toolId }) => toolId && reachesTool(reach, toolId));
-  const requests = new Set(own.map(({ requestId }) => requestId));
-  return events.filter(({ requestId }) => requests.has(requestId));
+  return events.filter(({ toolId }) => toolId && reachesTool(reach, toolId));
 }
 
 /**
- * What a caller who is limited to sources sees of a trace: the requests that called their tools. Of
+ * What a caller who is limited to sources sees of a trace: the calls of their tools. Of
  * their own playground run they see all, while every source in it is still theirs.
  */
 export async function traceInReach(

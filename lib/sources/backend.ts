@@ -25,12 +25,20 @@ export interface Connection extends Pick<CredentialsConfig, "headers" | "auth"> 
   scopes?: string[];
 }
 
+/** Marks a call whose user was only named, by an operator or by a case of the release gate. */
+export interface Trial {
+  runKind: "playground" | "eval";
+  /** The owner whose playground run it is. */
+  ownerId?: string;
+}
+
 export interface Dispatch {
   definition: ToolDefinition;
   arguments: JsonObject;
   /** Whom the call is for, under today's directory. */
   principal: Principal;
   runId: string;
+  trial?: Trial;
   /** A source that has connections sends nothing without one. */
   connection?: Connection;
   /** The signed `Toolcrib-Context`. */

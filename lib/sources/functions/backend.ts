@@ -48,7 +48,7 @@ export function openFunctionsBackend(config: FunctionsSource, hooks: BackendHook
       const sent: HostArguments = {
         values,
         bigints: bigintPaths(definition.inputSchema, values),
-        caller: { userId, tenantId, scopes, runId, callId },
+        caller: { userId, tenantId, scopes, runId, callId, ...dispatch.trial },
       };
       return host.call({ ...dispatch, arguments: sent });
     },
