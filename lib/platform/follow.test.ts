@@ -1,7 +1,7 @@
 import pg from "pg";
 import pino from "pino";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { bufferCall, flushTraces } from "@/lib/traces/buffer";
+import { bufferCall, bufferEvent, flushTraces } from "@/lib/traces/buffer";
 import { callsQuerySchema } from "@/lib/traces/calls/call-entry";
 import { listCalls } from "@/lib/traces/calls/list-calls";
 import { startTestNode, type TestNode } from "@/test/support/test-node";
@@ -53,10 +53,14 @@ const auditOf = (noun: string) =>
   follower((ctx, cursor) => listAudit(ctx, { noun, cursor, limit: 7, order: "oldest" }));
 const idsOf = (rows) => rows.map((row) => row.subject ?? row.id);
 
-function logCall(ctx: Platform, tenant_id: string, id: string, agoMs = 0) {
+function endCall(ctx: Platform, tenant_id: string, id: string, agoMs = 0) {
   const started_at = new Date(Date.now() - agoMs).toISOString();
   const row = { request_id: id, kind: "agent", user_id: "u", tool: "x", outcome: "ok" } as const;
   bufferCall(ctx, { ...row, id, tenant_id, started_at, stage: "execute" });
+}
+
+function logCall(ctx: Platform, tenant: string, id: string, agoMs = 0) {
+  endCall(ctx, tenant, id, agoMs);
   return flushTraces(ctx);
 }
 
@@ -133,18 +137,40 @@ test("a batch of calls that commits late is not overtaken", async () => {
   expect(idsOf(next.items)).toEqual(["first", "second"]);
 });
 
-test("a batch whose reply was lost is sent again and logged once", async () => {
+test("a quiet node stores each call at once, and a busy one gathers them", async () => {
+  const query = vi.fn(async () => {});
+  const ctx = { ...node.ctx, pool: { query }, rooms: {}, onClose: onTestFinished };
+  for (let at = 1; at <= 100; at++) {
+    endCall(ctx, "pace", `${at}`);
+    if (at <= 10) expect(query).toHaveBeenCalledTimes(at);
+    // No timer can run in between.
+    for (let turn = 0; turn < 20; turn++) await undefined;
+  }
+  expect(query.mock.calls.length).toBeLessThan(50);
+  await flushTraces(ctx);
+  expect(query.mock.calls.flatMap(([{ values }]) => values[3])).toHaveLength(100);
+});
+
+test("a batch whose reply was lost is sent again, and logged and traced once", async () => {
+  const run = await node.admin.startRun();
+  const event = { stage: "execute", outcome: "ok", failed: false, detail: {}, duration_ms: 1 };
+  const trace = (request_id: string) =>
+    bufferEvent(nodes[1], { ...event, run_id: run.id, request_id, at: new Date().toISOString() });
   const { pool } = nodes[1];
   const send = pool.query.bind(pool);
   const query = vi.spyOn(pool, "query").mockImplementationOnce(async (statement) => {
     await send(statement);
     throw new Error("Connection terminated unexpectedly");
   });
-  await logCall(nodes[1], "lost", "once");
-  await logCall(nodes[1], "lost", "next");
+  for (const id of ["once", "next"]) {
+    trace(id);
+    await logCall(nodes[1], "lost", id);
+  }
   expect(query.mock.calls.filter(([{ values }]) => values[1].includes("once"))).toHaveLength(2);
   query.mockRestore();
   expect(idsOf(await callsOf("lost").catchUp())).toEqual(["once", "next"]);
+  const executed = (await run.trace()).events.filter(({ stage }) => stage === "execute");
+  expect(executed.map(({ requestId }) => requestId)).toEqual(["once", "next"]);
 });
 
 test("cursors stay good when the database goes back to an earlier state", async () => {

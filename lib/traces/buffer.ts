@@ -20,6 +20,8 @@ export interface EventRow {
   duration_ms: number;
   detail: Detail<Stage>;
   sealed_query?: string;
+  /** Its batch failed, perhaps only after it was stored. */
+  resent?: boolean;
 }
 
 /** A row of `call_log`, less its position. */
@@ -46,10 +48,17 @@ export interface CallRow {
 export interface TraceBuffer {
   events: EventRow[];
   calls: CallRow[];
+  /** How many more calls may be stored without waiting for the timer. */
+  atOnce: number;
   flush(): Promise<void>;
 }
 
 const FLUSH_MS = 250;
+/**
+ * The log is in the order of storing, so two nodes' batches would put a call ahead of one that had
+ * ended before it began. A quiet node can afford a statement for each call, and a busy one cannot.
+ */
+const AT_ONCE = { most: 30, regainedEachFlush: 3 };
 /** While Postgres is away, events and calls wait up to this many each; then the oldest go. */
 const MAX_WAITING = 50_000;
 
@@ -58,7 +67,8 @@ const CALL_COLUMNS = `id, request_id, run_id, kind, agent, tenant_id, user_id, t
 
 /**
  * One statement, so the lock that `next_position` takes never waits for this node. Postgres runs the
- * `WITH` parts last, so it is held for the calls alone. A batch whose reply was lost is sent again.
+ * `WITH` parts last, so it is held for the calls alone. A batch whose reply was lost is sent again,
+ * and its events, which have no id of their own, are then looked for in their run.
  */
 const INSERT = `
   WITH logged AS (
@@ -76,7 +86,12 @@ const INSERT = `
     decode(sealed_query, 'base64')
   FROM json_to_recordset($1) AS event (run_id text, request_id text, at timestamptz, stage text,
     outcome text, failed boolean, tool_id text, version int, duration_ms float8, detail jsonb,
-    sealed_query text)`;
+    sealed_query text, resent boolean)
+  WHERE resent IS NULL OR NOT EXISTS (
+    SELECT FROM trace_events stored
+    WHERE stored.run_id = event.run_id AND stored.request_id = event.request_id
+      AND stored.stage = event.stage AND stored.at = event.at AND stored.detail = event.detail
+    OFFSET 0)`;
 
 /** Postgres refuses NUL and half a surrogate pair, and one such event would cost the whole batch. */
 export function storable(rows: object): string {
@@ -94,9 +109,8 @@ function putBack<Row>(batch: Row[], rows: Row[]): number {
 
 function openBuffer(ctx: Platform): TraceBuffer {
   const { pool, log } = ctx;
-  const waiting: Omit<TraceBuffer, "flush"> = { events: [], calls: [] };
   const flush = coalesce(async () => {
-    const [events, calls] = [waiting.events.splice(0), waiting.calls.splice(0)];
+    const [events, calls] = [buffer.events.splice(0), buffer.calls.splice(0)];
     if (events.length + calls.length === 0) return;
     const ids = [calls.flatMap((call) => call.call_id ?? []), calls.map((call) => call.id)];
     try {
@@ -107,16 +121,25 @@ function openBuffer(ctx: Platform): TraceBuffer {
       });
     } catch (error) {
       log.warn({ ...loggable(error), events: events.length }, "could not store trace events yet");
-      const dropped = putBack(events, waiting.events) + putBack(calls, waiting.calls);
+      for (const event of events) event.resent = true;
+      buffer.atOnce = 0;
+      const dropped = putBack(events, buffer.events) + putBack(calls, buffer.calls);
       metricsOf(ctx).droppedEvents.inc(dropped);
     }
   });
-  const timer = setInterval(flush, FLUSH_MS).unref();
+  const buffer: TraceBuffer = { events: [], calls: [], atOnce: AT_ONCE.most, flush };
+  const timer = setInterval(() => {
+    // Calls that are waiting found none left, so the node is still busy.
+    if (buffer.calls.length === 0) {
+      buffer.atOnce = Math.min(AT_ONCE.most, buffer.atOnce + AT_ONCE.regainedEachFlush);
+    }
+    void flush();
+  }, FLUSH_MS).unref();
   ctx.onClose(() => {
     clearInterval(timer);
     return flush();
   });
-  return { ...waiting, flush };
+  return buffer;
 }
 
 function bufferOf(ctx: Platform): TraceBuffer {
@@ -130,7 +153,11 @@ export function bufferEvent(ctx: Platform, row: EventRow): void {
 }
 
 export function bufferCall(ctx: Platform, row: CallRow): void {
-  bufferOf(ctx).calls.push(row);
+  const buffer = bufferOf(ctx);
+  buffer.calls.push(row);
+  if (buffer.atOnce === 0) return;
+  buffer.atOnce--;
+  void buffer.flush();
 }
 
 /** Stores this node's waiting events now. Other nodes' follow within a quarter of a second. */
