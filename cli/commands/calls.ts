@@ -29,7 +29,7 @@ function show(calls: CallEntry[], { json }: OutputOptions): void {
     `${tenantId}/${userId}`,
     tool,
     `${outcome} ${httpStatus}`,
-    runId ?? "",
+    runId,
   ]);
   console.log(json ? inert(calls.map((call) => stringifyJson(call)).join("\n")) : table(cells));
 }

@@ -90,7 +90,7 @@ const COLUMNS: Column<Call>[] = [
 
 /** Someone who was refused a run has no trace. The directory says why. */
 function hrefOf({ runId, requestId, tenantId }: Call): string {
-  return runId === null
+  return runId === ""
     ? urlOf("/directory", { query: { q: tenantId } })
     : urlOf(runHref(runId), { query: { request: requestId } });
 }

@@ -20,7 +20,7 @@ export const callEntrySchema = z.object({
   httpStatus: z.int().optional().describe("What the backend answered"),
   callId: z.string().optional(),
   approvalId: z.string().optional(),
-  runId: z.string().nullable().describe("Null if an MCP caller was refused a run"),
+  runId: z.string().describe("Empty if an MCP caller was refused a run"),
   requestId: z.string(),
   kind: z.enum(["agent", "playground", "eval"]).describe("Of its run"),
   agent: z.string().optional(),

@@ -124,7 +124,7 @@ export async function spanOf(ctx: Platform, { since, until }: CallFilters): Prom
 export function entryOf({ position, runId, startedAt, ...row }: LoggedCall): CallEntry {
   const known = Object.fromEntries(Object.entries(row).filter(([, value]) => value !== null));
   const at = new Date(Number(position / 1000n)).toISOString();
-  return { at, ...known, runId, startedAt: startedAt.toISOString() } as CallEntry;
+  return { at, ...known, runId: runId ?? "", startedAt: startedAt.toISOString() } as CallEntry;
 }
 
 export async function listCalls(ctx: Platform & Reaching, query: CallsQuery): Promise<CallsPage> {

@@ -115,7 +115,7 @@ test("calls over MCP are logged, also of a user who is refused a run", async () 
   expect(await list("tenant=mcp")).toMatchObject([
     { userId: "first", tool: "shop.getOrder", outcome: "ok", runId: expect.any(String) },
     { userId: "first", tool: "absent", outcome: "tool_not_found" },
-    { userId: "second", tool: "shop.getOrder", outcome: "not_authorized", runId: null },
+    { userId: "second", tool: "shop.getOrder", outcome: "not_authorized", runId: "" },
   ]);
 });
 
