@@ -1,4 +1,5 @@
 import type { Mirror, VersionRecord } from "@/lib/catalog/mirror";
+import { hasSlot, type SlotSet } from "@/lib/catalog/slot-set";
 import { sourceOf } from "@/lib/catalog/tool-name";
 import { boundedCache, type Cache } from "@/lib/platform/cache";
 import type { Approver } from "./asker";
@@ -11,6 +12,8 @@ interface Prepared {
   bySource: Cache<string, Prepared["all"]>;
   /** By class and id, for the tools that are called. */
   guards: Cache<string, Guards>;
+  /** By a snapshot's members. */
+  asksUser: WeakMap<SlotSet, boolean>;
 }
 
 /** A condition on a tool's calls. Without `policy`, it is the tool's own. */
@@ -42,6 +45,7 @@ function preparedOf({ policies }: Policies): Prepared {
       maxSize: 50_000,
       sizeCalculation: ({ allowIf, approval }: Guards) => 1 + allowIf.length + approval.length,
     }),
+    asksUser: new WeakMap(),
   };
   prepared.set(policies, known);
   return known;
@@ -87,6 +91,24 @@ export function guardsOf(mirror: Policies, { tool, sideEffect }: VersionRecord):
       ? [{ condition: approval, approver: "operator" }, ...shared.approval]
       : shared.approval,
   };
+}
+
+/** Whether a policy has users confirm calls of one of these versions. */
+export function mayAskUser(mirror: Mirror, eligible: SlotSet): boolean {
+  const { all, asksUser } = preparedOf(mirror);
+  const known =
+    asksUser.get(eligible) ??
+    all.some(
+      ({ policy, covers }) =>
+        policy.approver === "user" &&
+        askingCondition(policy) &&
+        mirror.versions.some(
+          ({ slot, tool, sideEffect }) =>
+            hasSlot(eligible, slot) && covers({ id: tool.id, sideEffect }),
+        ),
+    );
+  asksUser.set(eligible, known);
+  return known;
 }
 
 /** Whether some call of this version could wait for approval. */

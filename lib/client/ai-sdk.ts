@@ -11,8 +11,20 @@ import type { Definition } from "./wire.js";
 export type AiSdkTools = Record<string, SdkTool<unknown, Answer>>;
 
 export interface AiSdkOptions extends ToolboxOptions {
-  /** A call that is its user's to approve ends the step with a `tool-approval-request`. */
+  /**
+   * A call that is its user's to approve ends the step with a `tool-approval-request`. By default it
+   * does so in a run that `asksUser`, unless the program has another way to deal with approvals.
+   */
   needsApproval?: boolean;
+}
+
+function sdkAsks(run: Run, options: AiSdkOptions): boolean {
+  const { needsApproval, confirm, onApprovalRequired, approvalTimeoutMs } = options;
+  if (needsApproval && confirm) {
+    throw new TypeError("Give `needsApproval` or `confirm`, not both: each asks the user.");
+  }
+  const hasOwnWay = Boolean(confirm || onApprovalRequired || approvalTimeoutMs);
+  return needsApproval ?? (!hasOwnWay && run.lacksConfirm?.() === true);
 }
 
 function unlessRefused(error: unknown): false {
@@ -33,7 +45,7 @@ function approvalFlow(
       approvalOf(messages, { toolCallId, toolName: name, input }) !== undefined ||
       toolbox.askUser({ name, input, definition }).catch(unlessRefused),
 
-    execute(input, { toolCallId, messages, abortSignal: signal }) {
+    execute(input, { toolCallId, messages = [], abortSignal: signal }) {
       const approval = approvalOf(messages, { toolCallId, toolName: name, input });
       // One yes is one key, so messages that are posted twice make the call once.
       const idempotencyKey = approval && `ai-sdk:${approval.approvalId}:${toolCallId}`;
@@ -73,9 +85,7 @@ export async function recordDenials(
 
 /** The meta-tools and the agent's direct tools, for `generateText`, `streamText` or an agent. */
 export function aiSdkTools(run: Run, options: AiSdkOptions = {}): AiSdkTools {
-  if (options.needsApproval && options.confirm) {
-    throw new TypeError("Give `needsApproval` or `confirm`, not both: each asks the user.");
-  }
+  const asks = sdkAsks(run, options);
   const toolbox = adapterToolbox(run, options);
   const tools: AiSdkTools = {};
   for (const definition of run.tools) {
@@ -86,7 +96,7 @@ export function aiSdkTools(run: Run, options: AiSdkOptions = {}): AiSdkTools {
       strict: false,
       execute: (input, { abortSignal }) =>
         toolbox.answer({ name, input, definition, signal: abortSignal }),
-      ...(options.needsApproval && approvalFlow(toolbox, definition)),
+      ...(asks && approvalFlow(toolbox, definition)),
       toModelOutput({ output }) {
         const { isError, text, images } = output;
         if (isError) return { type: "error-text", value: plainText(output) };

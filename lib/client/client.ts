@@ -51,7 +51,7 @@ export function createClient(options: ClientOptions = {}): Client {
   );
   const { onConnectionRequired, confirm } = options;
   const resumeRun: Client["resumeRun"] = (started) =>
-    openRun({ transport, approvals, onConnectionRequired, confirm }, started);
+    openRun({ transport, approvals, onConnectionRequired, confirm, hasKey: Boolean(key) }, started);
 
   const startRun: Client["startRun"] = async (request, { signal } = {}) => {
     const token = keyFor("Starting a run");

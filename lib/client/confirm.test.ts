@@ -133,7 +133,7 @@ describe.each([
   const returning = (order) => ({ tool: RETURN, arguments: { order } });
 
   /** As another process would serve it: nothing is shared but JSON. */
-  async function serve(run, history, inputs = [], options = { needsApproval: true }) {
+  async function serve(run, history, inputs = [], options = {}) {
     const [started, messages] = JSON.parse(JSON.stringify([run, history]));
     const resumed = product().resumeRun(started);
     await recordDenials(resumed, messages);
@@ -192,13 +192,36 @@ describe.each([
     expect(dispatched()).toEqual([]);
   });
 
-  it("asks about no call that needs nobody or an operator, nor unless it is turned on", async () => {
+  it("asks about no call that needs nobody or an operator, nor if it is turned off", async () => {
     const free = { tool: "shop.tip", arguments: { amount: 5 } };
     const on = await serve(await start(), GO, [free, { tool: "shop.drop_order", arguments: {} }]);
-    const off = await serve(await start(), GO, [returning(6)], {});
+    const off = await serve(await start(), GO, [returning(6)], { needsApproval: false });
     expect([on.request, off.request]).toEqual([undefined, undefined]);
     expect(on.text).toContain("an operator must approve");
     expect(off.text).toContain("the user must confirm");
     expect(dispatched()).toEqual([{ amount: 5 }]);
+  });
+});
+
+describe("the AI SDK is left out of it", () => {
+  const asks = (run, options) => "needsApproval" in aiSdkTools(run, options).execute_tool;
+
+  it("by a program that has its own way to ask, or no key to relay an answer", async () => {
+    const run = await start();
+    const confirm = () => true;
+    for (const own of [{ confirm }, { onApprovalRequired() {} }, { approvalTimeoutMs: 1 }]) {
+      expect(asks(run, own)).toBe(false);
+    }
+    expect(asks(await start({ confirm }))).toBe(false);
+    expect(asks(createClient({ url: node.url }).resumeRun(run))).toBe(false);
+    expect(asks(run, { approvalTimeoutMs: 1, needsApproval: true })).toBe(true);
+  });
+
+  it("in a run none of whose own tools asks its user", async () => {
+    const startClerk = () => product().startRun({ principal, agent: "clerk" });
+    const run = await startClerk();
+    expect([run.asksUser, asks(run)]).toEqual([undefined, false]);
+    await askFor("ledger.void", "user");
+    expect(asks(await startClerk())).toBe(true);
   });
 });

@@ -65,6 +65,8 @@ export interface Run extends StartedRun {
     args?: Arguments,
     options?: AskOptions,
   ): Promise<ApprovalRequired | undefined>;
+  /** Whether the run `asksUser`, and its client has a key to relay the answer but no `confirm`. */
+  lacksConfirm?(): boolean;
   /** Reads a result that this run was given `shortened` or `projected`. It calls no backend. */
   readResult(resultId: string, options?: ReadOptions): Promise<ResultPage>;
   /**
@@ -101,6 +103,7 @@ export function withExactBounds(tool: Tool): Tool {
 interface FromClient extends Pick<CallOptions, "onConnectionRequired" | "confirm"> {
   transport: Transport;
   approvals: Approvals;
+  hasKey: boolean;
 }
 
 export function openRun(client: FromClient, started: StartedRun): Run {
@@ -142,6 +145,8 @@ export function openRun(client: FromClient, started: StartedRun): Run {
 
     askUser: async (tool, args = {}, options = {}) =>
       askAhead(callOf(tool, args, options), options.signal),
+
+    lacksConfirm: () => started.asksUser === true && client.hasKey && !client.confirm,
 
     async readResult(resultId, { signal, ...options } = {}) {
       const path = `${base}/results/${pathSegment(resultId)}`;

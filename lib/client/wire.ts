@@ -65,6 +65,8 @@ export interface StartedRun {
   systemPrompt?: string;
   /** Those that hold in the run, if any. */
   limits?: Limits;
+  /** When it started, a policy had users confirm one of its tools. */
+  asksUser?: true;
 }
 
 export interface SearchRequest {

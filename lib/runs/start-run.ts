@@ -1,6 +1,7 @@
 import type { Agent } from "@/lib/access/agent";
 import { agentNamed } from "@/lib/access/agents";
 import type { Subject } from "@/lib/access/condition";
+import { mayAskUser } from "@/lib/access/policies-on";
 import { type AgentTool, estimateTokens } from "@/lib/catalog/agent-tool";
 import { hydrateOrAlert } from "@/lib/catalog/digest-alerts";
 import { agentToolOf } from "@/lib/catalog/hydrate";
@@ -32,6 +33,7 @@ export interface StartedRun {
   tools: (MetaTool | AgentTool)[];
   systemPrompt?: string;
   limits?: ContextLimits;
+  asksUser?: true;
 }
 
 /** `principal` is the request's, under the directory. */
@@ -107,5 +109,6 @@ export async function startRun(
     tools,
     systemPrompt: agent?.system_prompt,
     limits,
+    asksUser: mayAskUser(mirror, membership.eligible) || undefined,
   };
 }

@@ -47,6 +47,7 @@ export const startRun = contract({
     tools: z.array(z.union([agentToolSchema, metaToolSchema])),
     systemPrompt: z.string().optional(),
     limits: contextLimitsSchema.optional().describe("Those that hold in the run, if any"),
+    asksUser: z.literal(true).optional().describe("A policy has users confirm a tool of this run"),
   }),
   status: 201,
   failures: ["not_authorized", "not_found"],
