@@ -43,6 +43,14 @@ test("a seeding that was cut short is finished, around what its user did meanwhi
   ]);
 });
 
+test("the samples leave a call waiting for each kind of approver, and one that its user confirmed", async () => {
+  expect(await listed("approvals?status=pending")).toMatchObject([
+    { toolId: "billing.subscriptions_cancel", approver: "operator" },
+    { toolId: "support.send_message", approver: "user" },
+  ]);
+  expect(await listed("calls?tool=support.send_message&outcome=ok")).toHaveLength(1);
+});
+
 test("each user sees their own calendar, and the last connects through the example's pages", async () => {
   const client = createClient({ url: node.url, key: (await demo.load()).serviceKey });
   const whoami = async (principal) =>

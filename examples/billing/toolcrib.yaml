@@ -42,13 +42,19 @@ sources:
       BACK_OFFICE_FILE: ${BACK_OFFICE_FILE}
     access: { roles: [finance, admin] }
 
-# This also guards whichever destructive operation the billing API gains next.
 policies:
+  # This also guards whichever destructive operation the billing API gains next.
   destructive-billing:
     description: Erasing, canceling and voiding cannot be undone.
     tools: [billing.*]
     sideEffects: [destructive]
     approval: true
+  # The product shows the message to the user whose agent wrote it. No operator is needed.
+  customer-email:
+    description: Whoever sends a customer an email reads it first.
+    tools: [support.send_message]
+    approval: true
+    approver: user
 
 agents:
   billing-assistant:

@@ -8,6 +8,8 @@ interface Step {
   call?: [tool: string, args?: Arguments];
   /** An operator approves the call, and the agent repeats it. */
   approved?: true;
+  /** The product shows the call to its user, who says yes. */
+  confirmed?: true;
   /** The result is over its budget, and the agent reads this of the whole. */
   read?: ReadRequest;
 }
@@ -24,6 +26,10 @@ function refund(paymentId: string, amountCents: number, reason: string): Step["c
 function redirectInvoices(field: string): Step["call"] {
   const body = { [field]: "accounts@tundra-analytics.example" };
   return ["billing.customers_update", { customerId: "cus_105", body }];
+}
+
+function email(customerId: string, subject: string, text: string): Step["call"] {
+  return ["support.send_message", { customerId, subject, text }];
 }
 
 const REFUSALS: ErrorCode[] = [
@@ -45,6 +51,11 @@ const SAMPLES: Sample[] = [
       {
         search: "word a polite chaser for a late bill",
         call: ["support.draft_payment_reminder", { invoiceId: "inv_5033" }],
+      },
+      {
+        search: "send the email",
+        call: email("cus_503", "Your invoice is overdue", "Please pay inv_5033 this week."),
+        confirmed: true,
       },
     ],
   },
@@ -130,6 +141,11 @@ const SAMPLES: Sample[] = [
       {
         search: "draft a cancellation message",
         call: ["support.draft_cancellation_message", { subscriptionId: "sub_103" }],
+      },
+      // The user has yet to answer.
+      {
+        search: "send the email",
+        call: email("cus_103", "Canceling your subscription", "We are sorry to see you go."),
       },
     ],
   },
@@ -256,12 +272,13 @@ async function makeRun(client: Client, sample: Sample, approve: Approve): Promis
 
 async function takeStep(
   run: Run,
-  { search, call, approved, read }: Step,
+  { search, call, approved, confirmed, read }: Step,
   approve: Approve,
 ): Promise<void> {
   if (search) await run.search(search);
   if (!call) return;
-  const outcome = await run.call(...call);
+  const [tool, args] = call;
+  const outcome = await run.call(tool, args, { confirm: () => confirmed });
   if (outcome.status !== "approval_required") {
     if (read && outcome.shortened) await run.readResult(outcome.shortened.resultId, read);
   } else if (approved) {
