@@ -46,6 +46,8 @@ test("a source's destructive tools are guarded in one step, and the policy is fo
   await page.getByLabel("Ids or globs").fill(`${forge}.**,`);
   await expect(page.getByRole("alert").filter({ hasText: "holds **" })).toBeVisible();
   await button(`Remove ${forge}.**`).click();
+  await page.getByLabel("Ids or globs").fill(`${forge}.a\\,b,`);
+  await button(`Remove ${forge}.a,b`).click();
   await expect(covered).toContainText("3 tools");
   await expectAccessible(page);
 

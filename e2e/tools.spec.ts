@@ -134,7 +134,7 @@ test("a version is reviewed, then deprecated with a replacement", async ({ page,
 
 test("a condition's error is shown at its place", async ({ page, shop }) => {
   await page.goto(`${pathOf(shop.refund)}?tab=access`);
-  const calls = page.getByRole("region", { name: "Calls" });
+  const calls = page.getByRole("region", { name: "Call settings" });
   await calls.getByLabel("Allow only if").fill("arguments.amount < limit");
   await calls.getByRole("button", { name: "Save" }).click();
   await expect(calls.getByRole("alert")).toContainText("Unknown variable: limit");

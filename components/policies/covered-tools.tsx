@@ -21,7 +21,7 @@ const COLUMNS: Column<Item<"POST /api/v1/policy-previews">>[] = [
     hideBelow: "sm",
     className: "max-w-44 truncate text-muted",
     cell: ({ hasOwnGuard, otherPolicies }) =>
-      [...(hasOwnGuard ? ["Its own settings"] : []), ...otherPolicies].join(", "),
+      [...(hasOwnGuard ? ["Its own settings"] : []), ...otherPolicies].join(", ") || "Nothing",
   },
 ];
 

@@ -14,13 +14,16 @@ type Approval = boolean | string | null;
 
 interface ApprovalChoiceProps {
   hint: string;
+  /** What to call asking for none, where something else may still ask. */
+  never?: string;
   value: Approval;
   /** Its condition comes back when one is chosen again. */
   saved: Approval | undefined;
   onChange: (approval: boolean | string) => void;
 }
 
-export function ApprovalChoice({ hint, value, saved, onChange }: ApprovalChoiceProps): ReactNode {
+export function ApprovalChoice(props: ApprovalChoiceProps): ReactNode {
+  const { hint, never = APPROVALS.never, value, saved, onChange } = props;
   const when = typeof saved === "string" ? saved : "";
   const fixed = value ? "always" : "never";
   return (
@@ -28,7 +31,7 @@ export function ApprovalChoice({ hint, value, saved, onChange }: ApprovalChoiceP
       label={GUARD_LABELS.approval}
       hint={hint}
       value={typeof value === "string" ? "when" : fixed}
-      choices={APPROVALS}
+      choices={{ ...APPROVALS, never }}
       onChange={(choice) => onChange({ never: false, always: true, when }[choice])}
     />
   );

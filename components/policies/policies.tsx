@@ -52,10 +52,13 @@ const COLUMNS: Column<Listed>[] = [
   {
     header: "Policy",
     className: "max-w-64",
-    cell: ({ name, description }) => (
+    cell: (policy) => (
       <>
-        <Id className="font-medium">{name}</Id>
-        <span className="line-clamp-1 text-muted text-xs">{description}</span>
+        <Id className="font-medium">{policy.name}</Id>
+        <span className="line-clamp-1 text-muted text-xs">{policy.description}</span>
+        <div className="text-xs *:line-clamp-2 sm:hidden">
+          <PolicyEffects policy={policy} />
+        </div>
       </>
     ),
   },
@@ -76,7 +79,7 @@ export function Policies(): ReactNode {
     <Page>
       <PageHeader
         title="Policies"
-        description="Approvals and conditions for every tool that matches, now or later. All that match a tool apply, beside its own settings."
+        description="Approvals and conditions for every tool that matches, now or later. A call must pass every policy that covers its tool, and the tool’s own settings."
         actions={
           <Allowed to="PUT /api/v1/policies/{name}">
             <Button variant="primary" onClick={() => setNaming(true)}>

@@ -16,7 +16,7 @@ import { Section } from "@/components/ui/card";
 import { ChoiceField } from "@/components/ui/choice-field";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
-import { ListInput } from "@/components/ui/list-input";
+import { COMMA_HINT, ListInput } from "@/components/ui/list-input";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { QueryState } from "@/components/ui/states";
 import { Checkbox } from "@/components/ui/toggles";
@@ -120,7 +120,7 @@ function ScopeFields({ edit, error }: { edit: Edit<PolicyDraft>; error: Error | 
       <div className="flex flex-col gap-4">
         <Field
           label={LABELS.tools}
-          hint="An id is source.name, and * stands for any text. Enter adds one."
+          hint={`An id is source.name, and * stands for any text. ${COMMA_HINT}`}
           error={problemAt(error, "tools")?.message}
         >
           <ListInput
@@ -187,7 +187,7 @@ function CallFields({
         {draft.approval !== false && (
           <ChoiceField
             label={LABELS.approver}
-            hint="The user only if all that ask agree."
+            hint="If another guard asks for an operator, an operator decides."
             value={draft.approver}
             choices={APPROVERS}
             onChange={(approver) => update({ approver })}

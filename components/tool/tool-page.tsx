@@ -61,8 +61,8 @@ function Loaded({ tool }: { tool: Tool }): ReactNode {
   const misfit = tool.overlayMisfit !== null && <Badge tone="danger">Does not fit</Badge>;
   const access = (
     <div className="flex max-w-4xl flex-col gap-5">
-      <ToolRule tool={tool} />
       <ToolPolicies tool={tool} />
+      <ToolRule tool={tool} />
       <CallPolicy tool={tool} />
     </div>
   );

@@ -7,6 +7,8 @@ import { cn } from "./class-names";
 import { useFieldControl } from "./field";
 import { CONTROL_CLASSES } from "./input";
 
+export const COMMA_HINT = "Enter or a comma adds one. Type \\, for a comma within it.";
+
 interface ListInputProps {
   value: readonly string[];
   onChange: (value: string[]) => void;
@@ -45,13 +47,18 @@ function useLeave(isTyping: boolean, leave: () => void): () => void {
   return () => isPressing.current || leave();
 }
 
-/** A list of distinct strings. Enter, a comma or leaving the box adds what was typed. */
+/**
+ * A list of distinct strings. Enter, a comma or leaving the box adds what was typed. An id can hold
+ * a comma, which is typed as `\,`.
+ */
 export function ListInput({ value, onChange, prose, ...props }: ListInputProps): ReactNode {
   const [draft, setDraft] = useState("");
-  const separator = prose ? /[\r\n]/ : /[\r\n,]/;
+  const separator = prose ? /[\r\n]/ : /[\r\n]|(?<!\\),/;
 
   function add(text: string): void {
-    const entries = text.split(separator).map((entry) => entry.trim());
+    const entries = text
+      .split(separator)
+      .map((entry) => (prose ? entry : entry.replaceAll("\\,", ",")).trim());
     if (entries.some(Boolean)) onChange([...new Set([...value, ...entries.filter(Boolean)])]);
     setDraft("");
   }
@@ -87,6 +94,7 @@ export function ListInput({ value, onChange, prose, ...props }: ListInputProps):
         {...useFieldControl()}
         {...props}
         placeholder={value.length === 0 ? props.placeholder : undefined}
+        title={prose ? undefined : COMMA_HINT}
         value={draft}
         onChange={({ target }) => (separator.test(target.value) ? add : setDraft)(target.value)}
         onBlur={onBlur}

@@ -41,7 +41,7 @@ export function CallPolicy({ tool }: { tool: Tool }): ReactNode {
   return (
     <Section
       flush
-      title="Calls"
+      title="Call settings"
       description="Checked for each call, with its arguments. Policies apply as well."
     >
       <form onSubmit={edit.save}>
@@ -54,7 +54,8 @@ export function CallPolicy({ tool }: { tool: Tool }): ReactNode {
             onChange={(choice) => update({ sideEffect: choice === "listed" ? null : choice })}
           />
           <ApprovalChoice
-            hint="By an operator. A policy can ask even if this does not."
+            hint="This setting asks an operator. Only a policy can ask the user."
+            never="Only if a policy asks"
             value={approval}
             saved={tool.approval}
             onChange={(next) => update({ approval: next })}

@@ -8,7 +8,7 @@ import { toolHref } from "@/components/shell/navigation";
 import { useMay } from "@/components/shell/operator";
 import { Section } from "@/components/ui/card";
 import { formatCount } from "@/components/ui/format";
-import { QueryState } from "@/components/ui/states";
+import { QueryState, Skeleton } from "@/components/ui/states";
 import { LOOK_AGAIN_MS, type Tool } from "../tool";
 
 function useToolPolicies({
@@ -53,6 +53,7 @@ export function ToolPolicies({ tool }: { tool: Tool }): ReactNode {
     >
       <QueryState
         query={policies}
+        loading={<Skeleton className="m-3.5 w-2/5" />}
         isEmpty={({ items }) => items.length === 0}
         empty={<p className="px-4 py-3 text-muted">No policy covers this tool.</p>}
       >
