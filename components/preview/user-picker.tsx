@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import { useMay } from "@/components/shell/operator";
 import { Button } from "@/components/ui/button";
+import { cn } from "@/components/ui/class-names";
 import { Input } from "@/components/ui/input";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { type Loadable, QueryState } from "@/components/ui/states";
@@ -75,7 +76,7 @@ export function UserPicker({ base, onChoose }: UserPickerProps): ReactNode {
         value={text}
         onChange={({ target }) => setText(target.value)}
       />
-      <div className="grid @lg:grid-cols-2 grid-cols-1 gap-x-6 gap-y-3">
+      <div className={cn("grid grid-cols-1 gap-x-6 gap-y-3", hasDirectory && "@lg:grid-cols-2")}>
         {hasDirectory && (
           <Choices
             title="In the directory"

@@ -44,12 +44,17 @@ export function Funnel({ trace }: { trace: Trace }): ReactNode {
   const [open, setOpen] = useQueryState("tools", parseAsStringLiteral(ORDER));
   const [, setPage] = useQueryState("page");
   const strays = trace.notInSnapshot;
+  // An owner is shown no searches, which is not to say that they found nothing.
+  const steps = ORDER.filter((step) => step !== "candidates" || !trace.ownCallsOnly);
   const countOf = (step: Step): number =>
     step === "eligible" ? trace.eligible.count : trace[step].length;
   return (
     <>
-      <ol aria-label="Funnel" className="grid grid-cols-2 gap-3 sm:grid-cols-4 sm:gap-6">
-        {ORDER.map((step, index) => (
+      <ol
+        aria-label="Funnel"
+        className="grid grid-cols-2 gap-3 sm:auto-cols-fr sm:grid-flow-col sm:grid-cols-none sm:gap-6"
+      >
+        {steps.map((step, index) => (
           <li key={step} className="relative flex items-center">
             {index > 0 && (
               <ChevronRight className="absolute -left-5 size-4 text-muted max-sm:hidden" />

@@ -141,10 +141,12 @@ function Requests({ trace }: { trace: Trace }): ReactNode {
   // Most runs can have none. One that can has the button from the start, so that nothing moves.
   const hasReads =
     view === "reads" || trace.run.limits?.result_tokens !== undefined || all.some(VIEWS.reads[1]);
-  const options = VIEW_NAMES.filter((name) => name !== "reads" || hasReads).map((value) => ({
-    value,
-    label: `${VIEWS[value][0]} ${formatNumber(all.filter(VIEWS[value][1]).length)}`,
-  }));
+  const options = VIEW_NAMES.filter((name) => name !== "reads" || hasReads)
+    .filter((name) => name !== "searches" || !trace.ownCallsOnly)
+    .map((value) => ({
+      value,
+      label: `${VIEWS[value][0]} ${formatNumber(all.filter(VIEWS[value][1]).length)}`,
+    }));
   return (
     <Card className="overflow-clip">
       <div className="flex flex-wrap items-center justify-between gap-2 border-b px-4 py-2">
