@@ -43,8 +43,19 @@ test("a failed call is found by its tool, exported, and opened in its trace", as
     await expect(page).toHaveURL(new RegExp(`/runs/${run.id}\\?request=req_`));
     await page.goBack();
     await expect(page.getByLabel("Outcome")).toHaveValue("failed");
+    await page.getByLabel("Tenant").fill(` ${tenantId} `);
+    await page.waitForResponse((answer) => answer.url().includes(`tenant=${tenantId}&`));
+    await page.route("**/api/v1/calls?*", (route) => route.abort());
+    await page.getByRole("button", { name: "Refresh" }).click();
+    await expect(page.getByText("This list was not refreshed")).toBeVisible();
+    await page.unrouteAll();
+    await page.getByLabel("Until").pressSequentially("0101");
+    await expect(page.getByText("Not applied").filter({ visible: true })).toHaveCount(1);
     await page.getByLabel("Until").fill("2020-01-01T00:00");
     await expect(page.getByText("No call matches")).toBeVisible();
+
+    await page.goto(`/tools/${tool}?tab=calls`);
+    await expect(rows).toHaveCount(3);
 
     await page.goto(`/audit?q=${shop}`);
     await expect(page.getByRole("row").filter({ hasText: "source.put" })).toBeVisible();

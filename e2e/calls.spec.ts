@@ -107,6 +107,8 @@ test("an approval says whom it waits for, which policy asked, who decided and wh
   await api("POST", `/api/v1/approvals/${first}`, { decision: "deny", user, reason: "<b>No</b>" });
   await page.goto(`/approvals?approval=${first}`);
   await expect(opened).toContainText(/Denied by the user ana, through key:.*<b>No<\/b>/);
+  await page.goto(`/audit?subject=${first}`);
+  await expect(page.getByRole("table")).toContainText(/user:.*\/ana, through key:/);
 });
 
 test.describe("the playground", () => {

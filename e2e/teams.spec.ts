@@ -35,6 +35,7 @@ test("an owner runs their own source, and is offered nothing that they would be 
     await expect(dialog).toContainText(`Approved by ${login.email}`);
     await dialog.getByRole("link", { name: "Open the trace" }).click();
     await expect(page.getByText("You see only the calls to your own sources.")).toBeVisible();
+    await expect(page.getByRole("list", { name: "Funnel" })).not.toContainText("Candidates");
 
     await page.getByRole("link", { name: "Try as this user" }).click();
     await page.getByLabel("What the agent wants to do").fill("create an order");
@@ -44,6 +45,12 @@ test("an owner runs their own source, and is offered nothing that they would be 
     await call.getByRole("button", { name: "Call tool" }).click();
     await page.getByRole("button", { name: "Send the call" }).click();
     await expect(call.getByRole("figure", { name: "Result" })).toContainText('"ok": true');
+
+    await go("Overview");
+    await page.getByRole("link", { name: tool }).click();
+    await expect(page.getByRole("table", { name: "Calls", exact: true })).toContainText(tool);
+    await page.getByLabel("Tool", { exact: true }).fill("ord");
+    await expect(page.getByText("No call matches")).toBeVisible();
 
     await go("Tools");
     await page.getByRole("link", { name: tool }).click();

@@ -22,7 +22,7 @@ const MEANINGS: Record<Approval["status"], string> = {
 };
 
 export function Decision(props: { approval: Approval; onRefused: () => void }): ReactNode {
-  const { id, status, approver, userId } = props.approval;
+  const { id, status, approver, origin, userId } = props.approval;
   const [reason, setReason] = useState("");
   const decide = useApiMutation(DECIDE);
   function send(decision: "approve" | "deny"): void {
@@ -40,7 +40,7 @@ export function Decision(props: { approval: Approval; onRefused: () => void }): 
         <>
           <FormError error={decide.error} />
           <Allowed to={DECIDE}>
-            {approver === "user" && (
+            {approver === "user" && origin !== "playground" && (
               <Callout tone="accent">
                 <span className="wrap-anywhere">{userId}</span> is to confirm this in your product.
                 If you decide it here, the record names you.

@@ -1,5 +1,6 @@
 import { useApiPages, useApiQuery } from "@/components/api/hooks";
 import type { Paging } from "@/components/ui/data-table";
+import { refreshOrSay } from "@/components/ui/refresh-button";
 import type { Loadable } from "@/components/ui/states";
 import { type Approval, isOpen, POLL_MS } from "./approval";
 
@@ -53,6 +54,6 @@ export function useHeldApprovals(
   return {
     listing: { ...held, data: held.data && { ...held.data, items } },
     arrived: { count: Math.min(arrived.length, PAGE), orMore: arrived.length > PAGE },
-    refresh: () => void held.refetch(),
+    refresh: () => void refreshOrSay(held.refetch),
   };
 }

@@ -17,6 +17,13 @@ import { wordsFor } from "@/lib/catalog/reason-words";
 export type Entry = Item<"GET /api/v1/audit">;
 type VersionState = Reply<"POST /api/v1/tools/{id}/versions/{version}/revoke">;
 
+/** A user's decision arrives with the product's key, which alone would not say who made it. */
+export function actorOf({ action, actor, after }: Entry): string {
+  if (!action.startsWith("approval.")) return actor;
+  const { decidedBy = actor } = (after ?? {}) as { decidedBy?: string };
+  return decidedBy === actor ? actor : `${decidedBy}, through ${actor}`;
+}
+
 interface AuditEntryProps {
   id: number;
   onShowSubject: (subject: string) => void;
@@ -54,7 +61,7 @@ function Details({ entry, onShowSubject }: { entry: Entry; onShowSubject: () => 
           <Id>{entry.subject}</Id>
         </Fact>
         {version && <Fact label="Version">{version.version}</Fact>}
-        <Fact label="By">{entry.actor}</Fact>
+        <Fact label="By">{actorOf(entry)}</Fact>
         <Fact label="At">{formatDateTime(entry.at)}</Fact>
       </Facts>
       <Button className="self-start" onClick={onShowSubject}>

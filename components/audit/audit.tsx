@@ -1,6 +1,6 @@
 "use client";
 
-import { ScrollText, X } from "lucide-react";
+import { ScrollText } from "lucide-react";
 import { parseAsInteger, parseAsString, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { useApiPages } from "@/components/api/hooks";
@@ -8,13 +8,14 @@ import { changesBetween } from "@/components/drafts/changes";
 import { Button } from "@/components/ui/button";
 import { Id } from "@/components/ui/code";
 import { type Column, QueryTable } from "@/components/ui/data-table";
+import { OnlyFilter } from "@/components/ui/filters";
 import { SearchInput, Select } from "@/components/ui/input";
+import { LogTime } from "@/components/ui/log-time";
 import { Page, PageHeader, Toolbar } from "@/components/ui/page-layout";
-import { RelativeTime } from "@/components/ui/relative-time";
 import { EmptyState } from "@/components/ui/states";
 import { TimeRange } from "@/components/ui/time-range";
 import { useDebounced } from "@/components/ui/use-debounced";
-import { AuditEntry, type Entry } from "./audit-entry";
+import { AuditEntry, actorOf, type Entry } from "./audit-entry";
 
 const NOUNS = {
   source: "Sources",
@@ -32,6 +33,7 @@ const NOUNS = {
   directory: "Directory",
   key: "Keys",
   operator: "Operators",
+  group: "Sign-on groups",
 };
 
 const COLUMNS: Column<Entry>[] = [
@@ -46,12 +48,11 @@ const COLUMNS: Column<Entry>[] = [
         .map(({ path }) => path)
         .join(", "),
   },
-  { header: "By", hideBelow: "md", cell: ({ actor }) => actor },
+  { header: "By", hideBelow: "md", cell: actorOf },
   {
     header: "When",
     align: "right",
-    className: "text-muted",
-    cell: ({ at }) => <RelativeTime at={at} />,
+    cell: ({ at }) => <LogTime at={at} />,
   },
 ];
 
@@ -95,12 +96,9 @@ export function Audit(): ReactNode {
         </Select>
         <TimeRange value={{ since, until }} onChange={setUrl} />
         {subject && (
-          <Button className="max-w-full" onClick={() => setUrl({ subject: null })}>
-            <span className="truncate">
-              Only {log.data?.items.find((one) => one.subject === subject)?.subjectName ?? subject}
-            </span>{" "}
-            <X aria-label="Remove this filter" />
-          </Button>
+          <OnlyFilter onRemove={() => setUrl({ subject: null })}>
+            {log.data?.items.find((one) => one.subject === subject)?.subjectName ?? subject}
+          </OnlyFilter>
         )}
       </Toolbar>
       <QueryTable

@@ -1,18 +1,20 @@
 "use client";
 
 import { ArrowLeftRight } from "lucide-react";
+import Link from "next/link";
 import { parseAsStringLiteral, useQueryState } from "nuqs";
 import type { ReactNode } from "react";
 import { useApiQuery } from "@/components/api/hooks";
 import { urlOf } from "@/components/api/request";
 import type { Item } from "@/components/api/routes";
 import { RangeChoice, useRange } from "@/components/overview/range-choice";
+import { Section } from "@/components/ui/card";
 import { Id } from "@/components/ui/code";
-import { type Column, QueryTable } from "@/components/ui/data-table";
+import { type Column, DataTable, QueryTable } from "@/components/ui/data-table";
 import { formatDuration, formatNumber, formatPercent } from "@/components/ui/format";
 import { Select } from "@/components/ui/input";
 import { Toolbar } from "@/components/ui/page-layout";
-import { EmptyState } from "@/components/ui/states";
+import { EmptyState, QueryState } from "@/components/ui/states";
 import { SourceFilter, useCallFilters } from "./call-filters";
 
 type Figures = Item<"GET /api/v1/calls/tools">;
@@ -61,6 +63,43 @@ const COLUMNS: Column<Figures>[] = [
   latency("95th percentile", "p95"),
 ];
 
+function logOf(since: string | undefined): (figures: Figures) => string {
+  return ({ toolId }) => urlOf("/calls", { query: { tool: toolId, since } });
+}
+
+/** For an owner's overview, which has no charts of the whole installation. */
+export function FailingTools(): ReactNode {
+  const tools = useApiQuery("GET /api/v1/calls/tools", { query: { sort: "errors", limit: 8 } });
+  return (
+    <Section
+      flush
+      title="Calls to your tools"
+      description="The last 24 hours, most errors first."
+      actions={
+        <Link className="link" href="/calls?tab=tools&sort=errors">
+          See all
+        </Link>
+      }
+    >
+      <QueryState
+        query={tools}
+        isEmpty={({ items }) => items.length === 0}
+        empty={<p className="px-4 py-3 text-muted">None was called. Try one in the playground.</p>}
+      >
+        {({ items, since }) => (
+          <DataTable
+            label="Calls by tool"
+            columns={COLUMNS}
+            rows={items}
+            rowKey={({ toolId }) => toolId}
+            rowHref={logOf(since)}
+          />
+        )}
+      </QueryState>
+    </Section>
+  );
+}
+
 export function ByTool(): ReactNode {
   const [{ source }] = useCallFilters();
   const range = useRange();
@@ -94,7 +133,7 @@ export function ByTool(): ReactNode {
         query={tools}
         columns={COLUMNS}
         rowKey={({ toolId }) => toolId}
-        rowHref={({ toolId }) => urlOf("/calls", { query: { tool: toolId, since } })}
+        rowHref={logOf(since)}
         empty={
           <EmptyState icon={ArrowLeftRight} title="No tool was called in this range">
             Choose a longer range, or another source.

@@ -12,7 +12,8 @@ import { useApiQuery } from "@/components/api/hooks";
 import { labelOf } from "@/components/trace/outcomes";
 import { ToolIdInput } from "@/components/trace/tool-id-input";
 import { Button } from "@/components/ui/button";
-import { Input, Select } from "@/components/ui/input";
+import { IdFilter, OnlyFilter } from "@/components/ui/filters";
+import { Select } from "@/components/ui/input";
 import { Toolbar } from "@/components/ui/page-layout";
 import { TimeRange } from "@/components/ui/time-range";
 import { CALL_OUTCOMES, type LoggedOutcome } from "@/lib/traces/calls/outcomes";
@@ -76,14 +77,11 @@ export function CallFilters({ actions }: { actions: ReactNode }): ReactNode {
     <div className="flex flex-col gap-2">
       <Toolbar>
         {TYPED.map(([name, label]) => (
-          <Input
+          <IdFilter
             key={name}
-            aria-label={label}
-            placeholder={label}
-            maxLength={256}
-            value={filters[name] ?? ""}
-            onChange={({ target }) => setFilters({ [name]: target.value || null })}
-            className="w-auto flex-1 basis-28"
+            label={label}
+            value={filters[name]}
+            onChange={(value) => setFilters({ [name]: value })}
           />
         ))}
         <ToolIdInput
@@ -112,10 +110,7 @@ export function CallFilters({ actions }: { actions: ReactNode }): ReactNode {
       <Toolbar>
         <TimeRange value={filters} onChange={setFilters} />
         {filters.run && (
-          <Button className="max-w-full" onClick={() => setFilters({ run: null })}>
-            <span className="truncate">Only {filters.run}</span>{" "}
-            <X aria-label="Remove this filter" />
-          </Button>
+          <OnlyFilter onRemove={() => setFilters({ run: null })}>{filters.run}</OnlyFilter>
         )}
         <Button
           variant="ghost"

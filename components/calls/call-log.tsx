@@ -2,16 +2,20 @@
 
 import { ArrowLeftRight, Download, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
-import { useApiPages } from "@/components/api/hooks";
+import { useApiPages, useApiQuery } from "@/components/api/hooks";
 import { urlOf } from "@/components/api/request";
 import type { Item } from "@/components/api/routes";
 import { runHref } from "@/components/shell/navigation";
+import { useMayName } from "@/components/shell/operator";
 import { labelOf } from "@/components/trace/outcomes";
 import { Badge, StatusDot, type Tone } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Id } from "@/components/ui/code";
-import { type Column, QueryTable } from "@/components/ui/data-table";
-import { formatDateTime, formatDuration } from "@/components/ui/format";
+import { type Column, NO_ROWS, QueryTable } from "@/components/ui/data-table";
+import { trimmed } from "@/components/ui/filters";
+import { formatDuration } from "@/components/ui/format";
+import { LogTime } from "@/components/ui/log-time";
+import { RefreshButton } from "@/components/ui/refresh-button";
 import { EmptyState } from "@/components/ui/states";
 import { useDebounced } from "@/components/ui/use-debounced";
 import { CallFilters, useCallFilters } from "./call-filters";
@@ -24,29 +28,12 @@ const TONES: Partial<Record<Call["outcome"], Tone>> = {
   approval_required: "warn",
 };
 
-const clock = new Intl.DateTimeFormat("en", {
-  month: "short",
-  day: "numeric",
-  hour: "2-digit",
-  minute: "2-digit",
-  second: "2-digit",
-  hourCycle: "h23",
-});
-
 function Caller({ call: { userId, tenantId, kind } }: { call: Call }): ReactNode {
   return (
     <span className="wrap-anywhere">
       {userId} <span className="text-muted">at {tenantId}</span>{" "}
       {kind !== "agent" && <Badge className="ml-1 capitalize">{kind}</Badge>}
     </span>
-  );
-}
-
-function Time({ at }: { at: string }): ReactNode {
-  return (
-    <time dateTime={at} title={formatDateTime(at)} className="whitespace-nowrap text-muted">
-      {clock.format(new Date(at))}
-    </time>
   );
 }
 
@@ -58,7 +45,7 @@ const COLUMNS: Column<Call>[] = [
         <Id className="wrap-anywhere">{call.tool || "(none named)"}</Id>
         <span className="flex flex-col text-xs md:hidden">
           <Caller call={call} />
-          <Time at={call.at} />
+          <LogTime at={call.at} />
         </span>
       </>
     ),
@@ -85,7 +72,7 @@ const COLUMNS: Column<Call>[] = [
     className: "whitespace-nowrap text-muted",
     cell: ({ durationMs }) => (durationMs === undefined ? "–" : formatDuration(durationMs)),
   },
-  { header: "When", align: "right", hideBelow: "md", cell: ({ at }) => <Time at={at} /> },
+  { header: "When", align: "right", hideBelow: "md", cell: ({ at }) => <LogTime at={at} /> },
 ];
 
 /** Someone who was refused a run has no trace. The directory says why. */
@@ -95,24 +82,45 @@ function hrefOf({ runId, requestId, tenantId }: Call): string {
     : urlOf(runHref(runId), { query: { request: requestId } });
 }
 
+export function LatestCalls({ tool }: { tool: string }): ReactNode {
+  const calls = useApiQuery("GET /api/v1/calls", { query: { tool, order: "newest", limit: 10 } });
+  return (
+    <QueryTable
+      label="Latest calls"
+      query={calls}
+      columns={COLUMNS}
+      rowKey={({ id }) => id}
+      rowHref={hrefOf}
+      empty={
+        <EmptyState icon={ArrowLeftRight} title="No call of this tool is in the log">
+          Make one in the playground, and it appears here.
+        </EmptyState>
+      }
+    />
+  );
+}
+
 export function CallLog(): ReactNode {
   const [filters] = useCallFilters();
-  const query = useDebounced(filters, 250);
-  const calls = useApiPages("GET /api/v1/calls", {
-    query: { ...query, order: "newest", limit: 50 },
-  });
+  const query = trimmed(useDebounced(filters, 250));
+  const enabled = useMayName(query.tool);
+  const calls = useApiPages(
+    "GET /api/v1/calls",
+    {
+      query: { ...query, order: "newest", limit: 50 },
+    },
+    { enabled },
+  );
   const actions = (
     <>
-      <Button pending={calls.isRefetching} onClick={() => calls.refetch()}>
-        Refresh
-      </Button>
-      {calls.isError ? (
+      <RefreshButton query={calls} />
+      {calls.isError || !enabled ? (
         <Button disabled>
           <Download /> Export CSV
         </Button>
       ) : (
         <Button asChild>
-          <a download href={urlOf("/api/v1/calls/export", { query: filters })}>
+          <a download href={urlOf("/api/v1/calls/export", { query: trimmed(filters) })}>
             <Download /> Export CSV
           </a>
         </Button>
@@ -124,7 +132,7 @@ export function CallLog(): ReactNode {
       <CallFilters actions={actions} />
       <QueryTable
         label="Calls"
-        query={calls}
+        query={enabled ? calls : NO_ROWS}
         columns={COLUMNS}
         rowKey={({ id }) => id}
         rowHref={hrefOf}

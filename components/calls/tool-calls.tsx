@@ -10,6 +10,7 @@ import { formatDuration, formatNumber, formatPercent } from "@/components/ui/for
 import { Toolbar } from "@/components/ui/page-layout";
 import { StatTile } from "@/components/ui/stat-tile";
 import { QueryState } from "@/components/ui/states";
+import { LatestCalls } from "./call-log";
 
 /** One tool's figures, for its own page. */
 export function ToolCalls({ tool }: { tool: string }): ReactNode {
@@ -26,7 +27,7 @@ export function ToolCalls({ tool }: { tool: string }): ReactNode {
       <Toolbar>
         <RangeChoice />
         <Button asChild className="sm:ml-auto">
-          <Link href={log()}>See its calls</Link>
+          <Link href={log()}>See all its calls</Link>
         </Button>
         <Button asChild>
           <Link href={log("failed")}>See those that failed</Link>
@@ -59,6 +60,8 @@ export function ToolCalls({ tool }: { tool: string }): ReactNode {
           );
         }}
       </QueryState>
+      <h2 className="mt-2 font-semibold">Latest calls</h2>
+      <LatestCalls tool={tool} />
     </div>
   );
 }

@@ -1,6 +1,6 @@
 "use client";
 
-import { Link2, Plus, X } from "lucide-react";
+import { Link2, Plus } from "lucide-react";
 import { parseAsString, useQueryStates } from "nuqs";
 import { type ReactNode, useState } from "react";
 import { useApiPages } from "@/components/api/hooks";
@@ -10,6 +10,7 @@ import { Button } from "@/components/ui/button";
 import { Id } from "@/components/ui/code";
 import { buttonsColumn } from "@/components/ui/columns";
 import { QueryTable } from "@/components/ui/data-table";
+import { OnlyFilter } from "@/components/ui/filters";
 import { formatCount } from "@/components/ui/format";
 import { SearchInput } from "@/components/ui/input";
 import { MenuItem, RowMenu } from "@/components/ui/menu";
@@ -82,11 +83,7 @@ export function Connections({ source }: { source: Source }): ReactNode {
           value={q}
           onChange={({ target }) => setFilters({ q: target.value })}
         />
-        {tenant && (
-          <Button className="max-w-full" onClick={() => setFilters({ tenant: null })}>
-            <span className="truncate">Only {tenant}</span> <X aria-label="Remove this filter" />
-          </Button>
-        )}
+        {tenant && <OnlyFilter onRemove={() => setFilters({ tenant: null })}>{tenant}</OnlyFilter>}
         <p className="flex-1 whitespace-nowrap text-muted tabular-nums max-sm:hidden">
           {data && data.total > 0 && formatCount(data.total, "connection")}
         </p>

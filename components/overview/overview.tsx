@@ -2,8 +2,8 @@
 
 import type { ReactNode } from "react";
 import { useApiQuery } from "@/components/api/hooks";
+import { FailingTools } from "@/components/calls/by-tool";
 import { useOwnSources } from "@/components/shell/operator";
-import { Allowed } from "@/components/ui/allowed";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { QueryState } from "@/components/ui/states";
 import { AgentActivity } from "./activity";
@@ -36,9 +36,7 @@ export function Overview(): ReactNode {
                     <Waiting overview={data} />
                   </div>
                   {data.open.alerts > 0 && <OpenAlerts overview={data} />}
-                  <Allowed to="GET /api/v1/activity">
-                    <AgentActivity />
-                  </Allowed>
+                  {own ? <FailingTools /> : <AgentActivity />}
                 </>
               )}
             </>

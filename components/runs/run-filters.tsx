@@ -10,7 +10,8 @@ import {
 import type { ReactNode } from "react";
 import { ToolIdInput } from "@/components/trace/tool-id-input";
 import { Button } from "@/components/ui/button";
-import { Input, Select } from "@/components/ui/input";
+import { IdFilter } from "@/components/ui/filters";
+import { Select } from "@/components/ui/input";
 import { Toolbar } from "@/components/ui/page-layout";
 import { STAGES } from "@/lib/platform/errors";
 
@@ -38,14 +39,11 @@ export function RunFilters(): ReactNode {
   return (
     <Toolbar>
       {TYPED.map(([name, label]) => (
-        <Input
+        <IdFilter
           key={name}
-          aria-label={label}
-          placeholder={label}
-          maxLength={256}
-          value={filters[name] ?? ""}
-          onChange={({ target }) => setFilters({ [name]: target.value || null })}
-          className="w-auto flex-1 basis-24"
+          label={label}
+          value={filters[name]}
+          onChange={(value) => setFilters({ [name]: value })}
         />
       ))}
       <ToolIdInput

@@ -7,13 +7,16 @@ import { useApiPages } from "@/components/api/hooks";
 import { urlOf } from "@/components/api/request";
 import type { Item } from "@/components/api/routes";
 import { runHref } from "@/components/shell/navigation";
+import { useMayName } from "@/components/shell/operator";
 import { Allowed } from "@/components/ui/allowed";
 import { Badge, StatusDot, type Tone } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Id } from "@/components/ui/code";
-import { type Column, QueryTable } from "@/components/ui/data-table";
+import { type Column, NO_ROWS, QueryTable } from "@/components/ui/data-table";
+import { trimmed } from "@/components/ui/filters";
 import { formatCount, formatNumber } from "@/components/ui/format";
 import { Page, PageHeader } from "@/components/ui/page-layout";
+import { RefreshButton } from "@/components/ui/refresh-button";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { EmptyState } from "@/components/ui/states";
 import { useDebounced } from "@/components/ui/use-debounced";
@@ -115,15 +118,9 @@ function Outcome({ run }: { run: Run }): ReactNode {
 
 export function Runs(): ReactNode {
   const [filters] = useRunFilters();
-  const query = useDebounced(filters, 250);
-  const { tenant, user, agent, tool } = query;
-  const trimmed = {
-    tenant: tenant?.trim(),
-    user: user?.trim(),
-    agent: agent?.trim(),
-    tool: tool?.trim(),
-  };
-  const runs = useApiPages("GET /api/v1/runs", { query: { ...query, ...trimmed } });
+  const query = trimmed(useDebounced(filters, 250));
+  const enabled = useMayName(query.tool);
+  const runs = useApiPages("GET /api/v1/runs", { query }, { enabled });
   // A count that stopped at its limit is not the total.
   const data = runs.data?.totalIsExact === false ? { items: runs.data.items } : runs.data;
   return (
@@ -131,20 +128,16 @@ export function Runs(): ReactNode {
       <PageHeader
         title="Runs"
         description="What each agent searched for and called, and which boundary stopped it."
-        actions={
-          <Button pending={runs.isRefetching} onClick={() => runs.refetch()}>
-            Refresh
-          </Button>
-        }
+        actions={<RefreshButton query={runs} />}
       />
       <RunFilters />
       <QueryTable
         label="Runs"
-        query={{ ...runs, data }}
+        query={enabled ? { ...runs, data } : NO_ROWS}
         columns={COLUMNS}
         rowKey={({ id }) => id}
         rowHref={({ id }) =>
-          urlOf(runHref(id), { query: { tool: trimmed.tool, stage: query.stage } })
+          urlOf(runHref(id), { query: { tool: query.tool, stage: query.stage } })
         }
         empty={Object.values(query).some(Boolean) ? <NoMatch /> : <NoRuns />}
       />

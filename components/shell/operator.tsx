@@ -47,3 +47,9 @@ export function useOwnSources(): string[] | undefined {
   const { sources } = useOperator();
   return sources.length > 0 ? sources : undefined;
 }
+
+/** Whether they may filter by this tool. A half-typed id is beyond an owner's reach, too. */
+export function useMayName(toolId: string | null): boolean {
+  const own = useOwnSources();
+  return !toolId || !own || own.some((source) => toolId.startsWith(`${source}.`));
+}

@@ -131,6 +131,13 @@ interface QueryTableProps<Row> extends Omit<DataTableProps<Row>, "rows"> {
   className?: string;
 }
 
+/** In place of a listing that is not asked for, since nothing could match. */
+export const NO_ROWS: Loadable<{ items: never[] }> = {
+  data: { items: [] },
+  error: null,
+  refetch: () => undefined,
+};
+
 /** A listing in a card, with its loading, error and empty states and its pager. */
 export function QueryTable<Row>({
   query,

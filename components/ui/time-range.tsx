@@ -38,17 +38,21 @@ export function TimeRange({
 }): ReactNode {
   return LABELS.map(([name, label]) => (
     // biome-ignore lint/a11y/noLabelWithoutControl: `Input` is its control
-    <label key={name} className="flex items-center gap-2 max-sm:w-full">
+    <label key={name} className="relative flex flex-wrap items-center gap-x-2 max-sm:w-full">
       <span className="text-muted text-xs max-sm:w-8">{label}</span>
       <Input
         type="datetime-local"
         max="9998-12-31T23:59"
-        className={cn("w-auto flex-1", !value[name] && "text-muted")}
+        className={cn("peer w-auto flex-1 invalid:border-danger", !value[name] && "text-muted")}
         value={localOf(name, value[name])}
         onChange={({ target }) =>
           onChange({ [name]: target.value ? new Date(target.value).toISOString() : null })
         }
       />
+      {/* A date without a time has no value, yet looks like a filter that is in force. */}
+      <span className="top-full right-0 hidden whitespace-nowrap text-danger text-xs peer-invalid:block max-sm:w-full sm:absolute">
+        Not applied: give a date and a time.
+      </span>
     </label>
   ));
 }
