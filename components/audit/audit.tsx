@@ -42,13 +42,13 @@ const COLUMNS: Column<Entry>[] = [
   {
     header: "Changed",
     hideBelow: "lg",
-    className: "max-w-64 truncate text-muted",
+    className: "max-w-48 truncate text-muted",
     cell: ({ before, after }) =>
       changesBetween(before, after)
         .map(({ path }) => path)
         .join(", "),
   },
-  { header: "By", hideBelow: "md", cell: actorOf },
+  { header: "By", hideBelow: "md", className: "max-w-56 truncate", cell: actorOf },
   {
     header: "When",
     align: "right",
