@@ -40,7 +40,7 @@ const COLUMNS: Column<Entry>[] = [
   { header: "Action", className: "sm:whitespace-nowrap", cell: ({ action }) => <Id>{action}</Id> },
   { header: "Subject", cell: ({ subject, subjectName }) => <Id>{subjectName ?? subject}</Id> },
   {
-    header: "Changed",
+    header: "Fields",
     hideBelow: "lg",
     className: "max-w-48 truncate text-muted",
     cell: ({ before, after }) =>
@@ -73,7 +73,10 @@ export function Audit(): ReactNode {
   });
   return (
     <Page>
-      <PageHeader title="Audit log" description="Who changed what, newest first." />
+      <PageHeader
+        title="Audit log"
+        description="Who changed what, and who viewed captured values. Newest first."
+      />
       <Toolbar>
         <SearchInput
           label="Search actor, action or subject"
