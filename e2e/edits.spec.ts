@@ -128,7 +128,7 @@ test("an agent's draft outlasts a link, another's save and a lost reply", async 
   await page.goto(`/agents/${name}`);
   await page.getByLabel("System prompt").fill("Be brief.");
   await page.getByRole("link", { name: "Overview" }).click();
-  await expect(page).toHaveURL("/");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Overview");
   await api("PUT", path, { discoverable_tools: ["support.*"] });
   await page.goBack();
   await expect(page.getByLabel("System prompt")).toHaveValue("Be brief.");

@@ -59,7 +59,8 @@ test("an owner runs their own source, and is offered nothing that they would be 
     await page.getByRole("button", { name: "Save card" }).click();
     await expect(page.getByText("Card saved")).toBeVisible();
     await go("Sources");
-    await page.getByRole("link", { name: shop }).click();
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText("Sources");
+    await page.getByRole("link", { name: shop, exact: true }).click();
     await page.getByRole("tab", { name: "Drafts" }).click();
     await expect(page.getByRole("region", { name: /cards/i }).first()).toBeVisible();
     await expect(page.getByText("Starter dataset")).toHaveCount(0);

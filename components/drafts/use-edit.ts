@@ -37,6 +37,8 @@ export function useSaved<R extends ReadRoute>(
     queryKey: [route, input, "or null"],
     queryFn: () => readOrNull(route, input),
     gcTime: 0,
+    // Back can come before the last copy is dropped.
+    staleTime: 0,
   });
 }
 
