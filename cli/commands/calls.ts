@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
+import { queryString } from "@/lib/client/transport";
 import { stringifyJson } from "@/lib/platform/json";
 import type { CallEntry, CallsPage } from "@/lib/traces/calls/call-entry";
 import { CommandError, EXIT } from "../exit";
@@ -35,8 +36,7 @@ function show(calls: CallEntry[], { json }: OutputOptions): void {
 }
 
 function read(server: Server, query: object): Promise<CallsPage> {
-  const given = Object.entries(query).filter(([, value]) => value !== undefined);
-  return request(server, "GET", `/api/v1/calls?${new URLSearchParams(given)}`);
+  return request(server, "GET", `/api/v1/calls?${queryString(query)}`);
 }
 
 async function calls({ follow, json, ...filters }: Options): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Approver, Asker } from "@/lib/access/asker";
+import { classOf } from "@/lib/access/policy-terms";
 import type { SideEffect } from "@/lib/catalog/definition";
 import { parseDefinition } from "@/lib/catalog/hydrate";
 import type { Reaching } from "@/lib/identity/reach";
@@ -80,7 +81,7 @@ function askersOf({ askedBy, condition, conditionFailed: failed }: Approval): As
 function forProduct(view: ProductView): ProductView {
   return {
     ...view,
-    sideEffect: view.sideEffect === "unknown" ? "write" : view.sideEffect,
+    sideEffect: classOf(view.sideEffect),
     ...(!isOpen(view.status) && { arguments: null }),
     ...(view.decidedAs === "operator" && { decidedBy: null, reason: null }),
   };

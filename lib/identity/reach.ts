@@ -11,3 +11,8 @@ export interface Reaching {
 export function reachesSource({ sources }: Reach, source: string): boolean {
   return sources?.includes(source) ?? true;
 }
+
+/** The sources that a listing keeps to, given the one that it was asked for. Undefined for all. */
+export function sourcesListed(reach: Reach, asked?: string): readonly string[] | undefined {
+  return asked === undefined ? reach.sources : [asked].filter((one) => reachesSource(reach, one));
+}

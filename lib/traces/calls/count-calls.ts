@@ -1,4 +1,4 @@
-import { type Reaching, reachesSource } from "@/lib/identity/reach";
+import { type Reaching, sourcesListed } from "@/lib/identity/reach";
 import { positionAt } from "@/lib/platform/follow";
 import { Prisma } from "@/lib/platform/generated/client";
 import type { Platform } from "@/lib/platform/platform";
@@ -93,9 +93,7 @@ export async function readToolCalls(
   await flushTraces(ctx);
   const { seconds } = RANGES[range];
   const since = startOfRange(RANGES[range], now);
-  const sources = (source === undefined ? ctx.reach.sources : [source])?.filter((one) =>
-    reachesSource(ctx.reach, one),
-  );
+  const sources = sourcesListed(ctx.reach, source);
   const wanted = Prisma.sql`
     ${tool === undefined ? Prisma.sql`true` : Prisma.sql`tool_id = ${tool}`}
     ${sources ? Prisma.sql`AND split_part(tool_id, '.', 1) = ANY (${sources}::text[])` : Prisma.empty}`;

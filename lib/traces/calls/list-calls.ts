@@ -1,5 +1,5 @@
 import { sourceOf } from "@/lib/catalog/tool-name";
-import { type Reach, type Reaching, reachesSource } from "@/lib/identity/reach";
+import { type Reach, type Reaching, sourcesListed } from "@/lib/identity/reach";
 import { cursorAt, type Order, positionAt, positionIn } from "@/lib/platform/follow";
 import { type LoggedCall, Prisma } from "@/lib/platform/generated/client";
 import type { Platform } from "@/lib/platform/platform";
@@ -38,8 +38,8 @@ const COLUMNS = Prisma.raw(`position, id, request_id AS "requestId", run_id AS "
 /** The values that each filtered column may have. */
 function wantedBy(reach: Reach, filters: CallFilters): Map<Column, readonly string[]> {
   const { run, tenant, user, tool, source } = filters;
-  const sources = (source === undefined ? reach.sources : [source])?.filter(
-    (one) => reachesSource(reach, one) && (tool === undefined || sourceOf(tool) === one),
+  const sources = sourcesListed(reach, source)?.filter(
+    (one) => tool === undefined || sourceOf(tool) === one,
   );
   const wanted = new Map<Column, readonly string[]>(sources && [["source", sources]]);
   if (run !== undefined) wanted.set("run_id", [run]);

@@ -1,6 +1,6 @@
 import { captureDays } from "@/lib/catalog/capture-setting";
-import { sourceOf } from "@/lib/catalog/tool-name";
-import { type Reaching, reachesSource } from "@/lib/identity/reach";
+import { reachesTool } from "@/lib/catalog/tool-name";
+import type { Reaching } from "@/lib/identity/reach";
 import { type ActorContext, audit, change } from "@/lib/platform/change";
 import { Failure } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
@@ -75,9 +75,7 @@ export async function withCaptures(
   { withValues }: { withValues: boolean },
 ): Promise<TraceEvent[]> {
   const idOf = ({ toolId, detail }: TraceEvent): string | undefined =>
-    toolId && reachesSource(ctx.reach, sourceOf(toolId))
-      ? (detail as AnyDetail).captureId
-      : undefined;
+    toolId && reachesTool(ctx.reach, toolId) ? (detail as AnyDetail).captureId : undefined;
   const ids = events.flatMap((event) => idOf(event) ?? []);
   if (ids.length === 0) return events;
   await flushCaptures(ctx);
