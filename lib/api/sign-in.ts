@@ -3,10 +3,10 @@ import NextAuth, { CredentialsSignin, customFetch, type NextAuthConfig } from "n
 import type { Provider } from "next-auth/providers";
 import Credentials from "next-auth/providers/credentials";
 import { z } from "zod";
-import { hasSingleSignOn } from "@/lib/identity/operator-view";
 import { normalizeEmail } from "@/lib/identity/operators";
 import { attemptPassword } from "@/lib/identity/sign-in";
 import { operatorOfProfile, type ProfileRefusal } from "@/lib/identity/single-sign-on";
+import { hasSingleSignOn } from "@/lib/platform/config";
 import { isFailure } from "@/lib/platform/errors";
 import { currentPlatform, type Platform } from "@/lib/platform/platform";
 import { asFailure, errorReply } from "./error-reply";

@@ -1,4 +1,4 @@
-import type { Config } from "@/lib/platform/config";
+import { type Config, hasSingleSignOn } from "@/lib/platform/config";
 import type { GroupMapping, Operator, OperatorRole } from "@/lib/platform/generated/client";
 import type { Platform } from "@/lib/platform/platform";
 import { combineGrants, type Group } from "./grant";
@@ -14,10 +14,6 @@ export interface OperatorView {
   hasPassword: boolean;
   canSignIn: boolean;
   createdAt: string;
-}
-
-export function hasSingleSignOn(config: Config): boolean {
-  return Boolean(config.TOOLCRIB_OIDC_ISSUER && config.TOOLCRIB_OIDC_CLIENT_ID);
 }
 
 function viewOf(config: Config, operator: Operator, mappings: Group[]): OperatorView {

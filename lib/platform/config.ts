@@ -2,6 +2,7 @@ import path from "node:path";
 import { z } from "zod";
 import { contextLimitsSchema } from "./context-limits";
 import { inPlainWords } from "./reading/plain-words";
+import { labelSchema } from "./schemas";
 
 const url = z.url({ protocol: /^https?$/, error: "must be an http or https URL" });
 const positive = z.coerce.number().positive();
@@ -64,6 +65,8 @@ const envSchema = z.object({
   // `field=claim` pairs, such as `tenantId=org.id,roles=groups`.
   TOOLCRIB_JWT_CLAIMS: list.pipe(z.array(claimPair)).default([]),
   TOOLCRIB_JWT_AGENT: z.string().optional(),
+  // For a token or a sign-in whose claims name no tenant.
+  TOOLCRIB_DEFAULT_TENANT: labelSchema.optional(),
 
   TOOLCRIB_OIDC_ISSUER: url.optional(),
   TOOLCRIB_OIDC_CLIENT_ID: z.string().optional(),
@@ -71,6 +74,8 @@ const envSchema = z.object({
   TOOLCRIB_OIDC_GROUPS_CLAIM: z.string().trim().default("groups"),
   // Asked for besides openid, profile and email.
   TOOLCRIB_OIDC_SCOPES: list.default([]),
+  // Users sign in at that provider too, and Toolcrib issues the tokens of `/api/mcp`.
+  TOOLCRIB_MCP_SIGN_IN: z.stringbool({ error: "must be true or false" }).default(false),
 
   // A hub name, a folder, a model at TOOLCRIB_EMBEDDING_URL, or `off`.
   TOOLCRIB_EMBEDDING_MODEL: z.string().optional(),
@@ -96,9 +101,21 @@ const envSchema = z.object({
 /** Settings keep the names of their variables, so one search finds a setting's docs and its uses. */
 export type Config = z.output<typeof envSchema>;
 
+export function hasSingleSignOn(config: Config): boolean {
+  return Boolean(config.TOOLCRIB_OIDC_ISSUER && config.TOOLCRIB_OIDC_CLIENT_ID);
+}
+
+const settingsSchema = envSchema.refine(
+  (config) => !config.TOOLCRIB_MCP_SIGN_IN || hasSingleSignOn(config),
+  {
+    path: ["TOOLCRIB_MCP_SIGN_IN"],
+    error: "needs TOOLCRIB_OIDC_ISSUER and TOOLCRIB_OIDC_CLIENT_ID",
+  },
+);
+
 export function readConfig(env: Record<string, string | undefined>): Config {
   const given = Object.entries(env).filter(([, value]) => value);
-  const parsed = envSchema.safeParse(Object.fromEntries(given), { error: inPlainWords });
+  const parsed = settingsSchema.safeParse(Object.fromEntries(given), { error: inPlainWords });
   if (!parsed.success) {
     const problems = parsed.error.issues.map(
       (issue) => `${issue.path[0]?.toString()}: ${issue.message}`,
