@@ -1,11 +1,12 @@
 import { type ActorContext, audit, type Change, change } from "@/lib/platform/change";
+import { hasSingleSignOn } from "@/lib/platform/config";
 import { type Expected, etagOf, requireExpected, type Tagged } from "@/lib/platform/edits";
 import { Failure } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import { forgive } from "@/lib/platform/rate-limit";
 import { invalid } from "@/lib/platform/reading/check-value";
 import { type Grant, grantSchema, tidyGrant } from "./grant";
-import { allOperators, hasSingleSignOn, type OperatorView, operatorView } from "./operator-view";
+import { allOperators, type OperatorView, operatorView } from "./operator-view";
 import { OPERATORS } from "./operators";
 import { hashPassword } from "./password";
 import { ATTEMPTS_PER_ACCOUNT, attemptPassword } from "./sign-in";

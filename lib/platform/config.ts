@@ -135,3 +135,11 @@ export function localUrl(config: Config): string {
   const host = ["0.0.0.0", "::"].includes(config.HOST) ? "127.0.0.1" : config.HOST;
   return `http://${host.includes(":") ? `[${host}]` : host}:${config.PORT}`;
 }
+
+/** The MCP endpoint, which is also the resource that its tokens are for. */
+export function mcpUrl(config: Config): string {
+  return `${publicUrl(config)}/api/mcp`;
+}
+
+/** Where a signed-in user has their clients, connections and confirmations. */
+export const USER_PAGE = "/me";
