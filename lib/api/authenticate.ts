@@ -4,6 +4,7 @@ import type { Reach } from "@/lib/identity/reach";
 import { verifyJwt } from "@/lib/identity/verify-jwt";
 import { publicUrl } from "@/lib/platform/config";
 import { Failure } from "@/lib/platform/errors";
+import type { Platform } from "@/lib/platform/platform";
 import type { RequestContext } from "@/lib/platform/request";
 import { findRunByToken, type Run } from "@/lib/runs/run-store";
 import { RUN_TOKEN_PREFIX } from "@/lib/runs/start-run";
@@ -40,7 +41,7 @@ export async function bearerCaller(ctx: RequestContext, request: Request): Promi
 }
 
 /** A browser attaches the cookie to any site's request, so a change must come from our own pages. */
-function requireOwnOrigin(ctx: RequestContext, request: Request): void {
+export function requireOwnOrigin(ctx: Platform, request: Request): void {
   if (request.method === "GET") return;
   const origin = request.headers.get("origin") ?? "";
   const host = URL.canParse(origin) ? new URL(origin).host : undefined;

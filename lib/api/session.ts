@@ -22,6 +22,21 @@ export function cookieName(ctx: Platform, purpose: string): string {
   return `${prefix}toolcrib-${ctx.installation.slice(0, 8)}.${purpose}`;
 }
 
+/** A `Set-Cookie` value. With no seconds left, it removes the cookie. */
+export function setCookie(ctx: Platform, name: string, value: string, seconds: number): string {
+  const secure = usesSecureCookies(ctx) ? "; Secure" : "";
+  return `${name}=${value}; Path=/; HttpOnly; SameSite=Lax; Max-Age=${seconds}${secure}`;
+}
+
+/** The names of the request's cookies whose purpose begins so, oldest first. */
+export function cookieNames(ctx: Platform, request: Request, purpose: string): string[] {
+  const names = request.headers
+    .get("cookie")
+    ?.split("; ")
+    .map((one) => one.split("=")[0] ?? "");
+  return names?.filter((name) => name.startsWith(cookieName(ctx, purpose))) ?? [];
+}
+
 /** All that a session cookie holds. The role is not in it, so a new role applies at once. */
 export function sessionClaims(operator: Operator): { sub: string; epoch: number } {
   return { sub: operator.id, epoch: operator.sessionEpoch };
@@ -33,12 +48,17 @@ export function cookieOf(ctx: Platform, request: Request, purpose: string): stri
   return cookies.find((one) => one.startsWith(prefix))?.slice(prefix.length);
 }
 
-async function claimsOf(ctx: Platform, request: Request): Promise<JWT | null> {
+/** A cookie's name salts its key, so what was sealed for one purpose opens for no other. */
+export async function claimsOf(
+  ctx: Platform,
+  request: Request,
+  purpose = "session",
+): Promise<JWT | null> {
   const cookie = request.headers.get("cookie");
   if (!cookie) return null;
   return getToken({
     req: { headers: { cookie } },
-    cookieName: cookieName(ctx, "session"),
+    cookieName: cookieName(ctx, purpose),
     secret: ctx.keyring.privileged().session,
   });
 }

@@ -1,5 +1,4 @@
-import { decodeJwt } from "jose";
-import NextAuth, { CredentialsSignin, customFetch, type NextAuthConfig } from "next-auth";
+import { CredentialsSignin, type NextAuthConfig } from "next-auth";
 import type { Provider } from "next-auth/providers";
 import Credentials from "next-auth/providers/credentials";
 import { z } from "zod";
@@ -10,18 +9,12 @@ import { hasSingleSignOn } from "@/lib/platform/config";
 import { isFailure } from "@/lib/platform/errors";
 import { currentPlatform, type Platform } from "@/lib/platform/platform";
 import { asFailure, errorReply } from "./error-reply";
+import { addressOf, askNextAuth, companyProvider } from "./next-auth";
 import { toResponse } from "./outgoing";
 import { BODY_LIMITS, readText } from "./read-body";
-import {
-  cookieName,
-  cookieOf,
-  type GuestClaims,
-  SESSION_SECONDS,
-  sessionClaims,
-  usesSecureCookies,
-} from "./session";
+import { cookieName, cookieOf, SESSION_SECONDS, sessionClaims } from "./session";
+import { finishUsersSignIn, usersAttemptOf } from "./user-sign-in";
 
-const PROVIDER_TIMEOUT_MS = 10_000;
 const GUEST_MS = 15 * 60_000;
 /** After any other refusal we know who someone is, which is all that a guest needs. */
 const UNIDENTIFIED: ProfileRefusal[] = ["no_email", "unverified"];
@@ -52,60 +45,25 @@ function isForConnecting(ctx: Platform, request: Request): boolean {
   return /^[^?]*%2Fapi%2Fconnections%2Fconfirm%3F/.test(cookieOf(ctx, request, "return") ?? "");
 }
 
-function oidcProviders(ctx: Platform, admitsGuests: boolean): Provider[] {
-  const { TOOLCRIB_OIDC_ISSUER, TOOLCRIB_OIDC_CLIENT_ID, TOOLCRIB_OIDC_CLIENT_SECRET } = ctx.config;
-  if (!hasSingleSignOn(ctx.config)) return [];
-  const scopes = new Set(["openid", "profile", "email", ...ctx.config.TOOLCRIB_OIDC_SCOPES]);
-  return [
-    {
-      id: "oidc",
-      name: "single sign-on",
-      type: "oidc",
-      issuer: TOOLCRIB_OIDC_ISSUER,
-      clientId: TOOLCRIB_OIDC_CLIENT_ID,
-      clientSecret: TOOLCRIB_OIDC_CLIENT_SECRET,
-      client: TOOLCRIB_OIDC_CLIENT_SECRET ? undefined : { token_endpoint_auth_method: "none" },
-      authorization: { params: { scope: [...scopes].join(" ") } },
-      checks: ["pkce", "state", "nonce"],
-      // Asks the userinfo endpoint, because a provider may leave the address out of the ID token.
-      idToken: false,
-      async profile(profile, tokens) {
-        // It came straight from the token endpoint, and next-auth has checked its claims.
-        const idToken = decodeJwt(tokens.id_token ?? "");
-        const found = await operatorOfProfile(ctx, { userinfo: profile, idToken });
-        if (admitsGuests && typeof found === "string" && !UNIDENTIFIED.includes(found)) {
-          const email = normalizeEmail(String(profile.email));
-          const guest = { email, subject: String(profile.sub), until: Date.now() + GUEST_MS };
-          return { id: profile.sub, claims: { guest } };
-        }
-        const verdict =
-          typeof found === "string" ? { refusal: found } : { claims: sessionClaims(found) };
-        return { id: profile.sub, ...verdict };
-      },
-      [customFetch]: (input, init) =>
-        fetch(input, { ...init, signal: AbortSignal.timeout(PROVIDER_TIMEOUT_MS) }),
-    },
-  ];
-}
-
-declare module "next-auth" {
-  interface User {
-    /** Set only for someone who is let in. */
-    claims?: ReturnType<typeof sessionClaims> | GuestClaims;
-    refusal?: ProfileRefusal;
-  }
+function operatorsProvider(ctx: Platform, admitsGuests: boolean): Provider {
+  return companyProvider(ctx, async (profile) => {
+    const found = await operatorOfProfile(ctx, profile);
+    if (typeof found !== "string") return { claims: sessionClaims(found) };
+    if (!admitsGuests || UNIDENTIFIED.includes(found)) return { refusal: found };
+    const { email, sub } = profile.userinfo;
+    const guest = { email: normalizeEmail(String(email)), subject: String(sub) };
+    return { claims: { guest: { ...guest, until: Date.now() + GUEST_MS } } };
+  });
 }
 
 function authConfig(ctx: Platform, request: Request): NextAuthConfig {
   const named = (purpose: string): { name: string } => ({ name: cookieName(ctx, purpose) });
+  const company = hasSingleSignOn(ctx.config)
+    ? [operatorsProvider(ctx, isForConnecting(ctx, request))]
+    : [];
   return {
-    basePath: "/api/auth",
-    secret: ctx.keyring.privileged().session,
-    trustHost: true,
-    useSecureCookies: usesSecureCookies(ctx),
     session: { strategy: "jwt", maxAge: SESSION_SECONDS },
-    pages: { signIn: "/sign-in", error: "/sign-in" },
-    providers: [passwordProvider(ctx), ...oidcProviders(ctx, isForConnecting(ctx, request))],
+    providers: [passwordProvider(ctx), ...company],
     cookies: {
       sessionToken: named("session"),
       callbackUrl: named("return"),
@@ -114,23 +72,7 @@ function authConfig(ctx: Platform, request: Request): NextAuthConfig {
       state: named("state"),
       nonce: named("nonce"),
     },
-    callbacks: {
-      signIn: ({ user }) =>
-        user.claims !== undefined || `/sign-in?error=AccessDenied&code=${user.refusal}`,
-      jwt: ({ token, user }) => user?.claims ?? token,
-    },
-    logger: {
-      error: (error) => ctx.log.warn({ error: error.message }, "a sign-in failed"),
-      warn: (code) => ctx.log.warn({ code }, "sign-in is not set up well"),
-    },
   };
-}
-
-/** Next reports 127.0.0.1 as localhost, where the browser has none of these cookies. */
-function addressOf(ctx: Platform, request: Request): URL {
-  const { pathname, search, host } = new URL(request.url);
-  const origin = ctx.config.TOOLCRIB_PUBLIC_URL ?? `http://${request.headers.get("host") ?? host}`;
-  return new URL(pathname + search, origin);
 }
 
 /** next-auth sends someone who was refused to the sign-in page, and forgets where they were going. */
@@ -151,12 +93,12 @@ export async function answerSignIn(request: Request): Promise<Response> {
   let ctx: Platform | undefined;
   try {
     ctx = currentPlatform();
+    const attempt = usersAttemptOf(ctx, request);
+    if (attempt) return await finishUsersSignIn(ctx, request, attempt);
     const { method, headers } = request;
     const body = method === "POST" ? await readText(request, BODY_LIMITS.bytes) : undefined;
-    const nextUrl = addressOf(ctx, request);
-    // A NextRequest would turn the address into localhost again; `nextUrl` is all that is read of one.
-    const addressed = Object.assign(new Request(nextUrl, { method, headers, body }), { nextUrl });
-    const response = await NextAuth(authConfig(ctx, request)).handlers.GET(addressed as never);
+    const asked = new Request(addressOf(ctx, request), { method, headers, body });
+    const response = await askNextAuth(ctx, authConfig(ctx, request), asked);
     return keepingDestination(ctx, request, response);
   } catch (error) {
     return toResponse(errorReply(asFailure(error, ctx?.log)));

@@ -3,7 +3,7 @@ import { etagOf } from "@/lib/platform/edits";
 import type { Operator } from "@/lib/platform/generated/client";
 import { newId } from "@/lib/platform/ids";
 import type { Platform } from "@/lib/platform/platform";
-import { type Claims, type GroupsRefusal, groupsIn } from "./claims";
+import { type Claims, type GroupsRefusal, groupsIn, hasUnverifiedEmail } from "./claims";
 import { mappingsOf, operatorView } from "./operator-view";
 import { normalizeEmail, OPERATORS } from "./operators";
 
@@ -52,8 +52,7 @@ export async function operatorOfProfile(
   if (typeof userinfo.email !== "string" || !/^[^\0]{1,320}$/.test(userinfo.email.trim())) {
     return "no_email";
   }
-  // Some providers send the claim as a string, and some, which own their addresses, omit it.
-  if (String(userinfo.email_verified ?? idToken.email_verified) === "false") return "unverified";
+  if (hasUnverifiedEmail([userinfo, idToken])) return "unverified";
   const email = normalizeEmail(userinfo.email);
   const claimed = groupsIn([userinfo, idToken], ctx.config.TOOLCRIB_OIDC_GROUPS_CLAIM);
   const groups = Array.isArray(claimed) ? claimed : [];

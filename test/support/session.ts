@@ -10,9 +10,21 @@ export function browserAt(url: string) {
     const response = await fetch(new URL(address, url), { ...init, headers, redirect: "manual" });
     for (const line of response.headers.getSetCookie()) {
       const [, name = "", value = ""] = /^([^=]+)=([^;]*)/.exec(line) ?? [];
-      cookies.set(name, value);
+      if (value) cookies.set(name, value);
+      else cookies.delete(name);
     }
     return response;
+  }
+
+  /** Follows redirects to a page, or up to an address that `stopsAt`. */
+  async function follow(address: string, stopsAt = (_: URL) => false) {
+    let at = new URL(address, url);
+    for (;;) {
+      const response = await visit(at.href);
+      const location = response.headers.get("location");
+      if (location) at = new URL(location, at);
+      if (!location || stopsAt(at)) return { at, response };
+    }
   }
 
   /** Posts one of next-auth's forms, and returns where that leads. */
@@ -38,6 +50,7 @@ export function browserAt(url: string) {
   return {
     cookies,
     visit,
+    follow,
     submit,
     send,
     /** Returns the code of the refusal, or null. */

@@ -1,0 +1,1 @@
+export { beginUsersSignIn as GET } from "@/lib/api/user-sign-in";

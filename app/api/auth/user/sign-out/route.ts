@@ -1,0 +1,1 @@
+export { signUserOut as POST } from "@/lib/api/user-sign-in";
