@@ -24,9 +24,13 @@ function unauthenticated(message: string): Failure {
   return new Failure("unauthenticated", message, { stage: "identify" });
 }
 
+export function bearerToken(request: Request): string | undefined {
+  return /^Bearer +(.+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
+}
+
 /** Whoever the `Authorization` header stands for. */
 export async function bearerCaller(ctx: RequestContext, request: Request): Promise<Caller> {
-  const token = /^Bearer +(.+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
+  const token = bearerToken(request);
   if (!token) throw unauthenticated("Send a key or run token as `Authorization: Bearer …`.");
   if (token.startsWith(`${RUN_TOKEN_PREFIX}_`)) {
     const run = await findRunByToken(ctx, token);

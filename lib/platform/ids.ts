@@ -12,6 +12,7 @@ type IdPrefix =
   | "alert"
   | "eval"
   | "conn"
+  | "auth"
   | "res"
   | "cap"
   | "job";

@@ -6,19 +6,21 @@ import { getRun, type Run } from "./run-store";
 import { startRun } from "./start-run";
 import { runsState } from "./state";
 
-/** Someone who brings a personal key or a JWT, and so has no backend to start runs for them. */
+/** Someone who signs in or brings a personal key or a JWT, with no backend to start their runs. */
 export interface RunHolder {
   principal: Principal;
   agent?: string;
+  /** Through Toolcrib's own sign-in, which gives their runs limits by default. */
+  signedIn?: boolean;
 }
 
 const UNIQUE_VIOLATION = "23505";
 
 /** The same for every key and token that says the same of a principal, in whatever order. */
-function keyOf(ctx: Platform, { principal, agent }: RunHolder): string {
+function keyOf(ctx: Platform, { principal, agent, signedIn }: RunHolder): string {
   const { roles, scopes, flags } = principal;
   const lists = { roles: roles?.toSorted(), scopes: scopes?.toSorted(), flags: flags?.toSorted() };
-  return ctx.keyring.hash({ ...principal, ...lists, agent });
+  return ctx.keyring.hash({ ...principal, ...lists, agent, signedIn });
 }
 
 async function findCurrent(ctx: Platform, key: string): Promise<Run | undefined> {
@@ -45,7 +47,7 @@ export async function retireImplicitRun(ctx: Platform, holder: RunHolder, run: R
 async function startAndClaim(ctx: RequestContext, holder: RunHolder, key: string): Promise<Run> {
   const already = await findCurrent(ctx, key);
   if (already) return already;
-  const { id } = await startRun(ctx, { principal: holder.principal, agent: holder.agent });
+  const { id } = await startRun(ctx, holder);
   try {
     await ctx.pool.query("UPDATE runs SET implicit_key = $2 WHERE id = $1", [id, key]);
   } catch (error) {

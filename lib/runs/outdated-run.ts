@@ -20,7 +20,7 @@ async function freshStart(ctx: RunContext, request: RunRequest): Promise<Fresh> 
   const subject = subjectOf(request, principal);
   const snapshot = freezeSnapshot(ctx, ctx.mirror, subject, agentOf(ctx.mirror, request));
   const membership = await membershipOf(ctx, ctx.mirror, snapshot);
-  const limits = limitsOf({ snapshot, limits: ownLimits(ctx.config, request) });
+  const limits = limitsOf({ snapshot, limits: ownLimits(ctx.config, request, snapshot) });
   return {
     samePrincipal: same(principal, ctx.run.subject.principal),
     sameLimits: same(limits, limitsOf(ctx.run)),

@@ -1,10 +1,19 @@
 import type { Config } from "@/lib/platform/config";
-import type { ContextLimits } from "@/lib/platform/context-limits";
+import { type ContextLimits, SUGGESTED_LIMITS } from "@/lib/platform/context-limits";
 import type { RunRequest } from "./run-request";
 import type { Run } from "./run-store";
 
 /** What is stored with a run. Its agent's limits are in its snapshot. */
-export function ownLimits(config: Config, request: RunRequest): ContextLimits | undefined {
+export function ownLimits(
+  config: Config,
+  request: RunRequest & { signedIn?: boolean },
+  snapshot?: Run["snapshot"],
+): ContextLimits | undefined {
+  if (request.signedIn) {
+    const defaults = { ...SUGGESTED_LIMITS, ...config.TOOLCRIB_RUN_LIMITS };
+    const { result_tokens, schemas } = { ...defaults, ...snapshot?.selection?.limits };
+    return { result_tokens, schemas };
+  }
   const setting = request.agent === undefined ? config.TOOLCRIB_RUN_LIMITS : undefined;
   return (setting || request.limits) && { ...setting, ...request.limits };
 }

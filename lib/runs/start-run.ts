@@ -76,7 +76,7 @@ export async function startRun(
     subject,
     claimed: request.principal,
     agent: request.agent,
-    limits: ownLimits(ctx.config, request),
+    limits: ownLimits(ctx.config, request, snapshot),
     ownerId: owner?.id,
     snapshot,
     createdAt,
