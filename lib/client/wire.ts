@@ -165,6 +165,8 @@ export interface ApprovalRequired {
   approvalId: string;
   /** Whom the call waits for. */
   approver: Approver;
+  /** Where the user can confirm it, if users sign in to Toolcrib. */
+  approvalUrl?: string;
 }
 
 export type CallReply = Answered | ApprovalRequired;

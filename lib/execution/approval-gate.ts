@@ -1,5 +1,6 @@
 import type { Approver } from "@/lib/access/asker";
 import { asSystem, audit, change } from "@/lib/platform/change";
+import { publicUrl, USER_PAGE } from "@/lib/platform/config";
 import { Failure } from "@/lib/platform/errors";
 import type { Approval } from "@/lib/platform/generated/client";
 import { newId } from "@/lib/platform/ids";
@@ -96,8 +97,15 @@ export async function findApproval(
   }
   if (status === "approved") return { id, callId, openKey };
   if (status === "denied") throw denial(approval);
-  const message = WAITING[approver];
-  return { status: "approval_required", callId, approvalId: id, approver, message };
+  const hasPage = approver === "user" && ctx.config.TOOLCRIB_MCP_SIGN_IN;
+  return {
+    status: "approval_required",
+    callId,
+    approvalId: id,
+    approver,
+    message: WAITING[approver],
+    ...(hasPage && { approvalUrl: `${publicUrl(ctx.config)}${USER_PAGE}?approval=${id}` }),
+  };
 }
 
 export async function requestApproval(

@@ -60,6 +60,10 @@ const awaitingApprovalSchema = z.object({
   approvalId: z.string(),
   approver: approverSchema.describe("Whom the call waits for"),
   message: z.string(),
+  approvalUrl: z
+    .string()
+    .optional()
+    .describe("Where the user can confirm it, if users sign in to Toolcrib"),
 });
 export type AwaitingApproval = z.output<typeof awaitingApprovalSchema>;
 

@@ -12,6 +12,9 @@ import {
 /** The revision of MCP that brought each. Revisions are dates, and compare as text. */
 const SINCE = { audio: "2025-03-26", resourceLinks: "2025-06-18", structuredContent: "2025-06-18" };
 
+const HAND_OVER_LINK =
+  "The user must confirm this call; a reply in the conversation does not do that. Give them the link in approvalUrl, exactly as it is, and do not open it yourself. Repeat the call unchanged once they say that they have confirmed it.";
+
 export function jsonText(value: unknown): ContentBlock {
   return { type: "text", text: stringifyJson(value) };
 }
@@ -61,7 +64,10 @@ export function toMcpResult(
   isTextOnly: boolean,
   revision: string,
 ): CallToolResult {
-  if (outcome.status === "approval_required") return refusalResult(outcome, isTextOnly);
+  if (outcome.status === "approval_required") {
+    const message = outcome.approvalUrl ? HAND_OVER_LINK : outcome.message;
+    return refusalResult({ ...outcome, message }, isTextOnly);
+  }
   const { status, callId, replayed, result, http, warning, shortened, projected } = outcome;
   const resultId = (shortened ?? projected)?.resultId;
   const isError = status === "tool_error";

@@ -1,5 +1,5 @@
 import type { Tool } from "@modelcontextprotocol/server";
-import type { ToolDefinition } from "@/lib/catalog/definition";
+import type { SideEffect, ToolDefinition } from "@/lib/catalog/definition";
 import { isJsonObject, type JsonObject } from "@/lib/platform/json";
 import { compileSchema } from "@/lib/platform/json-schema";
 import { portableSchemaOf } from "./portable-arguments";
@@ -46,33 +46,23 @@ function listedInput(definition: ToolDefinition): ObjectSchema {
   );
 }
 
-/**
- * `destructiveHint: false` lets a client skip its confirmation, and left out it means the worst. The
- * class `write` rules out harm only if someone chose it over `destructive`: an owner, or a function's
- * author. From a source it may be no more than a PUT, or `readOnlyHint: false`.
- */
-function annotationsOf(
-  { sideEffect, binding }: ToolDefinition,
-  ownerSaidWrite: boolean,
-): Tool["annotations"] {
-  const isKnown =
-    sideEffect === "write"
-      ? ownerSaidWrite || binding.type === "functions"
-      : sideEffect !== "unknown";
+/** `destructiveHint: false` lets a client skip its confirmation, and left out it means the worst. */
+export function annotationsOf(sideEffect: SideEffect): Tool["annotations"] {
   return {
     readOnlyHint: sideEffect === "read",
-    ...(isKnown && { destructiveHint: sideEffect === "destructive" }),
+    ...(sideEffect !== "unknown" && { destructiveHint: sideEffect === "destructive" }),
   };
 }
 
-/** A direct tool as `tools/list` shows it. */
-export function toMcpTool(name: string, definition: ToolDefinition, ownerSaidWrite: boolean): Tool {
+/** A direct tool as `tools/list` shows it. The class `write` rules out harm only if it `wasChosen`. */
+export function toMcpTool(name: string, definition: ToolDefinition, wasChosen: boolean): Tool {
+  const { description, sideEffect } = definition;
   const outputSchema = promisedOutput(definition);
   return {
     name,
-    description: definition.description,
+    description,
     inputSchema: listedInput(definition),
     ...(outputSchema && { outputSchema }),
-    annotations: annotationsOf(definition, ownerSaidWrite),
+    annotations: annotationsOf(sideEffect === "write" && !wasChosen ? "unknown" : sideEffect),
   };
 }

@@ -6,6 +6,7 @@ import { limitsOf, ownLimits } from "./run-limits";
 import type { RunRequest } from "./run-request";
 import { freezeSnapshot, type Membership, membershipOf, type Snapshot } from "./snapshot";
 import { agentOf, subjectOf } from "./start-run";
+import { worstClassOf } from "./worst-class";
 
 interface Fresh {
   samePrincipal: boolean;
@@ -47,12 +48,11 @@ export async function isOutdated(ctx: RunContext, request: RunRequest): Promise<
   );
 }
 
-/** Whether a new run would be given other tools upfront. */
-export async function hasOutdatedUpfrontTools(
-  ctx: RunContext,
-  request: RunRequest,
-): Promise<boolean> {
+/** Whether a new run would be given other tools upfront, or could do better or worse. */
+export async function hasOutdatedListing(ctx: RunContext, request: RunRequest): Promise<boolean> {
   const slotsOf = ({ direct }: Membership): number[] => direct.map(({ slot }) => slot);
   const { sameLimits, membership } = await freshStart(ctx, request);
-  return !sameLimits || !same(slotsOf(membership), slotsOf(ctx.membership));
+  if (!sameLimits || !same(slotsOf(membership), slotsOf(ctx.membership))) return true;
+  if (membership === ctx.membership) return false;
+  return (await worstClassOf(ctx, membership)) !== (await worstClassOf(ctx, ctx.membership));
 }
