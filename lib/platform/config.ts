@@ -76,6 +76,8 @@ const envSchema = z.object({
   TOOLCRIB_OIDC_SCOPES: list.default([]),
   // Users sign in at that provider too, and Toolcrib issues the tokens of `/api/mcp`.
   TOOLCRIB_MCP_SIGN_IN: z.stringbool({ error: "must be true or false" }).default(false),
+  // An MCP client's word that its user said yes or no decides their approval.
+  TOOLCRIB_MCP_CONFIRM_IN_CLIENT: z.stringbool({ error: "must be true or false" }).default(true),
 
   // A hub name, a folder, a model at TOOLCRIB_EMBEDDING_URL, or `off`.
   TOOLCRIB_EMBEDDING_MODEL: z.string().optional(),
