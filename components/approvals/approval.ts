@@ -31,6 +31,12 @@ export function deciderOf({ decidedAs, decidedBy, userId }: Approval): string | 
   return decidedAs === "user" ? userId : decidedBy;
 }
 
+/** Where a user made their decision, to follow "approved" or "denied". */
+export function placeOfDecision(decidedVia: string): string {
+  const [, credential] = /^mcp:(.*)/s.exec(decidedVia) ?? [];
+  return credential ? `in their MCP client (${credential})` : `through ${decidedVia}`;
+}
+
 /** Whether its status can still change. */
 export function isOpen({ status }: Approval): boolean {
   return status === "pending" || status === "approved";

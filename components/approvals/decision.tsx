@@ -9,7 +9,7 @@ import { Callout, FormError } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { RelativeTime } from "@/components/ui/relative-time";
-import { type Approval, deciderOf, STATUSES } from "./approval";
+import { type Approval, deciderOf, placeOfDecision, STATUSES } from "./approval";
 
 const DECIDE = "POST /api/v1/approvals/{id}";
 
@@ -42,8 +42,8 @@ export function Decision(props: { approval: Approval; onRefused: () => void }): 
           <Allowed to={DECIDE}>
             {approver === "user" && origin !== "playground" && (
               <Callout tone="accent">
-                <span className="wrap-anywhere">{userId}</span> is to confirm this in your product.
-                If you decide it here, the record names you.
+                <span className="wrap-anywhere">{userId}</span> is to confirm this themselves. If
+                you decide it here, the record names you.
               </Callout>
             )}
             <Field
@@ -99,7 +99,7 @@ function Outcome({ approval }: { approval: Approval }): ReactNode {
         <p className="wrap-anywhere mt-1 text-xs">
           {status === "denied" ? "Denied" : "Approved"} by {decidedAs === "user" && "the user "}
           {deciderOf(approval)}
-          {decidedVia && `, through ${decidedVia},`} <RelativeTime at={decidedAt} />
+          {decidedVia && `, ${placeOfDecision(decidedVia)},`} <RelativeTime at={decidedAt} />
         </p>
       )}
       {reason && (

@@ -3,6 +3,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { useApiQuery } from "@/components/api/hooks";
+import { placeOfDecision } from "@/components/approvals/approval";
 import { ConnectionStatus } from "@/components/connections/status";
 import { CREDENTIALS, nameOf, REMEDIES } from "@/components/connections/wording";
 import { PolicyLink } from "@/components/policies/policy-effects";
@@ -129,6 +130,11 @@ export function CallDetail({ trace, request }: DetailProps): ReactNode {
             <Link href={approvalHref(detail.approvalId)} className="link whitespace-nowrap">
               Open it
             </Link>
+          </Fact>
+        )}
+        {detail.decidedVia && (
+          <Fact label="Decided by">
+            <span className="wrap-anywhere">The user, {placeOfDecision(detail.decidedVia)}</span>
           </Fact>
         )}
         {detail.callId && (

@@ -34,17 +34,17 @@ function columnsOf({
 }
 
 /** A user's words are quoted, so that none pass for ours. An operator's are for other operators. */
-function denial(approval: Approval): Failure {
-  const deniedBy = decidedAs(approval) ?? "operator";
+export function denial(approval: Pick<Approval, "id" | "decidedVia" | "reason">): Failure {
+  const { id: approvalId, decidedVia } = approval;
+  const deniedBy = decidedVia === null ? "operator" : "user";
   const said = approval.reason ? ` Their reason: ${JSON.stringify(approval.reason)}` : "";
   const message =
     deniedBy === "user"
       ? `The user declined this call, so it was not made. Do not retry it.${said}`
       : "An operator denied this call. Do not retry; tell the user.";
-  const explanation = { approvalId: approval.id };
   return new Failure("approval_denied", message, {
-    details: { ...explanation, deniedBy },
-    explanation,
+    details: { approvalId, deniedBy },
+    explanation: { approvalId, decidedVia: decidedVia ?? undefined },
   });
 }
 
@@ -90,14 +90,15 @@ export async function findApproval(
   const openKey = openKeyOf(ctx, call);
   const approval = await ctx.db.approval.findUnique({ where: { openKey } });
   if (!approval) return undefined;
-  const { id, callId, status, approver } = approval;
+  const { id, callId, status, approver, decidedVia } = approval;
   if (reason.approver === "operator" && restsOnUser(approval)) {
     await passToOperator(ctx, id, reason);
     return findApproval(ctx, call, reason);
   }
-  if (status === "approved") return { id, callId, openKey };
+  if (status === "approved") return { id, callId, openKey, decidedVia: decidedVia ?? undefined };
   if (status === "denied") throw denial(approval);
-  const hasPage = approver === "user" && ctx.config.TOOLCRIB_MCP_SIGN_IN;
+  const hasPage =
+    approver === "user" && ctx.run.kind === "agent" && ctx.config.TOOLCRIB_MCP_SIGN_IN;
   return {
     status: "approval_required",
     callId,

@@ -21,7 +21,8 @@ function traceOf(admitted: CallOutcome | Withheld | Admitted): EventDraft<"autho
   if ("decision" in admitted) return { outcome: admitted.decision, detail: {} };
   const { callId } = admitted;
   if (!("status" in admitted)) {
-    return { outcome: "allowed", detail: { callId, approvalId: admitted.approval?.id } };
+    const { id: approvalId, decidedVia } = admitted.approval ?? {};
+    return { outcome: "allowed", detail: { callId, approvalId, decidedVia } };
   }
   return admitted.status === "approval_required"
     ? { outcome: "approval_required", detail: { callId, approvalId: admitted.approvalId } }

@@ -22,6 +22,8 @@ export interface GrantedApproval {
   id: string;
   callId: string;
   openKey: string;
+  /** Set if its user gave it. */
+  decidedVia?: string;
 }
 
 interface Earlier {

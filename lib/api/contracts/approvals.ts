@@ -50,7 +50,10 @@ const approvalSchema = z.object({
     .string()
     .nullable()
     .describe("An operator's e-mail, `key:NAME` or `user:TENANT/USER`"),
-  decidedVia: z.string().nullable().describe("The key that relayed the user's decision"),
+  decidedVia: z
+    .string()
+    .nullable()
+    .describe("What relayed the user's decision. For an MCP client, `mcp:` and its credential"),
   decidedAt: timestampSchema.nullable(),
   reason: z.string().nullable(),
   createdAt: timestampSchema,
