@@ -14,6 +14,7 @@ import { findServer, request, serverUrl } from "../server";
 import { readSettings } from "../settings";
 import { connections } from "./connections";
 import { type Finding, failed, ok, warning } from "./finding";
+import { signIn } from "./sign-in";
 
 export type Check = { name: string } & Finding;
 
@@ -112,6 +113,7 @@ const CHECKS: Record<string, (config: Config) => Promise<Finding>> = {
   postgres,
   meilisearch,
   connections,
+  "sign-in": signIn,
   node,
 };
 

@@ -3,15 +3,12 @@ import type { listConnections, ShownConnections } from "@/lib/api/contracts/conn
 import type { listSources } from "@/lib/api/contracts/sources";
 import { pathSegment } from "@/lib/client/path-segment";
 import { type Config, publicUrl } from "@/lib/platform/config";
-import { findServer, request, serverUrl } from "../server";
-import { type Finding, ok, warning } from "./finding";
+import { findServer, request } from "../server";
+import { type Finding, ok } from "./finding";
+import { returning } from "./returning";
 
 /** The sources whose users sign in at a provider, and where it sends them back to. */
 type SignIns = { sources: string[]; redirectUri: string };
-
-function isLoopback(host: string): boolean {
-  return /^(localhost|127(\.\d+){3}|\[?::1\]?)$/.test(host);
-}
 
 async function ofRunningNode(): Promise<SignIns> {
   const server = findServer();
@@ -40,15 +37,5 @@ export async function connections(config: Config): Promise<Finding> {
     .catch(() => ofConfigFile(config))
     .catch(() => undefined);
   if (!found?.sources.length) return ok("No source is known to have its users sign in.");
-  const { protocol, hostname } = new URL(found.redirectUri);
-  const returns = `Users of ${found.sources.join(", ")} return to ${found.redirectUri}`;
-  const advice =
-    "Set TOOLCRIB_PUBLIC_URL to the https address at which their browsers reach Toolcrib.";
-  if (!isLoopback(hostname)) {
-    return protocol === "https:"
-      ? ok(returns)
-      : warning(`${returns}, and most providers refuse plain http. ${advice}`);
-  }
-  const servesOthers = ![config.HOST, new URL(serverUrl(config)).hostname].every(isLoopback);
-  return servesOthers ? warning(`${returns}, which is their own machine. ${advice}`) : ok(returns);
+  return returning(config, `Users of ${found.sources.join(", ")}`, found.redirectUri);
 }

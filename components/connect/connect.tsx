@@ -1,130 +1,84 @@
 "use client";
 
-import { KeyRound } from "lucide-react";
-import Link from "next/link";
+import { parseAsStringLiteral, useQueryState } from "nuqs";
 import { type ReactNode, useState } from "react";
 import { CreateKeyDialog } from "@/components/keys/create-key-dialog";
-import { type NewKey, useNewKeys } from "@/components/keys/new-keys";
-import { useMay } from "@/components/shell/operator";
-import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { useNewKeys } from "@/components/keys/new-keys";
+import { useOperator } from "@/components/shell/operator";
+import { Card } from "@/components/ui/card";
 import { CodeBlock, Id } from "@/components/ui/code";
 import { Page, PageHeader } from "@/components/ui/page-layout";
-import { Prose } from "@/components/ui/prose";
 import { type Tab, Tabs } from "@/components/ui/tabs";
+import { Segmented } from "@/components/ui/toggles";
 import type { ContextLimits } from "@/lib/platform/context-limits";
-import { aboutLimits, RECIPES, type Recipe } from "./recipes";
+import { RECIPES, type Recipe } from "./recipes";
+import { KeySteps, SignInSteps } from "./steps";
 
-type KeyKind = Recipe["keyKind"];
+const WAYS = [
+  { value: "sign-in", label: "Sign in" },
+  { value: "key", label: "Use a personal key" },
+] as const;
 
-const ABOUT_KEY: Record<KeyKind, string> = {
-  personal: "It stands for one user. The client can find and call only what that user may use.",
-  service: "It can start a run for any user, so it belongs on your server and never in a browser.",
-};
-
-function Step(props: { number: number; title: string; children: ReactNode }): ReactNode {
+function SharedUrl({ url }: { url: string }): ReactNode {
   return (
-    <li className="flex gap-3">
-      <span className="grid size-6 shrink-0 place-items-center rounded-full border bg-canvas font-medium text-muted text-xs">
-        {props.number}
-      </span>
-      <div className="flex min-w-0 flex-1 flex-col gap-2">
-        <h2 className="font-semibold leading-6">{props.title}</h2>
-        {props.children}
-      </div>
-    </li>
-  );
-}
-
-interface StepsProps {
-  recipe: Recipe;
-  limits: ContextLimits;
-  created: NewKey | undefined;
-  onCreate: () => void;
-}
-
-function Steps({ recipe, limits, created, onCreate }: StepsProps): ReactNode {
-  const { keyKind, label, where, code, next } = recipe;
-  const mayCreate = useMay("POST /api/v1/keys");
-  const key = created?.key ?? `YOUR_${keyKind.toUpperCase()}_KEY`;
-  const limitsNote = (
-    <p className="text-muted">
-      <Prose>{aboutLimits(keyKind, limits)}</Prose>
-    </p>
-  );
-  return (
-    <ol className="flex flex-col gap-7">
-      <Step number={1} title={`Get a ${keyKind} key`}>
-        <p className="text-muted">
-          {ABOUT_KEY[keyKind]} {!mayCreate && "Ask an admin for one."}
-        </p>
-        {keyKind === "personal" && limitsNote}
-        {created && (
-          <Callout tone="ok" title={`The key "${created.name}" is filled in below`}>
-            Copy the setup before you press Done above.
-          </Callout>
-        )}
-        {mayCreate && (
-          <Button variant={created ? "secondary" : "primary"} onClick={onCreate} className="w-fit">
-            <KeyRound />
-            {created ? "Create another" : `Create a ${keyKind} key`}
-          </Button>
-        )}
-      </Step>
-      <Step number={2} title={keyKind === "personal" ? `Add Toolcrib to ${label}` : "Start a run"}>
-        <p className="text-muted">
-          <Prose>{where}</Prose>
-        </p>
-        <CodeBlock label={`Setup for ${label}`} code={code(location.origin, key, limits)} />
-        {keyKind === "service" && limitsNote}
-      </Step>
-      <Step number={3} title="Use it">
-        <p className="text-muted">
-          <Prose>{next}</Prose>
-        </p>
-        <p className="text-muted">
-          Each search and call shows up under{" "}
-          <Link href="/runs" className="link">
-            Runs
-          </Link>
-          . The{" "}
-          <Link href="/reference" className="link">
-            API reference
-          </Link>{" "}
-          has every route.
-        </p>
-      </Step>
-    </ol>
+    <Card className="flex flex-col gap-2 p-4">
+      <h2 className="font-semibold">Give everyone this URL</h2>
+      <CodeBlock label="MCP URL" code={url} wrap className="text-sm" />
+      <p className="text-muted">
+        Each person pastes it into their MCP client and signs in with their company account. They
+        need no key, and signing in does not open this console.
+      </p>
+    </Card>
   );
 }
 
 /** `limits` are those that the setups suggest. */
 export function Connect({ limits }: { limits: ContextLimits }): ReactNode {
+  const { signInUrl } = useOperator();
   const { keys } = useNewKeys();
-  const [creating, setCreating] = useState<KeyKind>();
-  const tabOf = (recipe: Recipe): Tab => ({
-    value: recipe.value,
-    label: recipe.label,
-    content: (
-      <Steps
+  const [creating, setCreating] = useState<Recipe["keyKind"]>();
+  const [way, setWay] = useQueryState(
+    "with",
+    parseAsStringLiteral(WAYS.map(({ value }) => value)).withDefault("sign-in"),
+  );
+
+  function contentOf(recipe: Recipe): ReactNode {
+    const { signIn, label, keyKind } = recipe;
+    const withKey = (
+      <KeySteps
         recipe={recipe}
         limits={limits}
-        created={keys.find(({ kind }) => kind === recipe.keyKind)}
-        onCreate={() => setCreating(recipe.keyKind)}
+        created={keys.find(({ kind }) => kind === keyKind)}
+        onCreate={() => setCreating(keyKind)}
       />
-    ),
-  });
+    );
+    if (!signInUrl || !signIn) return withKey;
+    return (
+      <div className="flex flex-col gap-5">
+        <div className="w-fit">
+          <Segmented label="How to connect" value={way} options={WAYS} onChange={setWay} />
+        </div>
+        {way === "key" ? withKey : <SignInSteps label={label} signIn={signIn} url={signInUrl} />}
+      </div>
+    );
+  }
+
+  const tabOf = (recipe: Recipe): Tab => ({ ...recipe, content: contentOf(recipe) });
   const [first, ...rest] = RECIPES;
   return (
     <Page className="max-w-4xl">
       <PageHeader
         title="Connect"
         description={
-          <>
-            Any MCP client can use <Id copy>{`${location.origin}/api/mcp`}</Id>
-          </>
+          !signInUrl && (
+            <>
+              Any MCP client can use <Id copy>{`${location.origin}/api/mcp`}</Id> with a key. With{" "}
+              <Id>TOOLCRIB_MCP_SIGN_IN</Id>, people need only that URL.
+            </>
+          )
         }
       />
+      {signInUrl && <SharedUrl url={signInUrl} />}
       <Tabs label="Client" param="client" tabs={[tabOf(first), ...rest.map(tabOf)]} />
       {creating && <CreateKeyDialog only={creating} onClose={() => setCreating(undefined)} />}
     </Page>

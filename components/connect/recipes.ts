@@ -8,6 +8,8 @@ export interface Recipe {
   where: string;
   code: (url: string, key: string, limits: ContextLimits) => string;
   next: string;
+  /** The same, for someone who signs in and has no key. `url` is the endpoint's. */
+  signIn?: { where: string; code: (url: string) => string; next: string };
 }
 
 const json = (value: object): string => JSON.stringify(value, null, 2);
@@ -33,6 +35,9 @@ export function aboutLimits(keyKind: Recipe["keyKind"], limits: ContextLimits): 
 const GETS =
   "It gets `search_tools`, `execute_tool` and the agent's direct tools, and finds the rest by searching. Under a limit on results it also gets `read_result`, for the rest of one that was shortened.";
 
+const IN_VS_CODE =
+  "Run `MCP: Open User Configuration` from the command palette, and add this to the `mcp.json` that opens.";
+
 export const RECIPES: [Recipe, ...Recipe[]] = [
   {
     value: "claude-code",
@@ -42,6 +47,11 @@ export const RECIPES: [Recipe, ...Recipe[]] = [
     code: (url, key) =>
       `claude mcp add --transport http toolcrib ${url}/api/mcp \\\n  --header "Authorization: Bearer ${key}"`,
     next: `Start Claude Code and check the connection with \`/mcp\`. ${GETS}`,
+    signIn: {
+      where: "Run this in a terminal.",
+      code: (url) => `claude mcp add --scope user --transport http toolcrib ${url}`,
+      next: "Start Claude Code, run `/mcp` and choose toolcrib.",
+    },
   },
   {
     value: "claude-desktop",
@@ -60,6 +70,12 @@ export const RECIPES: [Recipe, ...Recipe[]] = [
         },
       }),
     next: `Quit Claude Desktop and open it again. ${GETS}`,
+    signIn: {
+      where:
+        "Under Connectors, add a custom connector with this URL. Claude calls it from Anthropic's servers, so it must be reachable from the internet.",
+      code: (url) => url,
+      next: "Press Connect beside the new connector.",
+    },
   },
   {
     value: "cursor",
@@ -68,15 +84,24 @@ export const RECIPES: [Recipe, ...Recipe[]] = [
     where: "Add this to `~/.cursor/mcp.json`, which keeps the key out of your repositories.",
     code: (url, key) => json({ mcpServers: { toolcrib: httpServer(url, key) } }),
     next: `Reload Cursor and look for toolcrib in its MCP settings. ${GETS}`,
+    signIn: {
+      where: "Add this to `~/.cursor/mcp.json`.",
+      code: (url) => json({ mcpServers: { toolcrib: { url } } }),
+      next: "Connect toolcrib in Cursor's MCP settings.",
+    },
   },
   {
     value: "vs-code",
     label: "VS Code",
     keyKind: "personal",
-    where:
-      "Run `MCP: Open User Configuration` from the command palette, and add this to the `mcp.json` that opens.",
+    where: IN_VS_CODE,
     code: (url, key) => json({ servers: { toolcrib: { type: "http", ...httpServer(url, key) } } }),
     next: `Start the server from \`MCP: List Servers\`. ${GETS}`,
+    signIn: {
+      where: IN_VS_CODE,
+      code: (url) => json({ servers: { toolcrib: { type: "http", url } } }),
+      next: "Start the server from `MCP: List Servers`.",
+    },
   },
   {
     value: "typescript",

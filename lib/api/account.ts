@@ -1,3 +1,4 @@
+import { type Config, mcpUrl } from "@/lib/platform/config";
 import { Failure, isFailure } from "@/lib/platform/errors";
 import { type Caller, reachOf, requireAccess } from "./authenticate";
 import type { Contract } from "./contract";
@@ -23,10 +24,17 @@ function mayUse(caller: Caller, contract: Contract): boolean {
   }
 }
 
-export function getAccount(caller: Caller): SessionOperator & { routes: string[] } {
+export function getAccount(
+  config: Config,
+  caller: Caller,
+): SessionOperator & { routes: string[]; signInUrl?: string } {
   const { subject: _, ...operator } = signedInOperator(caller);
   const routes = Object.values<Contract>(contracts)
     .filter((contract) => mayUse(caller, contract))
     .map(({ method, path }) => `${method} ${path}`);
-  return { ...operator, routes };
+  return {
+    ...operator,
+    routes,
+    signInUrl: config.TOOLCRIB_MCP_SIGN_IN ? mcpUrl(config) : undefined,
+  };
 }

@@ -1,6 +1,6 @@
 import { createRemoteJWKSet, errors, type JWTVerifyGetKey, jwtVerify } from "jose";
 import { z } from "zod";
-import { mcpUrl } from "@/lib/platform/config";
+import { mcpUrls } from "@/lib/platform/config";
 import { Failure, isFailure, messageOf } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import { exactClaimsOf } from "./claims";
@@ -8,16 +8,34 @@ import type { Principal } from "./principal";
 import { principalOfClaims } from "./principal-of-claims";
 import { identityState } from "./state";
 
+const metadataSchema = z.object({ jwks_uri: z.url() });
+
 const FAULTS_OF_TOKEN = [
   errors.JWKSNoMatchingKey,
   errors.JWKSMultipleMatchingKeys,
   errors.JOSENotSupported,
 ];
 
-async function discoverKeysUrl(issuer: string): Promise<string> {
-  const url = `${issuer.replace(/\/$/, "")}/.well-known/openid-configuration`;
-  const response = await fetch(url, { signal: AbortSignal.timeout(5000) });
-  return z.object({ jwks_uri: z.url() }).parse(await response.json()).jwks_uri;
+/** OpenID's place for an issuer's metadata, then RFC 8414's, then the two mixtures that are in use. */
+function metadataUrls(issuer: string): Set<string> {
+  const { origin, pathname } = new URL(issuer);
+  const path = pathname.replace(/\/$/, "");
+  return new Set([
+    `${origin}${path}/.well-known/openid-configuration`,
+    `${origin}/.well-known/oauth-authorization-server${path}`,
+    `${origin}/.well-known/openid-configuration${path}`,
+    `${origin}${path}/.well-known/oauth-authorization-server`,
+  ]);
+}
+
+export async function discoverKeysUrl(issuer: string): Promise<string> {
+  const signal = AbortSignal.timeout(5000);
+  for (const url of metadataUrls(issuer)) {
+    const response = await fetch(url, { signal });
+    const found = metadataSchema.safeParse(await response.json().catch(() => undefined));
+    if (found.success) return found.data.jwks_uri;
+  }
+  throw new Error(`${issuer} has no OpenID or OAuth metadata with a jwks_uri`);
 }
 
 async function issuerKeys(ctx: Platform, issuer: string): Promise<JWTVerifyGetKey> {
@@ -48,7 +66,7 @@ export async function verifyJwt(ctx: Platform, token: string): Promise<Principal
     if (!issuer) throw new Error("no issuer is configured");
     await jwtVerify(token, keyLookup(ctx, issuer), {
       issuer,
-      audience: ctx.config.TOOLCRIB_JWT_AUDIENCE ?? mcpUrl(ctx.config),
+      audience: ctx.config.TOOLCRIB_JWT_AUDIENCE ?? mcpUrls(ctx.config),
       requiredClaims: ["exp"],
       clockTolerance: 5,
     });

@@ -1,8 +1,6 @@
-import { type Config, localUrl, publicUrl } from "@/lib/platform/config";
+import { type Config, LOOPBACK_NAMES, localUrl, publicUrl } from "@/lib/platform/config";
 import { Failure } from "@/lib/platform/errors";
 import { cutText } from "@/lib/platform/text";
-
-const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 
 /** Takes a host, with or without a port, or a whole origin. */
 function hostnameOf(text: string): string | undefined {
@@ -14,7 +12,12 @@ function hostnameOf(text: string): string | undefined {
  * how DNS rebinding would reach a node on someone's own machine or network.
  */
 export function checkHost(config: Config, headers: Headers): void {
-  const ours = [...LOOPBACK, localUrl(config), publicUrl(config), ...config.TOOLCRIB_ALLOWED_HOSTS];
+  const ours = [
+    ...LOOPBACK_NAMES,
+    localUrl(config),
+    publicUrl(config),
+    ...config.TOOLCRIB_ALLOWED_HOSTS,
+  ];
   for (const header of ["Host", "Origin"]) {
     const value = headers.get(header);
     if (value === null) continue;

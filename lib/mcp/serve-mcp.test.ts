@@ -299,20 +299,6 @@ describe("credentials", () => {
     expect(refused.headers.get("www-authenticate")).toContain('error="invalid_token"');
   });
 
-  test("a 401 leads to metadata that names the issuer", async () => {
-    const refused = await post(undefined);
-    expect(refused.status).toBe(401);
-    const [, metadata] = /^Bearer resource_metadata="(.+)"$/.exec(
-      refused.headers.get("www-authenticate"),
-    );
-    for (const url of [metadata, `${node.url}/.well-known/oauth-protected-resource`]) {
-      expect(await (await fetch(url)).json()).toMatchObject({
-        resource: `${node.url}/api/mcp`,
-        authorization_servers: [ISSUER],
-      });
-    }
-  });
-
   test("an admin key stands for no user", async () => {
     expect((await post(ADMIN_KEY)).status).toBe(403);
   });

@@ -48,8 +48,7 @@ export const serveMcp: RouteHandler = routeHandler((request) =>
     if (request.method === "OPTIONS") return new Response(null, { status: 204 });
     return answer(visit, request).catch((error: unknown) => {
       if (isFailure(error, "unauthenticated")) {
-        const triedToken = request.headers.has("authorization");
-        visit.headers["www-authenticate"] = challengeOf(config, triedToken);
+        visit.headers["www-authenticate"] = challengeOf(config, request);
       }
       throw error;
     });

@@ -8,6 +8,8 @@ const url = z.url({ protocol: /^https?$/, error: "must be an http or https URL" 
 const positive = z.coerce.number().positive();
 const list = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
 
+const scope = z.string().regex(/^[!#-[\]-~]+$/, "must be OAuth scopes, such as tools.use");
+
 const claimPair = z
   .string()
   .regex(
@@ -62,6 +64,8 @@ const envSchema = z.object({
   TOOLCRIB_JWT_ISSUER: z.string().optional(),
   TOOLCRIB_JWT_AUDIENCE: z.string().optional(),
   TOOLCRIB_JWT_JWKS_URL: url.optional(),
+  // What a client is told to ask that issuer for.
+  TOOLCRIB_JWT_SCOPES: list.pipe(z.array(scope)).default([]),
   // `field=claim` pairs, such as `tenantId=org.id,roles=groups`.
   TOOLCRIB_JWT_CLAIMS: list.pipe(z.array(claimPair)).default([]),
   TOOLCRIB_JWT_AGENT: z.string().optional(),
@@ -141,6 +145,16 @@ export function localUrl(config: Config): string {
 /** The MCP endpoint, which is also the resource that its tokens are for. */
 export function mcpUrl(config: Config): string {
   return `${publicUrl(config)}/api/mcp`;
+}
+
+export const LOOPBACK_NAMES = ["localhost", "127.0.0.1", "[::1]"];
+
+/** That, and on loopback its other spellings: a client asks for the resource that it was given. */
+export function mcpUrls(config: Config): string[] {
+  const own = mcpUrl(config);
+  const { hostname } = new URL(own);
+  const names = LOOPBACK_NAMES.includes(hostname) ? LOOPBACK_NAMES : [];
+  return [...new Set([own, ...names.map((name) => own.replace(hostname, name))])];
 }
 
 /** Where a signed-in user has their clients, connections and confirmations. */

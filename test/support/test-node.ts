@@ -16,7 +16,7 @@ export const ADMIN_KEY = "test-admin-key";
 export const ADMIN = { email: "admin@example.com", password: "test-admin-password" };
 
 const routeFiles = import.meta.glob(
-  ["../../app/api/**/route.ts", "../../app/.well-known/**/route.ts"],
+  ["../../app/api/**/route.ts", "../../app/.well-known/**/route.ts", "../../app/register/route.ts"],
   {
     exhaustive: true,
   },

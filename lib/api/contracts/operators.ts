@@ -102,6 +102,7 @@ export const getAccount = contract({
   reply: operatorSchema.extend({
     role: roleSchema,
     routes: z.array(z.string()).describe("Each as a method and a path, such as `GET /api/v1/keys`"),
+    signInUrl: z.string().optional().describe("The MCP endpoint, if its users can sign in"),
   }),
 });
 

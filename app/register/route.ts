@@ -1,0 +1,1 @@
+export { refuseGuessedRegistration as POST } from "@/lib/mcp/protected-resource";
