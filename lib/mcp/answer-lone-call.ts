@@ -1,9 +1,10 @@
-import { type CallToolResult, SERVER_INFO_META_KEY } from "@modelcontextprotocol/server";
+import { SERVER_INFO_META_KEY } from "@modelcontextprotocol/server";
 import { HTTP_STATUS, jsonReply } from "@/lib/api/error-reply";
 import type { Outgoing } from "@/lib/api/outgoing";
 import { isJsonObject, stringifyJson } from "@/lib/platform/json";
+import type { CallReply, ToolCall } from "./answer-call";
 import { type LoneCall, MODERN } from "./lone-call";
-import { SERVER_INFO, type ToolCall } from "./server";
+import { SERVER_INFO } from "./server";
 
 /** A proxy may give up on a connection that stays silent. */
 const KEEP_ALIVE_MS = 15_000;
@@ -19,12 +20,12 @@ function eventOf(message: object): string {
 }
 
 /** Older revisions take only an object as `structuredContent`. */
-function inRevision(revision: string, result: CallToolResult): object {
+function inRevision(revision: string, result: CallReply): object {
   const { structuredContent: value, _meta } = result;
   if (revision === MODERN) {
     return {
-      ...result,
       resultType: "complete",
+      ...result,
       _meta: { ..._meta, [SERVER_INFO_META_KEY]: SERVER_INFO },
     };
   }
@@ -35,9 +36,10 @@ function inRevision(revision: string, result: CallToolResult): object {
 /** The reply is sent whole, unless something has to be said before the answer. */
 export function answerLoneCall(
   { signal }: Request,
-  { id, params, revision }: LoneCall,
-  answer: (call: ToolCall) => Promise<CallToolResult>,
+  call: LoneCall,
+  answer: (call: ToolCall) => Promise<CallReply>,
 ): Promise<Outgoing> {
+  const { id, revision } = call;
   return new Promise((resolve, reject) => {
     let stream: ReadableStreamDefaultController<Uint8Array> | undefined;
     let hasEnded = false;
@@ -59,10 +61,7 @@ export function answerLoneCall(
       stream?.enqueue(Buffer.from(text));
     }
 
-    const notify: ToolCall["notify"] = (progress) =>
-      write(eventOf({ method: "notifications/progress", params: progress, jsonrpc: "2.0" }));
-
-    answer({ id, params, revision, signal, notify })
+    answer({ ...call, signal, send: (message) => write(eventOf(message)) })
       .then((result) => {
         const message = { result: inRevision(revision, result), jsonrpc: "2.0", id };
         if (stream) {

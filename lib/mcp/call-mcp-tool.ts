@@ -8,6 +8,7 @@ import { searchSnapshot } from "@/lib/discovery/search-snapshot";
 import { callRequestSchema, readAskedBy, readResultSchema } from "@/lib/execution/call-request";
 import { callTool } from "@/lib/execution/call-tool";
 import { readResult } from "@/lib/execution/results/read-result";
+import type { InputRequired } from "@/lib/platform/questions";
 import { checkValue } from "@/lib/platform/reading/check-value";
 import type { Repaired } from "@/lib/platform/repair-strings";
 import type { RequestContext } from "@/lib/platform/request";
@@ -72,7 +73,7 @@ export async function callMcpTool(
   caller: McpCaller,
   { name, arguments: args = {}, _meta }: CallToolRequestParams,
   revision: string,
-): Promise<CallToolResult> {
+): Promise<CallToolResult | InputRequired> {
   const isMeta = isMetaTool(name);
   const isRead = (name === EXECUTE_TOOL.name ? args.tool : name) === READ_RESULT.name;
   let isTextOnly = !isMeta || isRead;

@@ -1,6 +1,5 @@
 import {
   type AuthInfo,
-  type CallToolResult,
   createMcpHandler,
   isJsonContentType,
   type Server,
@@ -9,10 +8,10 @@ import type { Outgoing } from "@/lib/api/outgoing";
 import { BODY_LIMITS, readText } from "@/lib/api/read-body";
 import { isFailure } from "@/lib/platform/errors";
 import { isJsonObject, maskValue, unmaskText } from "@/lib/platform/json";
+import type { CallReply, ToolCall } from "./answer-call";
 import { answerLoneCall } from "./answer-lone-call";
 import { loneCallOf } from "./lone-call";
 import { mapBodyLines } from "./map-lines";
-import type { ToolCall } from "./server";
 
 /** Whatever a handler gives the SDK to send goes through this, or its exact numbers become text. */
 export type Mask = <T>(value: T) => T;
@@ -22,7 +21,7 @@ export interface Endpoint {
   parse(text: string): unknown;
   createServer(mask: Mask): Server;
   /** What that server does for a `tools/call`. */
-  answerCall(call: ToolCall): Promise<CallToolResult>;
+  answerCall(call: ToolCall): Promise<CallReply>;
 }
 
 /** `authInfo` is all that the SDK hands on from a request to the making of its server. */

@@ -4,6 +4,7 @@ import {
   type CallToolRequestParams,
   CLIENT_CAPABILITIES_META_KEY,
   CLIENT_INFO_META_KEY,
+  type ClientCapabilities,
   DEFAULT_NEGOTIATED_PROTOCOL_VERSION,
   isSpecType,
   PROTOCOL_VERSION_META_KEY,
@@ -16,6 +17,8 @@ export interface LoneCall {
   id: RequestId;
   params: CallToolRequestParams;
   revision: string;
+  /** Those that the request itself declares, as one of 2026-07-28 does. */
+  capabilities?: ClientCapabilities;
 }
 
 /** The revision in which each request says in its `_meta` who sends it. */
@@ -71,5 +74,7 @@ export function loneCallOf({ headers }: Request, body: unknown): LoneCall | unde
     isId(id) &&
     arePlain(params, isModern ? ENVELOPE : []) &&
     (isModern ? fitsModern(headers, params) : SUPPORTED_PROTOCOL_VERSIONS.includes(revision));
-  return isLone ? { id, params, revision } : undefined;
+  if (!isLone) return undefined;
+  const capabilities = params._meta?.[CLIENT_CAPABILITIES_META_KEY] as LoneCall["capabilities"];
+  return { id, params, revision, capabilities };
 }

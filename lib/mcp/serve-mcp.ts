@@ -4,11 +4,12 @@ import { isFailure, searchOnly } from "@/lib/platform/errors";
 import { parseJson } from "@/lib/platform/json";
 import { awaitTurnToRead, charged } from "@/lib/platform/turns";
 import { payerOf } from "@/lib/runs/owners-run";
+import { answerCall } from "./answer-call";
 import { checkHost } from "./check-host";
 import { exchange } from "./exchange";
 import { identify } from "./mcp-caller";
 import { challengeOf } from "./protected-resource";
-import { answerCall, createServer } from "./server";
+import { createServer } from "./server";
 
 async function answer({ platform, open }: Visit, request: Request): Promise<Outgoing> {
   if (platform.config.TOOLCRIB_ROLE === "discovery") {

@@ -1,21 +1,19 @@
 import {
-  type CallToolResult,
   DEFAULT_NEGOTIATED_PROTOCOL_VERSION,
   INTERNAL_ERROR,
   INVALID_REQUEST,
-  type ProgressToken,
+  isInputRequiredResult,
   ProtocolError,
   Server,
   type ServerContext,
   type ServerOptions,
 } from "@modelcontextprotocol/server";
 import { asFailure, envelopeOf, HTTP_STATUS } from "@/lib/api/error-reply";
-import type { Progress, RequestContext } from "@/lib/platform/request";
+import type { RequestContext } from "@/lib/platform/request";
 import manifest from "@/package.json";
-import { callMcpTool } from "./call-mcp-tool";
+import { answerCall } from "./answer-call";
 import type { Mask } from "./exchange";
 import { listTools } from "./list-tools";
-import type { LoneCall } from "./lone-call";
 import type { McpCaller } from "./mcp-caller";
 import { observeOperation } from "./observe-operation";
 
@@ -30,30 +28,6 @@ const OPTIONS: ServerOptions = {
   // Short, because nothing tells a client when its list has changed.
   cacheHints: { "tools/list": { ttlMs: 60_000, cacheScope: "private" } },
 };
-
-/** A `tools/call`, whichever way it came. */
-export interface ToolCall extends LoneCall {
-  /** Fires when the caller has left. */
-  signal: AbortSignal;
-  notify(progress: Progress & { progressToken: ProgressToken }): void;
-}
-
-export function answerCall(
-  ctx: RequestContext,
-  caller: McpCaller,
-  { id, params, revision, signal, notify }: ToolCall,
-): Promise<CallToolResult> {
-  const { name: tool, _meta } = params;
-  const progressToken = _meta?.progressToken;
-  const operation = { request: { method: "tools/call", id, _meta }, revision, tool };
-  return observeOperation(ctx, operation, (observed) => {
-    observed.signal = signal;
-    if (progressToken !== undefined) {
-      observed.onProgress = (progress) => notify({ ...progress, progressToken });
-    }
-    return callMcpTool(observed, caller, params, revision);
-  });
-}
 
 /** The MCP server for one request. It keeps no session, so any node can take the next. */
 export function createServer(ctx: RequestContext, caller: McpCaller, mask: Mask): Server {
@@ -82,18 +56,20 @@ export function createServer(ctx: RequestContext, caller: McpCaller, mask: Mask)
   );
 
   server.setRequestHandler("tools/call", async ({ params }, context) => {
-    const { id, signal, notify } = context.mcpReq;
+    const { id, signal, requestState, inputResponses } = context.mcpReq;
     const result = await answerCall(ctx, caller, {
       id,
       params,
       signal,
       revision: revisionOf(context),
-      notify(progress) {
-        notify({ method: "notifications/progress", params: mask({ ...progress }) }).catch(
-          () => undefined,
-        );
+      capabilities: server.getClientCapabilities(),
+      requestState: requestState<string>(),
+      inputResponses,
+      send(message) {
+        server.transport?.send(mask(message), { relatedRequestId: id }).catch(() => undefined);
       },
     });
+    if (isInputRequiredResult(result)) return mask(result);
     // Older revisions take only an object as `structuredContent`; the projection wraps anything else.
     return server.projectCallToolResult(mask(result), undefined);
   });

@@ -3,6 +3,7 @@ import { Failure } from "./errors";
 import { newId } from "./ids";
 import type { ExactNumber } from "./json";
 import type { Platform } from "./platform";
+import type { Asking } from "./questions";
 import { platformState } from "./state";
 import type { Payer } from "./turns";
 
@@ -44,6 +45,10 @@ export interface RequestContext extends Platform {
   repairedFields?: string[];
   /** Fires when the caller no longer waits for the answer. */
   signal?: AbortSignal;
+  /** Fires, as does `signal`, when the caller takes the call back. A lost connection does not. */
+  cancellation?: AbortSignal;
+  /** Set for a call over MCP. */
+  asking?: Asking;
   /** Set when the caller can be told of a call's progress. It must not throw. */
   onProgress?(progress: Progress): void;
   /** Who is charged for heavy work, and what was done before that was known. */
