@@ -1,6 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { type Config, localUrl } from "@/lib/platform/config";
 import { keep, keptSecret } from "@/lib/platform/embedded/data-folder";
+import { beginStopping } from "@/lib/platform/stopping";
 import { CommandError, EXIT } from "../exit";
 import { table } from "../output";
 import { type HttpServer, listen } from "./http-server";
@@ -83,4 +84,5 @@ export async function launch(place: Place, options: LaunchOptions, defer: Defer)
   optimizeSooner();
   http.serve(handler);
   defer(http.drain);
+  defer(() => beginStopping(node.ctx));
 }

@@ -47,9 +47,10 @@ async function keepLedger(
 
 /**
  * A call in the ledger is seen through though its caller has gone, so that a retry finds its answer.
+ * Only a cancellation stops it.
  */
 function signalFor(ctx: RunContext, claim: Claim): AbortSignal | undefined {
-  return claim.recorded ? undefined : ctx.signal;
+  return claim.recorded ? ctx.cancellation : ctx.signal;
 }
 
 interface Sent {
@@ -160,11 +161,9 @@ async function answerTo(
       throw await connectionRequired(ctx, call, lack);
     }
   }
+  const isCancelled = outcome.kind !== "answered" && signalFor(ctx, claim)?.aborted;
   // That says nothing of the source's health.
-  if (outcome.kind !== "answered" && signalFor(ctx, claim)?.aborted) {
-    throw new Failure("cancelled", "The call was cancelled by its caller.");
-  }
-  await learnFrom(ctx, address, outcome);
+  if (!isCancelled) await learnFrom(ctx, address, outcome);
 
   if (outcome.kind === "answered") {
     const status = outcome.isError ? "tool_error" : "ok";
@@ -185,11 +184,13 @@ async function answerTo(
   const { kind, reason } = outcome;
   if (kind === "no_answer" && call.version.sideEffect !== "read") {
     await keepLedger(ctx, claim, () => settle(ctx, call, claim, undefined));
-    throw outcomeUnknown(callId, `no answer came (${reason})`);
+    const why = isCancelled ? "its caller cancelled it" : `no answer came (${reason})`;
+    throw outcomeUnknown(callId, why);
   }
   // A read that was sent has used its approval, though its key is free to try again.
   const unused = kind === "not_sent" ? claim : { ...claim, approval: undefined };
   await keepLedger(ctx, claim, () => release(ctx, unused));
+  if (isCancelled) throw new Failure("cancelled", "The call was cancelled by its caller.");
   const what = kind === "not_sent" ? "The call was not sent" : "The call to the backend failed";
   throw new Failure("backend_unavailable", `${what}: ${reason}. It is safe to try again.`, {
     explanation: { reason },

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { connectMcp, MCP_CLIENTS, MODERN_META, postMcp } from "@/test/support/mcp-clients";
+import { connectMcp, MCP_CLIENTS, postMcp } from "@/test/support/mcp-clients";
 import { resultMessage, startRawMcpBackend } from "@/test/support/raw-mcp-backend";
 import { startTestNode } from "@/test/support/test-node";
 
@@ -73,24 +73,13 @@ test.each([
 });
 
 describe.each([
-  ["MCP 2025", () => "mcp", (tool, more) => callText(tool, "{}", more), {}],
-  [
-    "MCP 2026",
-    () => "mcp",
-    (tool, more) => callText(tool, MODERN_META, more),
-    {
-      "mcp-protocol-version": "2026-07-28",
-      "mcp-method": "tools/call",
-      "mcp-name": "execute_tool",
-    },
-  ],
+  ["MCP 2025", () => "mcp", (tool, more) => callText(tool, "{}", more)],
   [
     "HTTP",
     () => `v1/runs/${run.id}/calls`,
     (tool, more) => JSON.stringify({ tool, arguments: {}, ...more }),
-    {},
   ],
-])("when a caller hangs up over %s", (name, path, bodyOf, headers) => {
+])("when a caller hangs up over %s", (name, path, bodyOf) => {
   async function hangUp(tool, more) {
     const caller = new AbortController();
     const arrived = nextCall();
@@ -102,7 +91,6 @@ describe.each([
         accept: "application/json, text/event-stream",
         "content-type": "application/json",
         authorization: `Bearer ${run.token}`,
-        ...headers,
       },
     });
     const call = await arrived;

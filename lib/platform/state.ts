@@ -2,6 +2,7 @@ import type { RateLimiterPostgres } from "rate-limiter-flexible";
 import type { Dispatcher } from "undici";
 import { boundedCache, type Cache, WHILE_IN_USE } from "./cache";
 import type { Lane, LaneName } from "./lanes";
+import type { Mailroom } from "./messages";
 import type { LockHolder } from "./node-lock";
 import type { Epochs } from "./request";
 import { roomState } from "./rooms";
@@ -16,6 +17,8 @@ interface PlatformState {
   /** By the name of the limit. */
   limiters: Map<string, RateLimiterPostgres>;
   nodeLock?: LockHolder;
+  mailroom?: Mailroom;
+  stopping?: AbortController;
   chatAgent?: Dispatcher;
   turns?: Turns;
   metrics?: Metrics;

@@ -1,6 +1,7 @@
 import { captureDays } from "@/lib/catalog/capture-setting";
 import { KEY_HOURS } from "@/lib/execution/ledger";
 import type { Config } from "@/lib/platform/config";
+import { MESSAGE_LIFE_MS } from "@/lib/platform/messages";
 import type { Platform } from "@/lib/platform/platform";
 
 const HOUR_MS = 3_600_000;
@@ -39,6 +40,7 @@ export function sweepsOf(config: Config, now: Date): Sweep[] {
     { table: "oauth_records", age: "expires_at", before: now },
     { table: "oauth_grants", age: "expires_at", before: now },
     { table: "authorizations", age: "expires_at", before: now },
+    { table: "messages", age: "created_at", before: ago(MESSAGE_LIFE_MS / HOUR_MS) },
     { table: "eval_reports", age: "created_at", before: traced },
     { table: "draft_jobs", age: "updated_at", before: traced, where: "status <> 'running'" },
     { table: "alerts", age: "resolved_at", before: traced },

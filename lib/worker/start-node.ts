@@ -7,6 +7,7 @@ import { asSystem } from "@/lib/platform/change";
 import type { Config } from "@/lib/platform/config";
 import { loggable } from "@/lib/platform/errors";
 import { openPlatform, type Platform, publishPlatform } from "@/lib/platform/platform";
+import { beginStopping } from "@/lib/platform/stopping";
 import { otlpProtocol } from "@/lib/platform/telemetry/otlp-protocol";
 import { exportSpansTo } from "@/lib/platform/telemetry/spans";
 import { keepFreeingMemory } from "./free-memory";
@@ -38,6 +39,7 @@ export async function startNode(config: Config, log?: Logger): Promise<Node> {
     keepFreeingMemory(ctx);
     makeSearchable(ctx).catch((error) => ctx.log.warn(loggable(error), "the index is not ready"));
     const stop = async (): Promise<void> => {
+      beginStopping(ctx);
       publishPlatform(undefined);
       await stopJobs?.();
       await ctx.close();

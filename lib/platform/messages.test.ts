@@ -1,0 +1,89 @@
+import pino from "pino";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { createMigratedDatabase } from "@/test/support/database";
+import { readConfig } from "./config";
+import { parseJson, stringifyJson } from "./json";
+import { listenAt, nextMessage, sendMessage } from "./messages";
+import { openPlatform } from "./platform";
+
+const PATIENT = { timeoutMs: 60_000 };
+let database;
+let here;
+let there;
+
+const open = () =>
+  openPlatform(
+    readConfig({ DATABASE_URL: database.url, TOOLCRIB_SECRET: "test-secret" }),
+    pino({ level: "silent" }),
+  );
+
+beforeAll(async () => {
+  database = await createMigratedDatabase();
+  here = await open();
+  there = await open();
+});
+afterAll(async () => {
+  await Promise.all([here.close(), there.close()]);
+  await database.drop();
+});
+
+test("a message of megabytes reaches another node with every digit, and leaves no row", async () => {
+  const text = `{"id":12345678901234567890,"text":"${"é".repeat(2_000_000)}"}`;
+  const heard = nextMessage(here, "large", PATIENT);
+  await sendMessage(there, "large", parseJson(text));
+  expect(stringifyJson(await heard) === text).toBe(true);
+  expect(await here.db.message.count()).toBe(0);
+});
+
+test("on one node, neither listening nor sending asks the database", async () => {
+  const query = vi.spyOn(here.pool, "query");
+  onTestFinished(() => query.mockRestore());
+  const heard = nextMessage(here, "near", PATIENT);
+  await sendMessage(here, "near", "hello");
+  expect(await heard).toBe("hello");
+  expect(query).not.toHaveBeenCalled();
+});
+
+test("messages that come early wait sealed, and are heard in order, one by each wait", async () => {
+  await sendMessage(there, "early", "first secret");
+  await sendMessage(there, "early", "second secret");
+  const rows = await here.db.message.findMany();
+  expect(rows.map((row) => row.address + Buffer.from(row.sealed)).join()).not.toMatch(
+    /secret|early/,
+  );
+  expect(await nextMessage(here, "early", PATIENT)).toBe("first secret");
+  expect(await nextMessage(here, "early", PATIENT)).toBe("second secret");
+});
+
+test("a listener from now on does not hear what was sent before", async () => {
+  await sendMessage(there, "later", "old");
+  await here.pool.query("UPDATE messages SET created_at = created_at - interval '30 seconds'");
+  const heard = new Promise((hear) =>
+    onTestFinished(listenAt(here, "later", hear, { fromNow: true })),
+  );
+  await sendMessage(there, "later", "new");
+  expect(await heard).toBe("new");
+});
+
+test("what is sent while the listening connection is lost still arrives", async () => {
+  const heard = nextMessage(here, "cut", PATIENT);
+  const { rowCount } = await there.pool.query(
+    `SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity
+     WHERE datname = current_database() AND query LIKE '%DISTINCT address%' AND pid <> pg_backend_pid()`,
+  );
+  expect(rowCount).toBe(1);
+  await sendMessage(there, "cut", "meanwhile");
+  expect(await heard).toBe("meanwhile");
+});
+
+test("a wait ends with nothing at its time, at a signal, and when its node closes", async () => {
+  const node = await open();
+  const caller = new AbortController();
+  const aborted = nextMessage(node, "a", { ...PATIENT, signals: [caller.signal] });
+  const closed = nextMessage(node, "b", PATIENT);
+  caller.abort();
+  expect(await aborted).toBeUndefined();
+  expect(await nextMessage(node, "c", { timeoutMs: 1 })).toBeUndefined();
+  await node.close();
+  expect(await closed).toBeUndefined();
+});
