@@ -28,6 +28,7 @@ const config: NextConfig = {
     "ajv",
     "graphile-worker",
     "meilisearch",
+    "oidc-provider",
     "pg",
     "pino",
     "prom-client",

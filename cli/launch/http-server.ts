@@ -45,6 +45,12 @@ function hasReadableUrl({ url = "" }: IncomingMessage): boolean {
   }
 }
 
+/** As a proxy would. A route handler has no other way to learn it, and anyone can send the header. */
+function addPeer({ headers, socket }: IncomingMessage): void {
+  const hops = [headers["x-forwarded-for"] ?? [], socket.remoteAddress ?? "unknown"];
+  headers["x-forwarded-for"] = hops.flat().join(", ");
+}
+
 /** A stream of notifications never ends by itself, so there is nothing to wait for. */
 function isSubscription({ method, headers }: IncomingMessage): boolean {
   return method === "GET"
@@ -66,6 +72,7 @@ export async function listen(host: string, port: number): Promise<HttpServer> {
   let onIdle: (() => void) | undefined;
 
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+    addPeer(request);
     inFlight.add(response);
     response.on("close", () => {
       inFlight.delete(response);

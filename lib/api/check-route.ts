@@ -32,6 +32,9 @@ const ROUTES: Route[] = [
   // Each works once, and a HEAD from a link checker must not be that once.
   { pattern: /^\/api\/connections\/(start|callback|confirm|done)$/, allow: ["GET", "OPTIONS"] },
   { pattern: /^\/api\/auth\/./, allow: allowing(["GET", "POST"]) },
+  { pattern: /^\/api\/oauth\/authorize$/, allow: allowing(["GET", "POST"]) },
+  { pattern: /^\/api\/oauth\/(token|register|revoke)$/, allow: allowing(["POST"]) },
+  { pattern: /^\/\.well-known\/oauth-authorization-server$/, allow: allowing(["GET"]) },
   {
     pattern: /^\/\.well-known\/oauth-protected-resource(?:\/api\/mcp)?$/,
     allow: allowing(["GET"]),

@@ -14,24 +14,30 @@ const STYLE = `
   p { margin: 12px 0 0 }
   p + p { color: light-dark(#62626e, #9d9daa) }`;
 
-/** A page that says one thing, under the status that goes with it. */
-export function noticePage(status: number, title: string, paragraphs: string[]): WholeReply {
+/** `main` is in xmlbuilder's notation, which keeps text as text. */
+export function framedPage(status: number, title: string, main: object, style = ""): WholeReply {
   const html = {
     "@lang": "en",
     head: {
       meta: { "@name": "viewport", "@content": "width=device-width, initial-scale=1" },
       link: { "@rel": "icon", "@href": "/icon.svg" },
       title: `${title} · Toolcrib`,
-      style: STYLE,
+      style: STYLE + style,
     },
     body: {
       header: {
         img: { "@src": "/icon.svg", "@alt": "", "@width": 22, "@height": 22 },
         span: "Toolcrib",
       },
-      main: { h1: { "@class": status < 400 ? "done" : "failed", "#text": title }, p: paragraphs },
+      main,
     },
   };
   const whole = `<!doctype html>${create({ html }, { headless: true, invalidCharReplacement: " " }).end()}`;
   return { status, headers: { "content-type": "text/html; charset=utf-8" }, whole };
+}
+
+/** A page that says one thing, under the status that goes with it. */
+export function noticePage(status: number, title: string, paragraphs: string[]): WholeReply {
+  const h1 = { "@class": status < 400 ? "done" : "failed", "#text": title };
+  return framedPage(status, title, { h1, p: paragraphs });
 }

@@ -19,7 +19,8 @@ export const LARGE_BODY_LIMITS: BodyLimits = { bytes: 100 * MIB, depth: MAX_DOCU
 
 function refuseIfOver(size: number, limit: number): void {
   if (size <= limit) return;
-  const message = `The body is over this route's limit of ${limit / MIB} MiB.`;
+  const most = limit < MIB ? `${limit / 1024} KiB` : `${limit / MIB} MiB`;
+  const message = `The body is over this route's limit of ${most}.`;
   throw new Failure("payload_too_large", message, { details: { limit } });
 }
 

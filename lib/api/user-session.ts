@@ -1,5 +1,6 @@
 // A user's session in a browser. It has a cookie of its own, so it never opens the console.
 import type { SignedInUser } from "@/lib/identity/signed-in-user";
+import { Failure, searchOnly } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import { claimsOf } from "./session";
 
@@ -14,6 +15,12 @@ export const USER_SIGN_OUT = "/api/auth/user/sign-out";
 /** Leads through the company's provider to `next`, a path of ours. */
 export function userSignInPath(next: string): string {
   return `/api/auth/user?${new URLSearchParams({ next })}`;
+}
+
+export function requireUsersSignIn({ config }: Platform): void {
+  if (config.TOOLCRIB_ROLE === "discovery") throw searchOnly();
+  if (config.TOOLCRIB_MCP_SIGN_IN) return;
+  throw new Failure("not_found", "Users do not sign in here: TOOLCRIB_MCP_SIGN_IN is not set.");
 }
 
 export async function sessionUser(

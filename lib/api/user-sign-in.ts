@@ -1,16 +1,22 @@
 // Users come back from the provider at the operators' address, so that it needs only one registered.
 import { randomBytes } from "node:crypto";
 import type { NextAuthConfig } from "next-auth";
-import { userOfProfile } from "@/lib/identity/signed-in-user";
+import { type SignedInUser, userOfProfile } from "@/lib/identity/signed-in-user";
+import { renewPrincipal } from "@/lib/oauth/authorizations";
 import { USER_PAGE } from "@/lib/platform/config";
-import { Failure, messageOf, searchOnly } from "@/lib/platform/errors";
+import { messageOf } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import { requireOwnOrigin } from "./authenticate";
 import { addressOf, askNextAuth, companyProvider } from "./next-auth";
 import { noticePage } from "./notice-page";
 import { type RouteHandler, routeHandler, toResponse } from "./outgoing";
 import { cookieName, cookieNames, setCookie } from "./session";
-import { USER_COOKIE, USER_SESSION_SECONDS, USER_SIGN_OUT } from "./user-session";
+import {
+  requireUsersSignIn,
+  USER_COOKIE,
+  USER_SESSION_SECONDS,
+  USER_SIGN_OUT,
+} from "./user-session";
 import { serveVisit } from "./visit";
 
 /** Each attempt has cookies of its own, so that two clients can sign in at once, in two tabs. */
@@ -28,13 +34,16 @@ function usersConfig(
     name: cookieName(ctx, `${attempt}-${purpose}`),
     options: { maxAge: ATTEMPT_SECONDS },
   });
-  const provider = companyProvider(ctx, (profile) => {
+  const provider = companyProvider(ctx, async (profile) => {
+    let user: SignedInUser;
     try {
-      return { claims: { user: userOfProfile(ctx.config, profile) } };
+      user = userOfProfile(ctx.config, profile);
     } catch (error) {
       onRefusal?.(messageOf(error));
       return {};
     }
+    await renewPrincipal(ctx, user.principal);
+    return { claims: { user } };
   });
   return {
     session: { strategy: "jwt", maxAge: USER_SESSION_SECONDS },
@@ -70,13 +79,7 @@ function usersRoute(
   return routeHandler((request) =>
     serveVisit(request, path, async ({ platform: ctx, headers }) => {
       headers["cache-control"] = "no-store";
-      if (ctx.config.TOOLCRIB_ROLE === "discovery") throw searchOnly();
-      if (!ctx.config.TOOLCRIB_MCP_SIGN_IN) {
-        throw new Failure(
-          "not_found",
-          "Users do not sign in here: TOOLCRIB_MCP_SIGN_IN is not set.",
-        );
-      }
+      requireUsersSignIn(ctx);
       return answer(ctx, request);
     }),
   );

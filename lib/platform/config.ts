@@ -33,6 +33,8 @@ const envSchema = z.object({
   TOOLCRIB_CONFIG: z.string().optional(),
   TOOLCRIB_PUBLIC_URL: url.optional(),
   TOOLCRIB_ALLOWED_HOSTS: list.default([]),
+  // How many proxies in front of this node each add their peer to X-Forwarded-For.
+  TOOLCRIB_TRUSTED_PROXIES: z.coerce.number().int().min(0).default(0),
   TOOLCRIB_ROLE: z.enum(["all", "discovery"]).default("all"),
   TOOLCRIB_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
 
@@ -80,6 +82,11 @@ const envSchema = z.object({
   TOOLCRIB_OIDC_SCOPES: list.default([]),
   // Users sign in at that provider too, and Toolcrib issues the tokens of `/api/mcp`.
   TOOLCRIB_MCP_SIGN_IN: z.stringbool({ error: "must be true or false" }).default(false),
+  // How long a client stays allowed, and how long each of its access tokens lasts.
+  TOOLCRIB_MCP_SIGN_IN_DAYS: positive.max(365).default(14),
+  TOOLCRIB_MCP_TOKEN_SECONDS: positive.int().max(3600).default(900),
+  // Whose clients' metadata documents are fetched although their addresses are not public.
+  TOOLCRIB_PRIVATE_CLIENT_HOSTS: list.default([]),
   // An MCP client's word that its user said yes or no decides their approval.
   TOOLCRIB_MCP_CONFIRM_IN_CLIENT: z.stringbool({ error: "must be true or false" }).default(true),
 

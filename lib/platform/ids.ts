@@ -13,6 +13,7 @@ type IdPrefix =
   | "eval"
   | "conn"
   | "auth"
+  | "grant"
   | "res"
   | "cap"
   | "job";

@@ -1,10 +1,10 @@
 import { type ListedTool, withoutOverlay } from "@/lib/catalog/definition";
 import { parseDefinition } from "@/lib/catalog/hydrate";
+import { guardedAgent } from "@/lib/platform/address-guard";
 import { isFailure } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import { inSlices } from "@/lib/platform/slices";
 import type { OpenApiSource } from "./config";
-import { guardedAgent } from "./http/address-guard";
 import { allowedOnly } from "./mcp/allow-list";
 import { addressOf } from "./mcp/backend";
 import { openSender } from "./openapi/call/send";

@@ -1,5 +1,5 @@
+import { guardedAgent } from "@/lib/platform/address-guard";
 import { USER_AGENT } from "@/lib/platform/user-agent";
-import { guardedAgent } from "./address-guard";
 import { exchange, headerOf } from "./exchange";
 
 const MAX_REPLY_KB = 256;

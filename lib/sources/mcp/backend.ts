@@ -1,4 +1,5 @@
 import type { Binding } from "@/lib/catalog/definition";
+import { guardedAgent } from "@/lib/platform/address-guard";
 import { boundedCache, IDLE_MS } from "@/lib/platform/cache";
 import { isFailure } from "@/lib/platform/errors";
 import { reasonOf } from "@/lib/platform/network-error";
@@ -11,7 +12,6 @@ import {
   RECONFIGURED,
 } from "@/lib/sources/backend";
 import type { McpSource, StdioSource } from "@/lib/sources/config";
-import { guardedAgent } from "@/lib/sources/http/address-guard";
 import { contextHeaders } from "@/lib/sources/http/context-headers";
 import { type Credentials, openCredentials } from "@/lib/sources/http/credentials";
 import { knock } from "@/lib/sources/http/knock";

@@ -1,9 +1,9 @@
+import { guardedAgent } from "@/lib/platform/address-guard";
 import { isFailure } from "@/lib/platform/errors";
 import { reasonOf } from "@/lib/platform/network-error";
 import { decodeText } from "@/lib/platform/text";
 import { USER_AGENT } from "@/lib/platform/user-agent";
 import { MAX_ANSWER_BYTES } from "@/lib/sources/backend";
-import { guardedAgent } from "@/lib/sources/http/address-guard";
 import type { Credentials } from "@/lib/sources/http/credentials";
 import { type ExchangeOptions, exchange, type Head, headerOf } from "@/lib/sources/http/exchange";
 import { scopesAskedBy } from "./authorization";

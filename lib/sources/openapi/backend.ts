@@ -1,3 +1,4 @@
+import { guardedAgent } from "@/lib/platform/address-guard";
 import {
   type Backend,
   type BackendHooks,
@@ -7,7 +8,6 @@ import {
   RECONFIGURED,
 } from "@/lib/sources/backend";
 import type { OpenApiSource } from "@/lib/sources/config";
-import { guardedAgent } from "@/lib/sources/http/address-guard";
 import { contextHeaders } from "@/lib/sources/http/context-headers";
 import { openCredentials } from "@/lib/sources/http/credentials";
 import { knock } from "@/lib/sources/http/knock";

@@ -33,6 +33,7 @@ CREATE TABLE "oauth_records" (
 );
 
 CREATE UNIQUE INDEX "authorizations_tenant_id_user_id_client_id_key" ON "authorizations"("tenant_id", "user_id", "client_id");
+CREATE INDEX "authorizations_client_id_idx" ON "authorizations"("client_id");
 CREATE INDEX "authorizations_expires_at_idx" ON "authorizations"("expires_at");
 CREATE INDEX "oauth_grants_authorization_id_idx" ON "oauth_grants"("authorization_id");
 CREATE INDEX "oauth_grants_expires_at_idx" ON "oauth_grants"("expires_at");

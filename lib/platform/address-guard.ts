@@ -1,7 +1,7 @@
 import dns from "node:dns";
 import { BlockList, isIP, type LookupFunction } from "node:net";
 import { Agent, buildConnector } from "undici";
-import { FORBIDDEN_ADDRESS } from "@/lib/platform/network-error";
+import { FORBIDDEN_ADDRESS } from "./network-error";
 
 // BlockList applies its IPv4 rules to IPv4-mapped IPv6 addresses too.
 const forbidden = new BlockList();
@@ -25,31 +25,37 @@ export function isForbiddenAddress(address: string): boolean {
 }
 
 function refusal(hostname: string): Error {
-  const message = `${hostname} is a link-local or cloud metadata address, which no source may use`;
+  const message = `${hostname} has an address that Toolcrib does not connect to`;
   return Object.assign(new Error(message), { code: FORBIDDEN_ADDRESS });
 }
 
 // The socket connects to the very addresses checked here, so a name cannot change in between.
-const guardedLookup: LookupFunction = (hostname, options, callback) => {
-  dns.lookup(hostname, options, (error, found, family) => {
-    if (error) return callback(error, found, family);
-    const addresses = Array.isArray(found) ? found.map((one) => one.address) : [found];
-    callback(addresses.some(isForbiddenAddress) ? refusal(hostname) : null, found, family);
-  });
-};
+function guardedLookup(isRefused: typeof isForbiddenAddress): LookupFunction {
+  return (hostname, options, callback) => {
+    dns.lookup(hostname, options, (error, found, family) => {
+      if (error) return callback(error, found, family);
+      const addresses = Array.isArray(found) ? found.map((one) => one.address) : [found];
+      callback(addresses.some(isRefused) ? refusal(hostname) : null, found, family);
+    });
+  };
+}
 
 /**
  * A new connection pool that refuses forbidden addresses, with the error code `FORBIDDEN_ADDRESS`.
  * It follows no redirect and sets no time limit on an answer: callers bring their own.
  */
-export function guardedAgent(): Agent {
-  const connect = buildConnector({ lookup: guardedLookup });
+export function guardedAgent(
+  isRefused: typeof isForbiddenAddress = isForbiddenAddress,
+  options: Agent.Options = {},
+): Agent {
+  const connect = buildConnector({ lookup: guardedLookup(isRefused) });
   return new Agent({
+    ...options,
     headersTimeout: 0,
     bodyTimeout: 0,
     connect(target, callback) {
       // Node does not look up a literal address.
-      if (isForbiddenAddress(target.hostname)) callback(refusal(target.hostname), null);
+      if (isRefused(target.hostname)) callback(refusal(target.hostname), null);
       else connect(target, callback);
     },
   });

@@ -1,0 +1,4 @@
+import { serveAuthorization } from "@/lib/api/consent";
+
+export const GET = serveAuthorization;
+export const POST = serveAuthorization;

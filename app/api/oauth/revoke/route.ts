@@ -1,0 +1,4 @@
+import { serveRevocation } from "@/lib/api/oauth-endpoints";
+
+export const POST = serveRevocation;
+export const OPTIONS = serveRevocation;
