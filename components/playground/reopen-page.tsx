@@ -19,13 +19,13 @@ import { Page, PageHeader } from "@/components/ui/page-layout";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { EmptyState, QueryState, Skeleton } from "@/components/ui/states";
 import type { AgentTool } from "@/lib/catalog/agent-tool";
+import { withoutPinned } from "@/lib/client/without-pinned";
 import type { RecalledRequest } from "@/lib/runs/recall-request";
 import type { RunRequest } from "@/lib/runs/run-request";
 import type { Capture } from "@/lib/traces/captures/capture";
 import { CallPanel } from "./call-panel";
 import { fetchSchema } from "./results";
 import { type Run, startRun } from "./use-run";
-import { withoutPinned } from "./without-pinned";
 
 const text = parseAsString.withDefault("");
 const IN_URL = { run: text, source: text, capture: text };

@@ -6,7 +6,6 @@ import { hydrate } from "@/lib/catalog/hydrate";
 import { searchRequestSchema } from "@/lib/discovery/search-request";
 import { searchSnapshot } from "@/lib/discovery/search-snapshot";
 import { callRequestSchema, readAskedBy, readResultSchema } from "@/lib/execution/call-request";
-import { callTool } from "@/lib/execution/call-tool";
 import { readResult } from "@/lib/execution/results/read-result";
 import type { InputRequired } from "@/lib/platform/questions";
 import { checkValue } from "@/lib/platform/reading/check-value";
@@ -18,7 +17,8 @@ import { isOutdated } from "@/lib/runs/outdated-run";
 import type { RunContext } from "@/lib/runs/run-context";
 import { hasBudget } from "@/lib/runs/run-limits";
 import { type CallMaker, loggingCall, noteCall } from "@/lib/traces/calls/log-call";
-import { callAsHolder, readAsHolder } from "./call-as-holder";
+import { callAsking } from "./asking/call-asking";
+import { readAsHolder } from "./call-as-holder";
 import { enterCallersRun, type McpCaller } from "./mcp-caller";
 import { withRealNames } from "./portable-arguments";
 import { jsonText, refusalResult, toMcpPage, toMcpResult } from "./to-mcp-result";
@@ -101,10 +101,8 @@ export async function callMcpTool(
         : { tool: name, arguments: args, idempotencyKey };
       const { value: asked, paths } = read(ctx, callRequestSchema, sent);
       ctx.repairedFields = paths;
-      const call = await withRealNames(ctx, asked, !isMeta);
-      const outcome = await ("holder" in caller
-        ? callAsHolder(ctx, caller.holder, call)
-        : callTool(ctx, call));
+      const outcome = await callAsking(ctx, caller, await withRealNames(ctx, asked, !isMeta));
+      if (outcome.status === "input_required") return outcome;
       return toMcpResult(outcome, isTextOnly, revision);
     });
   } catch (error) {

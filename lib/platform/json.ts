@@ -12,6 +12,7 @@ import { keyOfStep } from "@/lib/client/subschemas";
 
 export * from "@/lib/client/json";
 export { isSameJson, pointerTo, spelledBy } from "@/lib/client/json-values";
+export { withoutPinned } from "@/lib/client/without-pinned";
 export { keyOfStep };
 
 /** The keys that a JSON Pointer names. */

@@ -1,6 +1,7 @@
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport as TransportV1 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { onTestFinished } from "vitest";
 
 export const MCP_CLIENTS = ["1.x", "2.x", "2.x at 2026-07-28"] as const;
@@ -12,12 +13,18 @@ export async function connectMcp(
   nodeUrl: string,
   token: string,
   kind: (typeof MCP_CLIENTS)[number] = "1.x",
+  asked?: { elicitation: object; answer(request): Promise<object> },
 ) {
   const url = new URL("/api/mcp", nodeUrl);
   const options = { requestInit: { headers: { authorization: `Bearer ${token}` } } };
   const mode = kind === "2.x" ? "legacy" : { pin: "2026-07-28" };
+  const capabilities = asked ? { elicitation: asked.elicitation } : {};
   const client =
-    kind === "1.x" ? new ClientV1(INFO) : new Client(INFO, { versionNegotiation: { mode } });
+    kind === "1.x"
+      ? new ClientV1(INFO, { capabilities })
+      : new Client(INFO, { capabilities, versionNegotiation: { mode } });
+  const method = kind === "1.x" ? ElicitRequestSchema : "elicitation/create";
+  if (asked) client.setRequestHandler(method, asked.answer);
   await client.connect(
     new (kind === "1.x" ? TransportV1 : StreamableHTTPClientTransport)(url, options),
   );

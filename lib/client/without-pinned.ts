@@ -1,5 +1,5 @@
-import { isJsonObject, type JsonObject } from "@/lib/client/json";
-import { keyOfStep } from "@/lib/client/subschemas";
+import { isJsonObject, type JsonObject } from "./json.ts";
+import { keyOfStep } from "./subschemas.ts";
 
 function without(holder: JsonObject, [key = "", ...deeper]: string[]): JsonObject {
   if (!Object.hasOwn(holder, key)) return holder;
