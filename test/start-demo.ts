@@ -17,6 +17,8 @@ export default async function startDemo() {
     TZ: "America/St_Johns",
     TOOLCRIB_OIDC_ISSUER: process.env.E2E_OIDC_ISSUER,
     TOOLCRIB_OIDC_CLIENT_ID: "toolcrib",
+    TOOLCRIB_MCP_SIGN_IN: "true",
+    TOOLCRIB_DEFAULT_TENANT: "acme",
   };
   const demo = await startRealNode(env, ["demo"]);
   process.env.E2E_URL = demo.url;

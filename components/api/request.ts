@@ -76,7 +76,8 @@ export async function apiRequest<R extends Route>(
     const etag = response.headers.get("etag");
     return (etag ? { ...reply, etag } : reply) as Reply<R>;
   }
-  if (response?.status === 401 && !token) {
+  // The user's page has a sign-in of its own, and must not lead to the console's.
+  if (response?.status === 401 && !token && !/^\/api\/v1\/me\b/.test(path)) {
     location.replace(urlOf("/sign-in", { query: { next: location.pathname + location.search } }));
   }
   throw apiError(

@@ -38,7 +38,7 @@ export function placeOfDecision(decidedVia: string): string {
 }
 
 /** Whether its status can still change. */
-export function isOpen({ status }: Approval): boolean {
+export function isOpen({ status }: Pick<Approval, "status">): boolean {
   return status === "pending" || status === "approved";
 }
 

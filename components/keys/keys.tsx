@@ -16,6 +16,8 @@ import { ConfirmDialog } from "@/components/ui/dialog";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { EmptyState } from "@/components/ui/states";
+import { Tabs } from "@/components/ui/tabs";
+import { AllowedClients } from "./allowed-clients";
 import { CreateKeyDialog } from "./create-key-dialog";
 import { KINDS } from "./kinds";
 import { useNewKeys } from "./new-keys";
@@ -56,7 +58,6 @@ const COLUMNS: Column<Key>[] = [
 ];
 
 export function Keys(): ReactNode {
-  const keys = useApiQuery("GET /api/v1/keys", {});
   const [adding, setAdding] = useQueryState("add", parseAsBoolean.withDefault(false));
   return (
     <Page>
@@ -72,18 +73,31 @@ export function Keys(): ReactNode {
           </Allowed>
         }
       />
-      <QueryTable
-        label="Keys"
-        query={keys}
-        columns={COLUMNS}
-        rowKey={({ id }) => id}
-        empty={
-          <EmptyState icon={KeyRound} title="No keys yet">
-            Create a service key, so that your application can start runs.
-          </EmptyState>
-        }
+      <Tabs
+        label="Credentials"
+        tabs={[
+          { value: "keys", label: "Keys", content: <KeyTable /> },
+          { value: "clients", label: "Signed-in clients", content: <AllowedClients /> },
+        ]}
       />
     </Page>
+  );
+}
+
+function KeyTable(): ReactNode {
+  const keys = useApiQuery("GET /api/v1/keys", {});
+  return (
+    <QueryTable
+      label="Keys"
+      query={keys}
+      columns={COLUMNS}
+      rowKey={({ id }) => id}
+      empty={
+        <EmptyState icon={KeyRound} title="No keys yet">
+          Create a service key, so that your application can start runs.
+        </EmptyState>
+      }
+    />
   );
 }
 

@@ -2,12 +2,15 @@ import type { ReactNode } from "react";
 import type { Column } from "./data-table";
 import { RelativeTime } from "./relative-time";
 
-export function timeColumn<Row>(header: string, timeOf: (row: Row) => string): Column<Row> {
+export function timeColumn<Row>(header: string, timeOf: (row: Row) => string | null): Column<Row> {
   return {
     header,
     hideBelow: "md",
     className: "text-muted",
-    cell: (row) => <RelativeTime at={timeOf(row)} />,
+    cell(row) {
+      const at = timeOf(row);
+      return at ? <RelativeTime at={at} /> : "Never";
+    },
   };
 }
 

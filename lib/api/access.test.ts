@@ -29,12 +29,15 @@ const VIEWERS_MAY_SEND = [
 const WITHOUT_CONTRACT = [
   "/api/[...unknown]",
   "/api/auth/[...nextauth]",
+  "/api/auth/user",
+  "/api/auth/user/sign-out",
   "/api/mcp",
   ...["start", "callback", "confirm", "done"].map((page) => `/api/connections/${page}`),
 ];
 
 const routes = Object.values(contracts).map(({ method, path }) => `${method} ${path}`);
-const changing = routes.filter((route) => !route.startsWith("GET "));
+/** The user's own routes see no operator's cookie. */
+const changing = routes.filter((route) => !/^GET | \/api\/v1\/me\//.test(route));
 
 let node;
 let viewer;

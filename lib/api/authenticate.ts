@@ -1,8 +1,10 @@
+import { standingOf } from "@/lib/identity/directory";
 import { findLiveKey, type Key } from "@/lib/identity/keys";
-import type { Principal } from "@/lib/identity/principal";
+import { type Principal, userActor } from "@/lib/identity/principal";
 import type { Reach } from "@/lib/identity/reach";
+import type { SignedInUser } from "@/lib/identity/signed-in-user";
 import { verifyJwt } from "@/lib/identity/verify-jwt";
-import { publicUrl } from "@/lib/platform/config";
+import { publicUrl, USER_PAGE } from "@/lib/platform/config";
 import { Failure } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import type { RequestContext } from "@/lib/platform/request";
@@ -10,11 +12,13 @@ import { findRunByToken, type Run } from "@/lib/runs/run-store";
 import { RUN_TOKEN_PREFIX } from "@/lib/runs/start-run";
 import type { Access } from "./contract";
 import { type SessionOperator, sessionOperator } from "./session";
+import { sessionUser } from "./user-session";
 
 export type Caller =
   | { kind: "anonymous" }
   | { kind: "key"; key: Key }
   | { kind: "operator"; operator: SessionOperator }
+  | { kind: "user"; user: SignedInUser }
   | { kind: "run"; run: Run }
   | { kind: "jwt"; principal: Principal };
 
@@ -52,17 +56,40 @@ export function requireOwnOrigin(ctx: Platform, request: Request): void {
   if (origin === publicUrl(ctx.config) || host === request.headers.get("host")) return;
   throw new Failure(
     "forbidden",
-    "A change made with a session must come from the console's origin.",
+    "A change made with a session must come from Toolcrib's own origin.",
     {
       stage: "identify",
     },
   );
 }
 
-export async function authenticate(ctx: RequestContext, request: Request): Promise<Caller> {
-  const operator = request.headers.has("authorization")
-    ? undefined
-    : await sessionOperator(ctx, request);
+/** Whoever the user's cookie signs in, unless they are suspended. */
+export async function activeUser(
+  ctx: RequestContext,
+  request: Request,
+): Promise<SignedInUser | undefined> {
+  const user = await sessionUser(ctx, request);
+  if (!user || !(await standingOf(ctx, user.principal)).suspended) return user;
+  const message = "Your access is suspended. Ask your administrator.";
+  throw new Failure("not_authorized", message, { stage: "identify" });
+}
+
+async function userCaller(ctx: RequestContext, request: Request): Promise<Caller> {
+  const user = await activeUser(ctx, request);
+  if (!user) throw unauthenticated(`This route is for a user who has signed in at ${USER_PAGE}.`);
+  requireOwnOrigin(ctx, request);
+  return { kind: "user", user };
+}
+
+/** A browser may hold an operator's cookie and a user's. A route sees only the one that it is for. */
+export async function authenticate(
+  ctx: RequestContext,
+  request: Request,
+  access: readonly Access[],
+): Promise<Caller> {
+  if (request.headers.has("authorization")) return bearerCaller(ctx, request);
+  if (access.includes("user")) return userCaller(ctx, request);
+  const operator = await sessionOperator(ctx, request);
   if (!operator) return bearerCaller(ctx, request);
   requireOwnOrigin(ctx, request);
   return { kind: "operator", operator };
@@ -76,9 +103,10 @@ function roleOf(caller: Caller): string {
 /** `runId` is the run that the path names, which is the only one a run token opens. */
 export function requireAccess(caller: Caller, access: readonly Access[], runId: unknown): void {
   const role = roleOf(caller);
-  if (role === "admin" || role === "owner") return;
+  const takesAdmins = !access.includes("user");
+  if (takesAdmins && isAdminOrOwner(caller)) return;
   if (!access.some((allowed) => allowed === role)) {
-    const allowed = [...new Set(["admin", ...access])].join(", ");
+    const allowed = [...new Set(takesAdmins ? ["admin", ...access] : access)].join(", ");
     const message = `This route is not open to "${role}" callers. It takes: ${allowed}.`;
     throw new Failure("forbidden", message, { stage: "identify" });
   }
@@ -112,5 +140,6 @@ export function operatorIdOf(caller: Caller): string | undefined {
 
 export function actorOf(caller: Caller): string {
   if (caller.kind === "key") return `key:${caller.key.name}`;
+  if (caller.kind === "user") return userActor(caller.user.principal);
   return caller.kind === "operator" ? caller.operator.email : caller.kind;
 }

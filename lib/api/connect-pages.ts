@@ -1,14 +1,20 @@
 // What a person's browser passes through while they connect.
+import { userActor } from "@/lib/identity/principal";
+import { USER_PAGE } from "@/lib/platform/config";
 import { searchOnly } from "@/lib/platform/errors";
 import { newSecret } from "@/lib/platform/ids";
 import type { Platform } from "@/lib/platform/platform";
+import { beginRequest, type RequestContext } from "@/lib/platform/request";
 import { sourceNameSchema } from "@/lib/platform/schemas";
-import { confirmConnection } from "@/lib/sources/connections/confirm";
+import { attempterOf, confirmConnection, isWhomItIsFor } from "@/lib/sources/connections/confirm";
 import { openLink, takeAnswer } from "@/lib/sources/connections/connect";
+import { activeUser } from "./authenticate";
 import { asFailure, HTTP_STATUS } from "./error-reply";
+import { connectableSources } from "./me-operations";
 import { noticePage } from "./notice-page";
 import { type RouteHandler, routeHandler, type WholeReply } from "./outgoing";
-import { cookieName, cookieOf, sessionPerson, usesSecureCookies } from "./session";
+import { cookieName, cookieOf, sessionPerson, setCookie } from "./session";
+import { sessionUser, userSignInPath } from "./user-session";
 import { serveVisit } from "./visit";
 
 type Step = (ctx: Platform, query: URLSearchParams, request: Request) => Promise<WholeReply>;
@@ -44,40 +50,70 @@ function page(name: string, step: Step): RouteHandler {
 }
 
 /** The cookie lets our own sign-in tell that the browser which confirms is the one that began. */
+function browserOf(ctx: Platform, request: Request): string {
+  return /^tcb_[\w-]{32}$/.exec(cookieOf(ctx, request, "connect") ?? "")?.[0] ?? newSecret("tcb");
+}
+
 export const serveLink = page("start", async (ctx, query, request) => {
-  const browser =
-    /^tcb_[\w-]{32}$/.exec(cookieOf(ctx, request, "connect") ?? "")?.[0] ?? newSecret("tcb");
-  const cookie = [
-    `${cookieName(ctx, "connect")}=${browser}`,
-    `Path=/; HttpOnly; SameSite=Lax; Max-Age=${BROWSER_COOKIE_SECONDS}`,
-    ...(usesSecureCookies(ctx) ? ["Secure"] : []),
-  ];
+  const browser = browserOf(ctx, request);
+  const cookie = setCookie(ctx, cookieName(ctx, "connect"), browser, BROWSER_COOKIE_SECONDS);
   const provider = await openLink(ctx, query.get("link") ?? "", browser);
-  return redirect(provider, { "set-cookie": cookie.join("; ") });
+  return redirect(provider, { "set-cookie": cookie });
 });
 
 export const serveCallback = page("callback", async (ctx, query) =>
   redirect(await takeAnswer(ctx, query)),
 );
 
-export const serveConfirmation = page("confirm", async (ctx, query, request) => {
+function confirmPath(code: string): string {
+  return `/api/connections/confirm?${new URLSearchParams({ code })}`;
+}
+
+function donePath(source: string): string {
+  return `/api/connections/done?source=${source}`;
+}
+
+/** An operator's session, or that of a guest who signed in only for this. */
+async function confirmAsPerson(ctx: Platform, code: string, request: Request): Promise<string> {
   const person = await sessionPerson(ctx, request);
-  if (!person) {
-    return redirect(`/sign-in?next=${encodeURIComponent(`/api/connections/confirm?${query}`)}`);
-  }
-  const browser = cookieOf(ctx, request, "connect") ?? "";
+  if (!person) return `/sign-in?next=${encodeURIComponent(confirmPath(code))}`;
+  const witness = { by: "sign_in", ...person, browser: browserOf(ctx, request) } as const;
   const { source, tenantId } = await confirmConnection(
     { ...ctx, actor: person.email },
-    query.get("code") ?? "",
-    {
-      by: "sign_in",
-      ...person,
-      browser,
-    },
+    code,
+    witness,
   );
-  return redirect(
-    tenantId ? `/api/connections/done?source=${source}` : `/sources/${source}?tab=connections`,
+  return tenantId ? donePath(source) : `/sources/${source}?tab=connections`;
+}
+
+async function confirmAsUser(ctx: RequestContext, code: string, request: Request): Promise<string> {
+  const user = await activeUser(ctx, request);
+  if (!user) return userSignInPath(confirmPath(code));
+  const { tenantId, userId } = user.principal;
+  const browser = browserOf(ctx, request);
+  const witness = { by: "user", tenantId, userId, name: user.name, browser } as const;
+  const onTheirPage = await connectableSources(ctx, user);
+  const { source } = await confirmConnection({ ...ctx, actor: userActor(witness) }, code, witness);
+  return onTheirPage.includes(source) ? `${USER_PAGE}?connect=${source}` : donePath(source);
+}
+
+/** Where users sign in, their session confirms, unless an operator is connecting for themselves. */
+async function isForUser(ctx: Platform, code: string, request: Request): Promise<boolean> {
+  if (!ctx.config.TOOLCRIB_MCP_SIGN_IN) return false;
+  const attempter = await attempterOf(ctx, code);
+  if (attempter.operatorId) return false;
+  const { tenantId, userId } = (await sessionUser(ctx, request))?.principal ?? {};
+  if (tenantId === attempter.tenantId && userId === attempter.userId) return true;
+  const person = await sessionPerson(ctx, request);
+  return !(
+    person?.operatorId && isWhomItIsFor(attempter, { by: "sign_in", ...person, browser: "" })
   );
+}
+
+export const serveConfirmation = page("confirm", async (ctx, query, request) => {
+  const code = query.get("code") ?? "";
+  const confirm = (await isForUser(ctx, code, request)) ? confirmAsUser : confirmAsPerson;
+  return redirect(await confirm(await beginRequest(ctx), code, request));
 });
 
 /** A page of its own, so that reloading it does not read as a code that is used twice. */

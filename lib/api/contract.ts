@@ -2,8 +2,11 @@ import type { z } from "zod";
 import type { Reach } from "@/lib/identity/reach";
 import type { ErrorCode } from "@/lib/platform/errors";
 
-/** Who may use a route, besides admin keys, admins and owners, whom only their reach limits. */
-export type Access = "public" | "admin" | "viewer" | "service" | "run";
+/**
+ * Who may use a route, besides admin keys, admins and owners, whom only their reach limits. A route
+ * for `user` takes a signed-in user's cookie and nothing else, not even an admin's key.
+ */
+export type Access = "public" | "admin" | "viewer" | "service" | "run" | "user";
 
 type Part = "params" | "query" | "body";
 
@@ -18,6 +21,7 @@ export type Noun =
   | "ownRun"
   | "loggedRun"
   | "approval"
+  | "authorization"
   | "inboxItem";
 
 /** How a route stays within one kind of limit. With no field, it touches nothing of the kind. */

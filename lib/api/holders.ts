@@ -60,6 +60,10 @@ export const HOLDERS: Record<Noun, Holders> = {
     const approval = await db.approval.findUnique({ where: { id }, select });
     return approval ? { sources: [sourceOf(approval.toolId)], tenants: [approval.tenantId] } : {};
   },
+  async authorization({ db }, id) {
+    const row = await db.authorization.findUnique({ where: { id }, select: { tenantId: true } });
+    return row ? { tenants: [row.tenantId] } : {};
+  },
   inboxItem: async (ctx, id) =>
     (await isItemOf(ctx, ctx.reach.sources ?? [], id)) ? ctx.reach : {},
 };

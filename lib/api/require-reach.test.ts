@@ -2,17 +2,23 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { z } from "zod";
 import { flushTraces } from "@/lib/traces/buffer";
-import { type Expectation, OWNERS, type Request } from "@/test/reach/expectation";
+import { type Expectation, OWNERS, type Request, SESSIONS } from "@/test/reach/expectation";
 import { OF_CATALOG } from "@/test/reach/of-catalog";
 import { OF_INSTALLATION } from "@/test/reach/of-installation";
 import { OF_RUNS } from "@/test/reach/of-runs";
+import { OF_USERS } from "@/test/reach/of-users";
 import { type CallerName, startWorld, type Things, type World } from "@/test/reach/world";
 import { contracts } from "./contracts";
 
-const EXPECTED: Record<string, Expectation> = { ...OF_RUNS, ...OF_CATALOG, ...OF_INSTALLATION };
+const EXPECTED: Record<string, Expectation> = {
+  ...OF_RUNS,
+  ...OF_CATALOG,
+  ...OF_INSTALLATION,
+  ...OF_USERS,
+};
 const ROUTES = Object.keys(EXPECTED);
 
-const OF_TENANT = ["tenant", "principalToken"];
+const OF_TENANT = ["tenant", "principalToken", "authorization"];
 const OF_BOTH = ["run", "liveRun", "approval"];
 
 /** What another's things are to a caller with a limit, and the text that would give them away. */
@@ -22,6 +28,7 @@ function limitOf(caller: CallerName) {
     const swaps = [...OF_TENANT, ...OF_BOTH];
     return { swaps, marker: new RegExp(["globex", run, approval, call].join("|")) };
   }
+  if (caller === "user") return { swaps: [], marker: new RegExp(`globex|${approval}|whispered`) };
   if (!OWNERS.includes(caller)) return undefined;
   const swaps = Object.keys(world.things.ours).filter((name) => !OF_TENANT.includes(name));
   return { swaps, marker: new RegExp(["rival|whispered", run, approval, call, item].join("|")) };
@@ -105,7 +112,11 @@ describe("refusals", () => {
   /** Returns the message. */
   async function refused(caller: CallerName, name: string, request: Request): Promise<string> {
     const { status, body } = await send(caller, name, request);
-    const code = caller === "anonymous" ? "401 unauthenticated" : "403 forbidden";
+    // A route sees only the cookie that it is for, and an access token is for the MCP endpoint.
+    const unseen = EXPECTED[name].who.includes("user") ? SESSIONS : ["user"];
+    const code = ["anonymous", "accessToken", ...unseen].includes(caller)
+      ? "401 unauthenticated"
+      : "403 forbidden";
     expect(`${status} ${body.error?.code}`, `${caller} ${JSON.stringify(request)}`).toBe(code);
     return body.error.message;
   }
@@ -190,9 +201,9 @@ test("another source's capture is not found under one's own", async () => {
 test("the MCP endpoint takes no limited key and no session", async () => {
   const message = { jsonrpc: "2.0", id: 1, method: "tools/list" };
   const statuses = await Promise.all(
-    ["tenantKey", "sourceKey", "owner"].map(
+    ["tenantKey", "sourceKey", "owner", "user"].map(
       async (caller) => (await world.callers[caller].send("POST", "/api/mcp", message)).status,
     ),
   );
-  expect(statuses).toEqual([403, 403, 401]);
+  expect(statuses).toEqual([403, 403, 401, 401]);
 });

@@ -98,7 +98,9 @@ async function inputOf<C extends Contract>(
   }
   const params: { id?: unknown } = (await segments.params) ?? {};
   const open = contract.access.includes("public");
-  const caller: Caller = open ? { kind: "anonymous" } : await authenticate(ctx, request);
+  const caller: Caller = open
+    ? { kind: "anonymous" }
+    : await authenticate(ctx, request, contract.access);
   if (!open) requireAccess(caller, contract.access, params.id);
   if (caller.kind === "run") noteCall(ctx, { maker: caller.run });
   const reach = reachOf(caller);

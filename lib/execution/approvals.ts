@@ -10,7 +10,9 @@ import { literally } from "@/lib/platform/like";
 import { decodeCursor, type Page, type PageQuery, pageOf } from "@/lib/platform/page";
 import type { Platform } from "@/lib/platform/platform";
 
-type Status = Approval["status"] | "expired";
+export const APPROVAL_STATUSES = ["pending", "approved", "denied", "used", "expired"] as const;
+
+type Status = (typeof APPROVAL_STATUSES)[number];
 type Facts = Pick<
   Approval,
   "id" | "runId" | "tenantId" | "userId" | "toolId" | "version" | "approver"

@@ -27,3 +27,8 @@ export const directoryFactsSchema = z.strictObject({
     ),
 });
 export type DirectoryFacts = z.output<typeof directoryFactsSchema>;
+
+/** A user as the audit log names them. */
+export function userActor({ tenantId, userId }: Pick<Principal, "tenantId" | "userId">): string {
+  return `user:${tenantId}/${userId}`;
+}

@@ -24,6 +24,7 @@ export interface Expectation {
 export const ADMINS: CallerName[] = ["adminKey", "admin"];
 export const READERS: CallerName[] = [...ADMINS, "viewer"];
 export const OWNERS: CallerName[] = ["owner", "sourceKey"];
+export const SESSIONS: CallerName[] = ["viewer", "owner", "admin"];
 export const PRODUCTS: CallerName[] = ["serviceKey", "tenantKey"];
 export const EDITORS = [...ADMINS, ...OWNERS];
 export const OPERATORS = [...READERS, ...OWNERS];
@@ -34,6 +35,8 @@ export const EVERYONE: CallerName[] = [
   "runToken",
   "jwt",
   "personalKey",
+  "user",
+  "accessToken",
 ];
 
 export function open(who: CallerName[], ...ask: Expectation["ask"]): Expectation {

@@ -1,11 +1,10 @@
 // What belongs to no source and no tenant.
-import { ADMINS, EVERYONE, type Expectation, open, READERS } from "./expectation";
-import { type CallerName, PASSWORD, type World } from "./world";
+import { ADMINS, EVERYONE, type Expectation, open, READERS, SESSIONS } from "./expectation";
+import { PASSWORD, type World } from "./world";
 
 const PRINCIPAL = { tenantId: "acme", userId: "ada" };
 const CASE = { query: "get an order", acceptable: ["ours.getOrder"], principal: PRINCIPAL };
 const POLICY = { tools: ["ours.*"], sideEffects: ["destructive"], approval: true };
-const SESSIONS: CallerName[] = ["viewer", "owner", "admin"];
 let made = 0;
 
 /** The GET, PUT and DELETE of a record at its own path. */

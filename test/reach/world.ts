@@ -13,6 +13,7 @@ import { startDraftingModel } from "@/test/support/drafting-model";
 import { startHttpBackend } from "@/test/support/http-backend";
 import { startOAuthProvider } from "@/test/support/oauth-provider";
 import { browserAt } from "@/test/support/session";
+import { browserOf, storeAllowedClient } from "@/test/support/signed-in-user";
 import { startTestNode } from "@/test/support/test-node";
 
 export const PASSWORD = "a-password-of-some-length";
@@ -52,11 +53,14 @@ async function signInCallers(node, runToken: string, jwt: string) {
     await browser.signIn(account);
     return Object.assign(browser, { signInAgain: () => browser.signIn(account) });
   }
+  const principal = { tenantId: "acme", userId: "ada" };
   return {
     anonymous: node.as(),
     runToken: node.as(runToken),
     jwt: node.as(jwt),
-    personalKey: await keyFor({ kind: "personal", principal: { tenantId: "acme", userId: "ada" } }),
+    personalKey: await keyFor({ kind: "personal", principal }),
+    user: await browserOf(node, principal),
+    accessToken: node.as((await storeAllowedClient(node, principal)).token),
     serviceKey: await keyFor({ kind: "service" }),
     tenantKey: await keyFor({ kind: "service", tenants: ["acme"] }),
     adminKey: node.admin,
@@ -76,6 +80,9 @@ export async function startWorld() {
     TOOLCRIB_JWT_ISSUER: backend.url,
     TOOLCRIB_JWT_AUDIENCE: "toolcrib",
     TOOLCRIB_JWT_CLAIMS: "tenantId=tenant",
+    TOOLCRIB_MCP_SIGN_IN: "true",
+    TOOLCRIB_OIDC_ISSUER: backend.url,
+    TOOLCRIB_OIDC_CLIENT_ID: "toolcrib",
   });
   const { admin, ctx } = node;
   const config = sourceOf(TOOLS, {
@@ -122,6 +129,7 @@ export async function startWorld() {
       run: run.id,
       liveRun: run.id,
       approval: asked.body.approvalId,
+      authorization: (await storeAllowedClient(node, { tenantId: tenant, userId: "ada" })).id,
       tenant,
       principalToken: await tokenOf(tenant),
     };

@@ -6,10 +6,10 @@ import type { Principal } from "@/lib/identity/principal";
 import type { Platform } from "@/lib/platform/platform";
 
 /** A company's OpenID provider on loopback. It signs in whoever `claims` says, without asking. */
-export async function startIdentityProvider() {
+export async function startIdentityProvider(port = 0) {
   const server = new OAuth2Server();
   await server.issuer.keys.generate("RS256");
-  await server.start(0, "127.0.0.1");
+  await server.start(port, "127.0.0.1");
   server.issuer.url = `http://127.0.0.1:${server.address().port}`;
   const provider = {
     server,

@@ -1,5 +1,6 @@
 export * from "./agents";
 export * from "./approvals";
+export * from "./authorizations";
 export * from "./calls";
 export * from "./captures";
 export * from "./config";
@@ -10,6 +11,7 @@ export * from "./evals";
 export * from "./groups";
 export * from "./inbox";
 export * from "./keys";
+export * from "./me";
 export * from "./node";
 export * from "./operators";
 export * from "./overview";

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { approverSchema, askerSchema } from "@/lib/access/asker";
 import { SIDE_EFFECTS } from "@/lib/catalog/definition";
+import { APPROVAL_STATUSES } from "@/lib/execution/approvals";
 import { askOutcomeSchema } from "@/lib/execution/call-request";
 import { decisionSchema } from "@/lib/execution/decide-approval";
 import { pageQuerySchema, pageSchema } from "@/lib/platform/page";
@@ -9,7 +10,7 @@ import { contract } from "../contract";
 import { callTool } from "./runs";
 
 const id = z.string().max(100);
-const status = z.enum(["pending", "approved", "denied", "used", "expired"]);
+const status = z.enum(APPROVAL_STATUSES);
 
 const ownApproval = { names: { "params.id": "approval" } } as const;
 

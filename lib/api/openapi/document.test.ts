@@ -56,6 +56,8 @@ test("Toolcrib imports every operation of its own document, and calls itself", a
 const NOT_REST = [
   ...["start", "callback", "confirm", "done"].map((page) => `/api/connections/${page}`),
   "/api/auth/[...nextauth]",
+  "/api/auth/user",
+  "/api/auth/user/sign-out",
   "/api/mcp",
   "/api/[...unknown]",
 ];

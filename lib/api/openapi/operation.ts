@@ -14,6 +14,12 @@ export const SECURITY_SCHEMES = {
   adminKey: bearer("May use every route, unless it is limited to some sources."),
   serviceKey: bearer("Starts runs and reads their traces, for all tenants or those that it lists."),
   runToken: bearer("Searches and calls in its own run alone."),
+  userSession: {
+    type: "apiKey",
+    in: "cookie",
+    name: "toolcrib-INSTALLATION.user",
+    description: "The cookie of a user who has signed in at /me. It opens only that page's routes.",
+  } as const,
 };
 
 const SCHEME_OF: Partial<Record<Access, keyof typeof SECURITY_SCHEMES>> = {
@@ -23,6 +29,7 @@ const SCHEME_OF: Partial<Record<Access, keyof typeof SECURITY_SCHEMES>> = {
 
 function securityOf({ access }: Contract): Record<string, string[]>[] {
   if (access.includes("public")) return [];
+  if (access.includes("user")) return [{ userSession: [] }];
   return [...access.flatMap((one) => SCHEME_OF[one] ?? []), "adminKey"].map((name) => ({
     [name]: [],
   }));
@@ -50,6 +57,7 @@ function failuresOf(contract: Contract): ErrorCode[] {
   const implied: [unknown, ...ErrorCode[]][] = [
     [params ?? query ?? body, "invalid_request"],
     [!access.includes("public"), "unauthenticated", "forbidden"],
+    [access.includes("user"), "not_authorized"],
     [params, "not_found"],
     [isConditional(contract), "stale"],
     [body, "payload_too_large"],

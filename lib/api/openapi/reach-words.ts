@@ -10,6 +10,7 @@ const MUST_BE: Record<Noun, string> = {
   ownRun: "a run that they started in the console",
   loggedRun: "a run in their reach, or one with a logged call of their tools",
   approval: "an approval in their reach",
+  authorization: "a client of a user of their tenants",
   inboxItem: "an item that is about their sources alone",
 };
 
@@ -35,7 +36,7 @@ function wordsFor(bounds: Bounds | undefined): string {
 
 /** A paragraph for each kind of limited caller that could use the route without its limit. */
 export function reachInWords({ access, reach }: Contract): string | undefined {
-  if (access.includes("public")) return undefined;
+  if (access.includes("public") || access.includes("user")) return undefined;
   return [
     `Owners, and admin keys with \`sources\`: ${wordsFor(reach.sources)}`,
     ...(access.includes("service")

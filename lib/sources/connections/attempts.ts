@@ -60,6 +60,28 @@ export async function useStep(ctx: Platform, { secretHash }: ConnectAttempt): Pr
   return (await ctx.db.connectAttempt.deleteMany({ where: { secretHash } })).count > 0;
 }
 
+/** What an MCP server has asked of this user in the newest link that is open, and was made after `since`. */
+export async function scopesAskedOf(
+  ctx: Platform,
+  { sourceName, tenantId, userId }: ConnectionKey,
+  since = new Date(0),
+): Promise<string[] | undefined> {
+  const gt = new Date(Math.max(Date.now(), since.getTime() + STEP_MINUTES * 60_000));
+  const link = await ctx.db.connectAttempt.findFirst({
+    where: {
+      sourceName,
+      tenantId,
+      userId,
+      step: "link",
+      sealedState: { not: null },
+      expiresAt: { gt },
+    },
+    orderBy: { expiresAt: "desc" },
+  });
+  if (!link?.sealedState) return undefined;
+  return ctx.keyring.privileged().credentials.unseal<string[]>(link.sealedState);
+}
+
 /** Contacts nobody. `scopes` are what an MCP server has asked of this user in particular. */
 export async function makeLink(
   ctx: Platform,

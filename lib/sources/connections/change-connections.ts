@@ -110,16 +110,31 @@ export function putConnection(
   });
 }
 
+/** Without `oauth`, a record that has only an address would still count as a connection. */
+async function keepAddress(
+  tx: Change,
+  key: ConnectionKey,
+  { baseUrl, madeFor }: Connection,
+): Promise<void> {
+  if (!baseUrl || !(await situationOf(tx, key)).rules.hasOAuth) return;
+  const sealedPushed = tx.keyring.privileged().credentials.seal({});
+  await tx.db.connection.create({
+    data: { id: newId("conn"), ...key, baseUrl, madeFor, sealedPushed, credential: "none" },
+  });
+}
+
 /** The open links and unconfirmed grants of its user, or of its tenant's users, go with it. */
 export async function deleteConnection(
   ctx: ActorContext,
   key: ConnectionKey,
+  { keepsAddress = false } = {},
 ): Promise<{ id: string; status: "deleted" }> {
   const id = await changeConnection(ctx, key, { urgent: true }, async (tx) => {
     await tx.db.connectAttempt.deleteMany({ where: { ...key, userId: key.userId || undefined } });
     const before = await tx.db.connection.findUnique({ where: whereKey(key) });
     if (!before) return undefined;
     await tx.db.connection.delete({ where: whereKey(key) });
+    if (keepsAddress) await keepAddress(tx, key, before);
     if (before.sealedGrant) await revokeSoon(tx);
     await audit(tx, {
       action: "connection.delete",

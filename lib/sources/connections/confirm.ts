@@ -6,8 +6,9 @@ import { type ActorContext, audit, type Change } from "@/lib/platform/change";
 import { Failure } from "@/lib/platform/errors";
 import type { ConnectAttempt } from "@/lib/platform/generated/client";
 import { newId } from "@/lib/platform/ids";
+import type { Platform } from "@/lib/platform/platform";
 import { syncNow } from "@/lib/sources/schedule-sync";
-import { findStep, STEP_MINUTES, useStep } from "./attempts";
+import { type Attempter, findStep, STEP_MINUTES, useStep } from "./attempts";
 import { auditedOf, changeConnection } from "./change-connections";
 import type { Pushed } from "./config";
 import type { Consent } from "./connect";
@@ -19,10 +20,22 @@ import { type ConnectionKey, situationOf, subjectOf, whereKey } from "./situatio
 /** Who says that the person is whom. */
 export type Witness =
   | { by: "product"; tenantId: string; userId: string }
-  /** `email` is in lower case, and `subject` is the identity provider's. */
+  /** The session of a user's own page. `name` is what they are called there. */
+  | { by: "user"; tenantId: string; userId: string; name: string; browser: string }
+  /** An operator or a guest. `email` is in lower case, and `subject` is the identity provider's. */
   | { by: "sign_in"; email: string; subject?: string; operatorId?: string; browser: string };
 
 export type Confirmed = ConnectionView & { source: string };
+
+export function isWhomItIsFor(
+  { operatorId, tenantId, userId }: Attempter,
+  witness: Witness,
+): boolean {
+  if (witness.by !== "sign_in") return witness.tenantId === tenantId && witness.userId === userId;
+  return operatorId
+    ? operatorId === witness.operatorId
+    : normalizeEmail(userId) === witness.email || userId === witness.subject;
+}
 
 /** Why the witness does not show that the link's own user followed it, if it does not. */
 function doubtOf(
@@ -31,20 +44,15 @@ function doubtOf(
   consent: Consent,
   witness: Witness,
 ): string | undefined {
-  if (witness.by === "product") {
-    const isSame = witness.tenantId === attempt.tenantId && witness.userId === attempt.userId;
-    return isSame ? undefined : "The link was made for another user";
-  }
+  const isSame = isWhomItIsFor(attempt, witness);
+  if (witness.by === "product") return isSame ? undefined : "The link was made for another user";
   if (consent.confirmUrl) return "The product confirms this source's connections itself";
   if (consent.browser !== ctx.keyring.hash(witness.browser))
     return "The link was opened in another browser";
-  const { operatorId, userId } = attempt;
-  const isSame = operatorId
-    ? operatorId === witness.operatorId
-    : normalizeEmail(userId) === witness.email || userId === witness.subject;
+  const name = witness.by === "user" ? witness.name : witness.email;
   return isSame
     ? undefined
-    : `You are signed in as ${witness.email}, and the link was made for someone else`;
+    : `You are signed in as ${name}, and the link was made for someone else`;
 }
 
 /** An earlier grant is only erased: see `dropGrant`. */
@@ -86,24 +94,34 @@ async function keepGrant(
   return { ...viewOf(rules, after, records), source: key.sourceName };
 }
 
+function usedUp(): Failure {
+  return new Failure(
+    "forbidden",
+    `This code has been used, is over ${STEP_MINUTES} minutes old, or is not one of ours.`,
+  );
+}
+
+/** Whom a code waits for. It stays unused. */
+export async function attempterOf(ctx: Platform, code: string): Promise<Attempter> {
+  const attempt = await findStep(ctx, "confirm", code);
+  if (!attempt) throw usedUp();
+  return attempt;
+}
+
 /** Whatever comes of it, the code is used up. */
 export async function confirmConnection(
   ctx: ActorContext,
   code: string,
   witness: Witness,
 ): Promise<Confirmed> {
-  const usedUp = new Failure(
-    "forbidden",
-    `This code has been used, is over ${STEP_MINUTES} minutes old, or is not one of ours.`,
-  );
   const attempt = await findStep(ctx, "confirm", code);
-  if (!attempt?.sealedState || !attempt.sealedGrant) throw usedUp;
+  if (!attempt?.sealedState || !attempt.sealedGrant) throw usedUp();
   const { credentials } = ctx.keyring.privileged();
   const consent = credentials.unseal<Consent>(attempt.sealedState);
   const doubt = doubtOf(ctx, attempt, consent, witness);
   if (doubt) {
     const { tenantId, userId } =
-      witness.by === "product" ? witness : { tenantId: attempt.tenantId, userId: witness.email };
+      witness.by === "sign_in" ? { tenantId: attempt.tenantId, userId: witness.email } : witness;
     const grant = credentials.unseal<Grant>(attempt.sealedGrant);
     if (await useStep(ctx, attempt))
       await dropGrant(ctx, { sourceName: attempt.sourceName, tenantId, userId }, grant);
@@ -112,7 +130,7 @@ export async function confirmConnection(
   const { sourceName, tenantId, userId } = attempt;
   const key = { sourceName, tenantId, userId: consent.per === "user" ? userId : "" };
   return changeConnection(ctx, key, {}, async (tx) => {
-    if (!(await useStep(tx, attempt))) throw usedUp;
+    if (!(await useStep(tx, attempt))) throw usedUp();
     return keepGrant(tx, key, attempt, consent.madeFor);
   });
 }
