@@ -26,9 +26,10 @@ function printResult(options: CallOptions, runId: string, shown: Shown): void {
 
 function printOutcome(options: CallOptions, runId: string, outcome: CallOutcome): void {
   if (outcome.status === "approval_required") {
+    const where = outcome.approvalUrl ? `at ${outcome.approvalUrl}` : "in your product";
     const decided =
       outcome.approver === "user"
-        ? "its user has confirmed it in your product, or an operator has approved it"
+        ? `its user has confirmed it ${where}, or an operator has approved it`
         : "an operator has approved it";
     const text = `This call waits for approval ${outcome.approvalId}. Once ${decided}, make it again with --run ${runId} in place of the user.`;
     print(options, { runId, ...outcome }, () => text);
