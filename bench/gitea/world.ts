@@ -34,22 +34,26 @@ export interface World {
   addPerson(tenantId: string, userId: string, site: Site): Promise<Person>;
 }
 
-type Defer = (cleanUp: () => unknown) => void;
+export type Defer = (cleanUp: () => unknown) => void;
 
-async function startNodes(defer: Defer): Promise<[RealNode, RealNode]> {
+export async function startNodes(
+  defer: Defer,
+  env: Record<string, string> = {},
+): Promise<[RealNode, RealNode]> {
   const TOOLCRIB_SECRET = randomUUID();
-  const first = await startRealNode({ TOOLCRIB_SECRET });
+  const first = await startRealNode({ TOOLCRIB_SECRET, ...env });
   defer(first.remove);
   const second = await startRealNode({
     TOOLCRIB_SECRET,
     DATABASE_URL: runningPostgresUrl(first.dataDir),
     TOOLCRIB_PUBLIC_URL: first.url,
+    ...env,
   });
   defer(second.remove);
   return [first, second];
 }
 
-async function startWorld(defer: Defer): Promise<World> {
+export async function startWorld(defer: Defer): Promise<World> {
   const program = await findGitea();
   const nodes = await startNodes(defer);
   const [{ admin, url }] = nodes;
@@ -93,13 +97,4 @@ async function startWorld(defer: Defer): Promise<World> {
       return { principal, site, account, page: await context.newPage() };
     },
   };
-}
-
-export async function withWorld(work: (world: World) => Promise<void>): Promise<void> {
-  const cleanUps: (() => unknown)[] = [];
-  try {
-    await work(await startWorld((cleanUp) => cleanUps.unshift(cleanUp)));
-  } finally {
-    for (const cleanUp of cleanUps) await cleanUp();
-  }
 }
