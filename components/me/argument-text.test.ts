@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { type JsonObject, parseJson } from "@/lib/client/json";
-import { codeOf, leavesOf, UNSEEN } from "./argument-text";
+import { codeOf, leavesOf, MARKED } from "./argument-text";
 
 test("every value is shown exactly, under a path that no other has", () => {
   const sent = '{"id":12345678901234567890,"a.b":"1","a":{"b":1,"c":[null,{}],"d":[]},"":" x\\n"}';
@@ -16,7 +16,7 @@ test("every value is shown exactly, under a path that no other has", () => {
 });
 
 test("characters that cannot be seen are found, and letters of any script are not", () => {
-  const parts = "é 日本\nשלום😀\u202e\u200b\u00a0\r\u3164\u{e0041}\ud800".split(UNSEEN);
+  const parts = "é 日本\nשלום😀\u202e\u200b\u00a0\r\u3164\u{e0041}\ud800".split(MARKED);
   expect(parts.filter((_, at) => at % 2).map(codeOf)).toEqual(
     ["202E", "200B", "00A0", "000D", "3164", "E0041", "D800"].map((code) => `U+${code}`),
   );

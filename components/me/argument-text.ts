@@ -1,7 +1,8 @@
 import { isJsonObject, type Json, type JsonObject, stringifyJson } from "@/lib/client/json";
+import { UNSEEN } from "@/lib/platform/text";
 
-/** What draws nothing, passes for a space or reorders its neighbours. It captures, for `split`. */
-export const UNSEEN = /((?![ \n])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])/u;
+/** A line break shows as one. It captures, for `split`. */
+export const MARKED = new RegExp(`((?!\\n)${UNSEEN.source})`, "u");
 
 export interface Leaf {
   path: string;

@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from "react";
 import { Callout } from "@/components/ui/callout";
 import { type JsonObject, stringifyJson } from "@/lib/client/json";
-import { codeOf, leavesOf, UNSEEN } from "./argument-text";
+import { codeOf, leavesOf, MARKED } from "./argument-text";
 
 /** Past this many values or marks, an element for each makes the page slow. */
 const MOST_ELEMENTS = 500;
@@ -10,7 +10,7 @@ const MOST_ELEMENTS = 500;
 const EXACT = "wrap-anywhere overflow-clip whitespace-break-spaces font-mono";
 
 function Marked({ text }: { text: string }): ReactNode {
-  const parts = text.split(UNSEEN);
+  const parts = text.split(MARKED);
   if (parts.length > MOST_ELEMENTS) {
     return parts.map((part, at) => (at % 2 ? `‹${codeOf(part)}›` : part)).join("");
   }
@@ -37,10 +37,8 @@ export function ExactArguments({ value }: { value: JsonObject }): ReactNode {
   if (leaves.length === 0) return <p className="text-muted">The assistant gave no values.</p>;
   return (
     <>
-      {leaves.some(({ path, text }) => UNSEEN.test(path + text)) && (
-        <Callout tone="warn">
-          Some characters here cannot be seen. Each is shown by its code, such as U+200B.
-        </Callout>
+      {leaves.some(({ path, text }) => MARKED.test(path + text)) && (
+        <Callout tone="warn">This holds invisible characters. Each is shown by its code.</Callout>
       )}
       <dl className="divide-y rounded-md border bg-canvas">
         {leaves.map(({ path, text }) => (

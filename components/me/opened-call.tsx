@@ -14,6 +14,9 @@ import { EmptyState, QueryState } from "@/components/ui/states";
 import { type Call, CallDecision } from "./call-decision";
 import { ExactArguments } from "./exact-arguments";
 
+/** A longer one is written for a model, and would push the arguments out of view. */
+const SHORT_DESCRIPTION = 240;
+
 const WRITES = { tone: "warn", label: "Write", meaning: "It can change data." } as const;
 const EFFECTS: Record<Call["sideEffect"], { tone: Tone; label: string; meaning: string }> = {
   read: { tone: "neutral", label: "Read", meaning: "It only looks something up." },
@@ -79,8 +82,11 @@ function CallFacts({ call }: { call: Call }): ReactNode {
         </Fact>
       </Facts>
       {call.description && (
-        <Disclosure summary="What this tool does">
-          <p className="wrap-anywhere whitespace-pre-line text-muted">{call.description}</p>
+        <Disclosure
+          summary="What this tool does"
+          open={call.description.length <= SHORT_DESCRIPTION}
+        >
+          <p className="wrap-anywhere whitespace-pre-line">{call.description}</p>
         </Disclosure>
       )}
       <section aria-label="Arguments" className="flex flex-col gap-2">
@@ -90,9 +96,10 @@ function CallFacts({ call }: { call: Call }): ReactNode {
         ) : (
           <p className="text-muted">This is no longer kept.</p>
         )}
-        {call.hasPinned && (
+        {call.withheld.length > 0 && (
           <p className="text-muted text-xs">
-            Your organization adds values of its own, which the assistant cannot see or change.
+            Your organization also fills in <Id>{call.withheld.join(", ")}</Id>, which the assistant
+            cannot see or change.
           </p>
         )}
       </section>

@@ -102,7 +102,7 @@ function Overview({ user, onOpen }: { user: User; onOpen: (id: string) => void }
     <>
       <PageHeader
         title="Your tools"
-        description="Toolcrib lets your AI assistant use your organization’s tools in your name. Here you decide what it may do."
+        description="Decide what your AI assistant may do in your name at work."
       />
       <WaitingCalls onOpen={onOpen} />
       <Connections />

@@ -1,6 +1,7 @@
 // The authorization endpoint. All that it knows of a request is in its URL and in the page's form, so
 // any number can be open at once, and be answered on any node.
 import { standingOf } from "@/lib/identity/directory";
+import { userActor } from "@/lib/identity/principal";
 import type { SignedInUser } from "@/lib/identity/signed-in-user";
 import { allowRequest, checkRequest, denyRequest } from "@/lib/oauth/authorize";
 import { accountIdOf } from "@/lib/oauth/grants";
@@ -76,7 +77,7 @@ async function answer(ctx: RequestContext, request: Request): Promise<WholeReply
   const ticket = openTicket(ctx, form.get("ticket"));
   // Someone else may have signed in since the page was shown, and is asked in their own name.
   if (ticket?.asked !== asked) return redirect(here);
-  const actor = `user:${principal.tenantId}/${principal.userId}`;
+  const actor = userActor(principal);
   const allowed = { grantId: ticket.grantId, principal, client: checked.client };
   const location = await (form.get("decision") === "allow"
     ? allowRequest({ ...ctx, actor }, asking, allowed)

@@ -4,8 +4,9 @@ import { runCommand } from "@/test/support/command";
 import { addConnectedSource, CONFIRM_URL, connect, seenAs } from "@/test/support/connected-source";
 import { ordersSource, startHttpBackend } from "@/test/support/http-backend";
 import { startIdentityProvider } from "@/test/support/identity-provider";
+import { statusAtMcp } from "@/test/support/oauth-client";
 import { browserAt } from "@/test/support/session";
-import { browserOf, storeAllowedClient } from "@/test/support/signed-in-user";
+import { allowClient, usersBrowser } from "@/test/support/signed-in-user";
 import { ADMIN, startTestNode, type TestNode } from "@/test/support/test-node";
 import { makeLink } from "../sources/connections/attempts";
 
@@ -24,7 +25,7 @@ let operator;
 beforeAll(async () => {
   [company, backend] = await Promise.all([startIdentityProvider(), startHttpBackend()]);
   node = await startTestNode({ ...company.env, TOOLCRIB_JWT_CLAIMS: "tenantId=tenant" });
-  user = await browserOf(node, PRINCIPAL);
+  user = await usersBrowser(node, PRINCIPAL);
   operator = browserAt(node.url);
   await operator.signIn(ADMIN);
   await node.admin.addSource("orders", ordersSource(backend.url));
@@ -51,11 +52,11 @@ describe("calls", () => {
   const listed = async (browser = user) =>
     (await browser.send("GET", `${ME}/approvals`)).body.items.map(({ id }) => id);
 
-  test("a user sees what the model sent, without pins or conditions, and confirms it once", async () => {
+  test("a user sees what the model sent, without pinned values or conditions, and confirms it once", async () => {
     const { id, call, path } = await waiting();
     const { body } = await user.send("GET", path);
-    expect([body.arguments, body.hasPinned]).toEqual([{ body: { amount: 8 } }, true]);
-    expect(JSON.stringify(body)).not.toMatch(/hush|note|> 7|writes/);
+    expect([body.arguments, body.withheld]).toEqual([{ body: { amount: 8 } }, ["/body/note"]]);
+    expect(JSON.stringify(body)).not.toMatch(/hush|context|> 7|writes/);
     expect(await listed()).toContain(id);
 
     const decide = async (decision) => outcomeOf(await user.send("POST", path, { decision }));
@@ -99,7 +100,7 @@ describe("calls", () => {
       ...START,
     });
     const own = await waiting();
-    const strangers = await Promise.all(OTHERS.map((one) => browserOf(node, one)));
+    const strangers = await Promise.all(OTHERS.map((one) => usersBrowser(node, one)));
     const cases = strangers.map((browser) => [browser, own]);
     cases.push([user, await waiting(undefined, borrowed.body)]);
     for (const [browser, { id, path }] of cases) {
@@ -152,7 +153,7 @@ describe("connections", () => {
   test("the session must be of the link's user and of their tenant", async () => {
     const { name } = await addSource();
     for (const other of OTHERS) {
-      const browser = await browserOf(node, other);
+      const browser = await usersBrowser(node, other);
       expect(await agree(browser, (await linkTo(name)).body.connectUrl)).toBe(403);
     }
     expect((await rowOf(name)).status).toBe("missing");
@@ -222,13 +223,15 @@ describe("connections", () => {
 
 test("a user lists and revokes only their own clients, and an admin anyone's", async () => {
   const [own, ...others] = await Promise.all(
-    [PRINCIPAL, ...OTHERS].map((one) => storeAllowedClient(node, one)),
+    [PRINCIPAL, ...OTHERS].map((one) => allowClient(node, one)),
   );
   expect((await user.send("GET", `${ME}/authorizations`)).body.items).toMatchObject([
     { id: own.id },
   ]);
   const revoke = async ({ id }) => (await user.send("DELETE", `${ME}/authorizations/${id}`)).status;
   expect(await Promise.all([own, ...others].map(revoke))).toEqual([200, 404, 404]);
+  const atMcp = ({ token }) => statusAtMcp(node, token);
+  expect(await Promise.all([own, ...others].map(atMcp))).toEqual([401, 200, 200]);
 
   expect((await runCommand(node, ["clients", "revoke", others[0].id])).stdout).toContain("user-2");
   const { stdout } = await runCommand(node, ["clients", "list", "--json"]);

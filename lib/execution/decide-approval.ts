@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { userActor } from "@/lib/identity/principal";
 import { type ActorContext, audit, change } from "@/lib/platform/change";
 import { Failure } from "@/lib/platform/errors";
 import type { Approval } from "@/lib/platform/generated/client";
@@ -64,7 +65,7 @@ export async function decideApproval(
     const refusal = objection(ctx, before, user);
     if (refusal) throw new Failure("forbidden", refusal);
 
-    const decidedBy = user ? `user:${user.tenantId}/${user.userId}` : ctx.actor;
+    const decidedBy = user ? userActor(user) : ctx.actor;
     const now = statusOf(before);
     // A product that lost the reply to its user's yes may say it again after the call has gone
     // through. An operator is told that the approval has been used, as programs expect.

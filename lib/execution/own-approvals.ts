@@ -11,6 +11,7 @@ import { type JsonObject, withoutPinned } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
 import { jsonObjectSchema, timestampSchema } from "@/lib/platform/schemas";
 import { APPROVAL_STATUSES, decidedAs, statusOf } from "./approvals";
+import { pinsKeptFromUser } from "./pins";
 
 export const MOST_WAITING = 100;
 
@@ -29,8 +30,10 @@ export const ownApprovalSchema = waitingCallSchema.extend({
   description: z.string().describe("The tool's, at that version"),
   arguments: jsonObjectSchema
     .nullable()
-    .describe("As they will be sent, without those that are pinned. Null once they are erased"),
-  hasPinned: z.boolean().describe("Whether pinned arguments are sent with them"),
+    .describe("As they will be sent, without `withheld`. Null once they are erased"),
+  withheld: z
+    .array(z.string())
+    .describe("Pointers to pinned arguments that are sent and not shown"),
   origin: z.enum(["mcp", "agent"]).describe("An MCP client, or a run that a product started"),
   agent: z.string().nullable(),
   decidedAs: approverSchema.nullable(),
@@ -83,8 +86,7 @@ export async function getOwnApproval(
   const { toolId, version: number, sealedArguments } = row;
   const version = await ctx.db.toolVersion.findFirst({ where: { toolId, number } });
   const definition = version && parseDefinition(version.definition);
-  // A pin comes from the run's context or the owner's expression, and neither is the user's to read.
-  const pinned = Object.keys(definition?.overlay?.pinned ?? {});
+  const withheld = pinsKeptFromUser(definition?.overlay);
   const { credentials } = ctx.keyring.privileged();
   const sent = definition && sealedArguments && credentials.unseal<JsonObject>(sealedArguments);
   return {
@@ -95,8 +97,8 @@ export async function getOwnApproval(
     source: sourceOf(toolId),
     description: definition?.description ?? "",
     sideEffect: classOf(version?.sideEffect ?? "unknown"),
-    arguments: sent && withoutPinned(sent, pinned),
-    hasPinned: pinned.length > 0,
+    arguments: sent && withoutPinned(sent, withheld),
+    withheld,
     origin: run.implicitKey ? "mcp" : "agent",
     agent: run.agent,
     decidedAs: decidedAs(row),

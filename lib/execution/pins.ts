@@ -95,3 +95,14 @@ export function withPins({ pinned = {} }: Overlay, subject: Subject, sent: JsonO
   }
   return filled;
 }
+
+const USERS_OWN = /^\s*principal\.(userId|tenantId)\s*$/;
+
+/**
+ * The pins whose values a user is not shown when they confirm a call. Any but their own ids may hold a
+ * run's context or an owner's secret.
+ */
+export function pinsKeptFromUser(overlay: Overlay | undefined): string[] {
+  const pins = Object.entries(overlay?.pinned ?? {});
+  return pins.flatMap(([pointer, expression]) => (USERS_OWN.test(expression) ? [] : pointer));
+}

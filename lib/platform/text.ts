@@ -38,3 +38,6 @@ const SHOWN_CHARACTERS = 200;
 export function clipped(text: string): string {
   return text.length > SHOWN_CHARACTERS ? `${cutText(text, SHOWN_CHARACTERS)}…` : text;
 }
+
+/** A character that has no shape of its own, or changes the order of other text, but for the plain space. */
+export const UNSEEN = /(?! )[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;

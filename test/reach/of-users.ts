@@ -1,5 +1,5 @@
 // A user's own page, and the clients that users have allowed.
-import { storeAllowedClient } from "@/test/support/signed-in-user";
+import { allowClient } from "@/test/support/signed-in-user";
 import { ADMINS, type Expectation, open, PRODUCTS, READERS } from "./expectation";
 import type { CallerName, World } from "./world";
 
@@ -21,7 +21,7 @@ export const OF_USERS: Record<string, Expectation> = {
   listMyAuthorizations: open(USER, () => ["me/authorizations"]),
   revokeMyAuthorization: {
     ...open(USER, (_, { id }) => [`me/authorizations/${id}`]),
-    ready: ({ node }) => storeAllowedClient(node, ADA),
+    ready: ({ node }) => allowClient(node, ADA),
   },
   listAuthorizations: {
     ...open(
@@ -34,7 +34,7 @@ export const OF_USERS: Record<string, Expectation> = {
   revokeAuthorization: {
     ...open([...ADMINS, ...PRODUCTS], (t) => [`authorizations/${t.authorization}`]),
     async ready({ node }: World, _, things) {
-      things.authorization = (await storeAllowedClient(node, ADA)).id;
+      things.authorization = (await allowClient(node, ADA)).id;
     },
   },
 };

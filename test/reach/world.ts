@@ -11,9 +11,10 @@ import { CONFIRM_URL, OWN_HEADERS, startUserMcp } from "@/test/support/connected
 import { manyTools, specSource } from "@/test/support/drafting";
 import { startDraftingModel } from "@/test/support/drafting-model";
 import { startHttpBackend } from "@/test/support/http-backend";
+import { SIGN_IN_ENV } from "@/test/support/oauth-client";
 import { startOAuthProvider } from "@/test/support/oauth-provider";
 import { browserAt } from "@/test/support/session";
-import { browserOf, storeAllowedClient } from "@/test/support/signed-in-user";
+import { allowClient, usersBrowser } from "@/test/support/signed-in-user";
 import { startTestNode } from "@/test/support/test-node";
 
 export const PASSWORD = "a-password-of-some-length";
@@ -59,8 +60,8 @@ async function signInCallers(node, runToken: string, jwt: string) {
     runToken: node.as(runToken),
     jwt: node.as(jwt),
     personalKey: await keyFor({ kind: "personal", principal }),
-    user: await browserOf(node, principal),
-    accessToken: node.as((await storeAllowedClient(node, principal)).token),
+    user: await usersBrowser(node, principal),
+    accessToken: node.as((await allowClient(node, principal)).token),
     serviceKey: await keyFor({ kind: "service" }),
     tenantKey: await keyFor({ kind: "service", tenants: ["acme"] }),
     adminKey: node.admin,
@@ -80,9 +81,7 @@ export async function startWorld() {
     TOOLCRIB_JWT_ISSUER: backend.url,
     TOOLCRIB_JWT_AUDIENCE: "toolcrib",
     TOOLCRIB_JWT_CLAIMS: "tenantId=tenant",
-    TOOLCRIB_MCP_SIGN_IN: "true",
-    TOOLCRIB_OIDC_ISSUER: backend.url,
-    TOOLCRIB_OIDC_CLIENT_ID: "toolcrib",
+    ...SIGN_IN_ENV,
   });
   const { admin, ctx } = node;
   const config = sourceOf(TOOLS, {
@@ -129,7 +128,7 @@ export async function startWorld() {
       run: run.id,
       liveRun: run.id,
       approval: asked.body.approvalId,
-      authorization: (await storeAllowedClient(node, { tenantId: tenant, userId: "ada" })).id,
+      authorization: (await allowClient(node, { tenantId: tenant, userId: "ada" })).id,
       tenant,
       principalToken: await tokenOf(tenant),
     };

@@ -1,16 +1,12 @@
 import { classOf } from "@/lib/access/policy-terms";
 import type { ToolDefinition } from "@/lib/catalog/definition";
 import { sourceOf } from "@/lib/catalog/tool-name";
+import { pinsKeptFromUser } from "@/lib/execution/pins";
 import { type JsonObject, stringifyJson, withoutPinned } from "@/lib/platform/json";
+import { UNSEEN } from "@/lib/platform/text";
 
 /** Of a question, in characters. More would not be read in a client's dialog, or not be shown. */
 export const LONGEST_QUESTION = 4000;
-
-/** What has no shape of its own, or changes the order of other text, but for the plain space. */
-const UNSEEN = /(?! )[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
-
-/** Any other pin may hold a run's context or an owner's secret, and a model may hold the credential. */
-const CALLERS_OWN = /^\s*principal\.(userId|tenantId)\s*$/;
 
 /** With JSON's own escapes, so that JSON still spells the same value. */
 function visible(text: string): string {
@@ -28,9 +24,7 @@ export function wordConfirmation(
   { sideEffect, overlay }: Pick<ToolDefinition, "sideEffect" | "overlay">,
   sent: JsonObject,
 ): string | undefined {
-  const withheld = Object.entries(overlay?.pinned ?? {}).flatMap(([pointer, expression]) =>
-    CALLERS_OWN.test(expression) ? [] : pointer,
-  );
+  const withheld = pinsKeptFromUser(overlay);
   const shown = withoutPinned(sent, withheld);
   // Indenting what is deep and large would take far more room than it came in.
   if (stringifyJson(shown).length > LONGEST_QUESTION) return undefined;
