@@ -1,89 +1,57 @@
 import type {
   CallToolResult,
-  ClientCapabilities,
   InputRequests,
   InputRequiredResult,
   JSONRPCMessage,
 } from "@modelcontextprotocol/server";
-import { z } from "zod";
-import { isJsonObject, type JsonObject } from "@/lib/platform/json";
-import {
-  type Asking,
-  type InputRequired,
-  MOST_ROUNDS,
-  type UserAnswer,
-} from "@/lib/platform/questions";
+import { isInputRequired, MOST_ROUNDS } from "@/lib/platform/questions";
 import type { RequestContext } from "@/lib/platform/request";
+import { callAskingOnStream } from "./ask-on-stream";
 import { callMcpTool } from "./call-mcp-tool";
+import { onCancellation, readAnswer } from "./hear-client";
 import { type LoneCall, MODERN } from "./lone-call";
-import type { McpCaller } from "./mcp-caller";
 import { observeOperation } from "./observe-operation";
+import { ownerOf, type Peer } from "./peer";
 import { type Paused, sealState, unsealState } from "./request-state";
+import { modesDeclared, NO_MODES, SESSION_HEADER } from "./session-id";
 
 /** A `tools/call`, whichever way it came. */
 export interface ToolCall extends LoneCall {
-  /** Fires when the caller has left. */
+  /** Fires when its request has been closed. */
   signal: AbortSignal;
   requestState?: string;
   inputResponses?: Record<string, unknown>;
   /** Puts a message on the call's own stream. */
   send(message: JSONRPCMessage): void;
+  /** Asks that its stream end without the reply. */
+  withholdReply?(): void;
 }
 
 export type CallReply = CallToolResult | InputRequiredResult;
 
-const NO_MODES: Asking["modes"] = { form: false, url: false };
 const NOT_ASKED: Paused = { rounds: 0, asked: [], state: {} };
 
-const answerSchema = z.object({
-  action: z.enum(["accept", "decline", "cancel"]),
-  content: z.custom<JsonObject>(isJsonObject).optional(),
-});
-
-function readAnswer(sent: unknown): UserAnswer | undefined {
-  return answerSchema.safeParse(sent).data;
-}
-
-/** Before there were modes, an empty declaration meant forms. */
-function modesOf(capabilities: ClientCapabilities | undefined): Asking["modes"] {
-  const declared = capabilities?.elicitation;
-  if (!declared) return NO_MODES;
-  return { form: Boolean(declared.form) || !declared.url, url: Boolean(declared.url) };
-}
-
-function ownerOf(caller: McpCaller): string {
-  if ("run" in caller) return caller.run.id;
-  const { principal, agent } = caller.holder;
-  return JSON.stringify([principal.tenantId, principal.userId, agent]);
-}
-
-function isQuestion(reply: CallToolResult | InputRequired): reply is InputRequired {
-  return reply.status === "input_required";
-}
-
-async function oneRound(
-  ctx: RequestContext,
-  caller: McpCaller,
-  call: ToolCall,
-): Promise<CallReply> {
+/** One round of a call of 2026-07-28. Its client makes the next. */
+async function callOnce(ctx: RequestContext, { caller }: Peer, call: ToolCall): Promise<CallReply> {
   const { params, revision, requestState, inputResponses } = call;
-  const owner = ownerOf(caller);
   const { rounds, asked, state } =
-    requestState === undefined ? NOT_ASKED : unsealState(ctx, owner, params, requestState);
+    requestState === undefined
+      ? NOT_ASKED
+      : unsealState(ctx, ownerOf(caller), params, requestState);
   ctx.asking = {
-    modes: rounds < MOST_ROUNDS ? modesOf(call.capabilities) : NO_MODES,
+    modes: rounds < MOST_ROUNDS ? modesDeclared(call.capabilities) : NO_MODES,
     answers: Object.fromEntries(asked.map((key) => [key, readAnswer(inputResponses?.[key])])),
     state,
   };
   const reply = await callMcpTool(ctx, caller, params, revision);
-  if (!isQuestion(reply)) return reply;
+  if (!isInputRequired(reply)) return reply;
   const questions = Object.entries(reply.questions);
   return {
     resultType: "input_required",
     inputRequests: Object.fromEntries(
       questions.map(([key, params]) => [key, { method: "elicitation/create", params }]),
     ) as InputRequests,
-    requestState: sealState(ctx, owner, params, {
+    requestState: sealState(ctx, ownerOf(caller), params, {
       rounds: rounds + 1,
       asked: Object.keys(reply.questions),
       state: { ...state, ...reply.state },
@@ -91,18 +59,50 @@ async function oneRound(
   };
 }
 
-export function answerCall(
+/**
+ * At 2026-07-28, closing the request cancels the call. Before, that is only a lost connection, and a
+ * cancellation is a message. Neither counts after the reply, since a backend that has asked goes on.
+ */
+async function callUntilCancelled(
   ctx: RequestContext,
-  caller: McpCaller,
+  peer: Peer,
   call: ToolCall,
 ): Promise<CallReply> {
-  const { id, params, revision, signal, send } = call;
+  const isModern = call.revision === MODERN;
+  const left = new AbortController();
+  const cancelled = isModern ? left : new AbortController();
+  ctx.signal = left.signal;
+  ctx.cancellation = cancelled.signal;
+  const leave = (): void => left.abort();
+  function cancel(): void {
+    cancelled.abort();
+    leave();
+  }
+  function onNotified(): void {
+    // Without a session it may have been another client's, and this one must be told.
+    if (peer.request.headers.has(SESSION_HEADER)) call.withholdReply?.();
+    cancel();
+  }
+
+  if (call.signal.aborted) leave();
+  call.signal.addEventListener("abort", leave);
+  const stopListening = isModern ? undefined : onCancellation(ctx, peer, call.id, onNotified);
+  try {
+    return await (isModern
+      ? callOnce(ctx, peer, call)
+      : callAskingOnStream(ctx, peer, call, cancel));
+  } finally {
+    call.signal.removeEventListener("abort", leave);
+    stopListening?.();
+  }
+}
+
+export function answerCall(ctx: RequestContext, peer: Peer, call: ToolCall): Promise<CallReply> {
+  const { id, params, revision, send } = call;
   const { name: tool, _meta } = params;
   const progressToken = _meta?.progressToken;
   const operation = { request: { method: "tools/call", id, _meta }, revision, tool };
   return observeOperation(ctx, operation, (observed) => {
-    observed.signal = signal;
-    if (revision === MODERN) observed.cancellation = signal;
     if (progressToken !== undefined) {
       observed.onProgress = (progress) =>
         send({
@@ -111,6 +111,6 @@ export function answerCall(
           jsonrpc: "2.0",
         });
     }
-    return oneRound(observed, caller, call);
+    return callUntilCancelled(observed, peer, call);
   });
 }

@@ -43,6 +43,7 @@ export function answerLoneCall(
   return new Promise((resolve, reject) => {
     let stream: ReadableStreamDefaultController<Uint8Array> | undefined;
     let hasEnded = false;
+    let isWithheld = false;
     const keepAlive = setInterval(() => write(": keepalive\n\n"), KEEP_ALIVE_MS);
 
     function end(): void {
@@ -61,12 +62,16 @@ export function answerLoneCall(
       stream?.enqueue(Buffer.from(text));
     }
 
-    answer({ ...call, signal, send: (message) => write(eventOf(message)) })
+    function withholdReply(): void {
+      isWithheld = true;
+    }
+
+    answer({ ...call, signal, send: (message) => write(eventOf(message)), withholdReply })
       .then((result) => {
         const message = { result: inRevision(revision, result), jsonrpc: "2.0", id };
-        if (stream) {
-          write(eventOf(message));
-          if (!hasEnded) stream.close();
+        if (stream || isWithheld) {
+          write(isWithheld ? ": cancelled\n\n" : eventOf(message));
+          if (!hasEnded) stream?.close();
         } else if (signal.aborted)
           resolve({ status: HTTP_STATUS.cancelled, headers: {}, whole: "" });
         else if (revision === MODERN) resolve(jsonReply(message, 200));

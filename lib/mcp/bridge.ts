@@ -3,7 +3,9 @@ import {
   INTERNAL_ERROR,
   isJSONRPCRequest,
   type JSONRPCMessage,
+  type JSONRPCNotification,
   type JSONRPCRequest,
+  PROTOCOL_VERSION_META_KEY,
   type RequestId,
   SdkHttpError,
 } from "@modelcontextprotocol/client";
@@ -22,15 +24,21 @@ interface BridgeOptions {
   say(problem: string): void;
 }
 
+interface Forwarded {
+  method: string;
+  isModern: boolean;
+  abort: AbortController;
+}
+
 /**
  * Relays messages between a local client and the MCP endpoint as they are, so the two agree on a
  * revision themselves. A request that does not get through is answered with an error, never sent
- * again, and the next one may succeed: the endpoint keeps no session.
+ * again, and the next one may succeed: no node keeps anything of a session.
  */
 export async function bridge({ stdin, stdout, url, key, say }: BridgeOptions): Promise<void> {
   const local = exactStdio(stdin, stdout);
   const remote = exactHttp(url, key);
-  const unanswered = new Map<RequestId, { method: string; abort: AbortController }>();
+  const unanswered = new Map<RequestId, Forwarded>();
 
   function tell(message: JSONRPCMessage): void {
     // It fails only when the client has gone, which closes the bridge.
@@ -38,9 +46,10 @@ export async function bridge({ stdin, stdout, url, key, say }: BridgeOptions): P
   }
 
   function forward(request: JSONRPCRequest): void {
-    const { id, method } = request;
+    const { id, method, params } = request;
+    const isModern = params?._meta?.[PROTOCOL_VERSION_META_KEY] !== undefined;
     const abort = new AbortController();
-    unanswered.set(id, { method, abort });
+    unanswered.set(id, { method, isModern, abort });
     function fail(error?: unknown): void {
       // Once this request is answered, its id may be a later one's.
       if (unanswered.get(id)?.abort !== abort) return;
@@ -52,14 +61,26 @@ export async function bridge({ stdin, stdout, url, key, say }: BridgeOptions): P
     remote.send(request, { requestSignal: abort.signal, onRequestStreamEnd: fail }).catch(fail);
   }
 
+  /** For a message that has no reply in which its client could be told. */
+  async function pass(message: JSONRPCMessage): Promise<void> {
+    await remote.send(message).catch((error: unknown) => say(explain(error, url)));
+  }
+
+  /** At 2026-07-28 closing the request says it. Before, that would pass for a lost connection. */
+  async function cancel(notification: JSONRPCNotification): Promise<void> {
+    const id = notification.params?.requestId as RequestId;
+    const request = unanswered.get(id);
+    if (!request) return;
+    unanswered.delete(id);
+    if (!request.isModern) await pass(notification);
+    request.abort.abort();
+  }
+
   local.onmessage = (message: JSONRPCMessage): void => {
     if (isJSONRPCRequest(message)) forward(message);
-    // Without a session, the only notification that means anything is a cancellation.
-    else if ("method" in message && message.method === "notifications/cancelled") {
-      const id = message.params?.requestId as RequestId;
-      unanswered.get(id)?.abort.abort();
-      unanswered.delete(id);
-    }
+    else if (!("method" in message)) void pass(message);
+    // The endpoint has no use for any other notification.
+    else if (message.method === "notifications/cancelled") void cancel(message);
   };
 
   remote.onmessage = (message: JSONRPCMessage): void => {

@@ -10,6 +10,7 @@ import {
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { maskText, unmaskText, unmaskValue } from "@/lib/platform/json";
 import { decodeText } from "@/lib/platform/text";
+import { USER_AGENT } from "@/lib/platform/user-agent";
 import { mapBodyLines, mapLines } from "./map-lines";
 
 function lineStream(change: (line: Buffer) => string): Duplex {
@@ -54,6 +55,6 @@ async function exactFetch(url: string | URL, init: RequestInit = {}): Promise<Re
 }
 
 export function exactHttp(url: URL, key: string): StreamableHTTPClientTransport {
-  const headers = { authorization: `Bearer ${key}` };
+  const headers = { authorization: `Bearer ${key}`, "user-agent": USER_AGENT };
   return new StreamableHTTPClientTransport(url, { requestInit: { headers }, fetch: exactFetch });
 }

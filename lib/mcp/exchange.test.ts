@@ -21,6 +21,7 @@ const ID = "1234567890123456789";
 const echo = {
   servers: 0,
   parse: parseJson,
+  async hear() {},
   async answerCall({ params }) {
     const result = { content: [], structuredContent: params.arguments.value };
     return toMcpResult({ status: "ok", callId: "call", result }, false, "2025-11-25");

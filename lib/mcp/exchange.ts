@@ -7,11 +7,12 @@ import {
 import type { Outgoing } from "@/lib/api/outgoing";
 import { BODY_LIMITS, readText } from "@/lib/api/read-body";
 import { isFailure } from "@/lib/platform/errors";
-import { isJsonObject, maskValue, unmaskText } from "@/lib/platform/json";
+import { isJsonObject, type JsonObject, maskValue, unmaskText } from "@/lib/platform/json";
 import type { CallReply, ToolCall } from "./answer-call";
 import { answerLoneCall } from "./answer-lone-call";
-import { loneCallOf } from "./lone-call";
+import { loneCallOf, MODERN } from "./lone-call";
 import { mapBodyLines } from "./map-lines";
+import { SESSION_HEADER } from "./session-id";
 
 /** Whatever a handler gives the SDK to send goes through this, or its exact numbers become text. */
 export type Mask = <T>(value: T) => T;
@@ -22,6 +23,10 @@ export interface Endpoint {
   createServer(mask: Mask): Server;
   /** What that server does for a `tools/call`. */
   answerCall(call: ToolCall): Promise<CallReply>;
+  /** For a client of 2025 that declares these in `initialize`. */
+  sessionIdFor(capabilities: unknown): string;
+  /** Given each response and notification of such a client, which no server of one request awaits. */
+  hear(message: JsonObject): Promise<void>;
 }
 
 /** `authInfo` is all that the SDK hands on from a request to the making of its server. */
@@ -47,14 +52,27 @@ function withMaskedIds(body: unknown, mask: Mask): unknown {
   return Array.isArray(body) ? body.map(one) : one(body);
 }
 
+/** What a session would have done with messages that the SDK has accepted. */
+async function standInForSession(
+  body: unknown,
+  response: Response,
+  { sessionIdFor, hear }: Endpoint,
+): Promise<void> {
+  for (const message of [body].flat().filter(isJsonObject)) {
+    const { id, method, params } = message;
+    if (id === undefined || method === undefined) await hear(message);
+    else if (method === "initialize" && isJsonObject(params)) {
+      response.headers.set(SESSION_HEADER, sessionIdFor(params.capabilities));
+    }
+  }
+}
+
 /**
  * One HTTP exchange with an MCP server. The SDK would round long numbers and replace bytes that are
  * not UTF-8, so it is given the body parsed, and its reply is unmasked on the way out.
  */
-export async function exchange(
-  request: Request,
-  { parse, createServer, answerCall }: Endpoint,
-): Promise<Outgoing> {
+export async function exchange(request: Request, endpoint: Endpoint): Promise<Outgoing> {
+  const { parse, createServer, answerCall } = endpoint;
   let hasMasks = false;
   const mask: Mask = (value) => {
     const masked = maskValue(value);
@@ -86,6 +104,9 @@ export async function exchange(
     authInfo,
     parsedBody: withMaskedIds(body, mask),
   });
+  if (response.ok && headers.get("mcp-protocol-version") !== MODERN) {
+    await standInForSession(body, response, endpoint);
+  }
   const unmask = (written: string): string => (hasMasks ? unmaskText(written) : written);
   if (!response.body) return response;
   // An event stream is answered before its handlers have run.

@@ -3,27 +3,32 @@ import { serveVisit, type Visit } from "@/lib/api/visit";
 import { isFailure, searchOnly } from "@/lib/platform/errors";
 import { parseJson } from "@/lib/platform/json";
 import { awaitTurnToRead, charged } from "@/lib/platform/turns";
-import { payerOf } from "@/lib/runs/owners-run";
 import { answerCall } from "./answer-call";
 import { checkHost } from "./check-host";
 import { exchange } from "./exchange";
+import { hearClient } from "./hear-client";
 import { identify } from "./mcp-caller";
+import { payerOfCaller } from "./peer";
 import { challengeOf } from "./protected-resource";
 import { createServer } from "./server";
+import { modesDeclared, newSessionId } from "./session-id";
 
 async function answer({ platform, open }: Visit, request: Request): Promise<Outgoing> {
   if (platform.config.TOOLCRIB_ROLE === "discovery") {
     throw searchOnly();
   }
+  const arrivedAt = performance.now();
   const ctx = await open();
   const caller = await identify(ctx, request);
-  const payer = "run" in caller ? payerOf(caller.run) : caller.holder.principal;
-  await awaitTurnToRead(ctx, payer, request);
+  const peer = { caller, request, arrivedAt };
+  await awaitTurnToRead(ctx, payerOfCaller(caller), request);
   ctx.log = ctx.log.child({ requestId: ctx.requestId });
   return exchange(request, {
     parse: (text) => charged(ctx, () => parseJson(text)),
-    createServer: (mask) => createServer(ctx, caller, mask),
-    answerCall: (call) => answerCall(ctx, caller, call),
+    createServer: (mask) => createServer(ctx, peer, mask),
+    answerCall: (call) => answerCall(ctx, peer, call),
+    sessionIdFor: (capabilities) => newSessionId(ctx, modesDeclared(capabilities)),
+    hear: (message) => hearClient(ctx, peer, message),
   });
 }
 
@@ -35,7 +40,7 @@ function corsHeaders({ headers }: Request): Record<string, string> {
     "access-control-allow-origin": origin,
     "access-control-allow-methods": "GET, POST, DELETE",
     "access-control-allow-headers": headers.get("access-control-request-headers") ?? "",
-    "access-control-expose-headers": "www-authenticate, x-request-id",
+    "access-control-expose-headers": "mcp-session-id, www-authenticate, x-request-id",
     vary: "origin",
   };
 }

@@ -14,8 +14,8 @@ import manifest from "@/package.json";
 import { answerCall } from "./answer-call";
 import type { Mask } from "./exchange";
 import { listTools } from "./list-tools";
-import type { McpCaller } from "./mcp-caller";
 import { observeOperation } from "./observe-operation";
+import type { Peer } from "./peer";
 
 const INSTRUCTIONS =
   "Most tools here are not listed. Before you say that something cannot be done, describe it to search_tools, then run what it finds with execute_tool.";
@@ -29,11 +29,11 @@ const OPTIONS: ServerOptions = {
   cacheHints: { "tools/list": { ttlMs: 60_000, cacheScope: "private" } },
 };
 
-/** The MCP server for one request. It keeps no session, so any node can take the next. */
-export function createServer(ctx: RequestContext, caller: McpCaller, mask: Mask): Server {
+/** The MCP server for one request. It keeps nothing, so any node can take the next. */
+export function createServer(ctx: RequestContext, peer: Peer, mask: Mask): Server {
   const server = new Server(SERVER_INFO, OPTIONS);
 
-  // With no session, a client of 2025 names its revision in a header, which 2025-03-26 lacked.
+  // After `initialize`, a client of 2025 names its revision in a header, which 2025-03-26 lacked.
   const revisionOf = ({ http }: ServerContext): string =>
     server.getNegotiatedProtocolVersion() ??
     http?.req?.headers.get("mcp-protocol-version") ??
@@ -45,7 +45,7 @@ export function createServer(ctx: RequestContext, caller: McpCaller, mask: Mask)
       { request: context.mcpReq, revision: revisionOf(context) },
       async (observed) => {
         try {
-          return { tools: mask(await listTools(observed, caller)) };
+          return { tools: mask(await listTools(observed, peer.caller)) };
         } catch (error) {
           const failure = asFailure(error, ctx.log);
           const code = HTTP_STATUS[failure.code] < 500 ? INVALID_REQUEST : INTERNAL_ERROR;
@@ -57,7 +57,7 @@ export function createServer(ctx: RequestContext, caller: McpCaller, mask: Mask)
 
   server.setRequestHandler("tools/call", async ({ params }, context) => {
     const { id, signal, requestState, inputResponses } = context.mcpReq;
-    const result = await answerCall(ctx, caller, {
+    const result = await answerCall(ctx, peer, {
       id,
       params,
       signal,

@@ -8,6 +8,7 @@ type IdPrefix =
   | "key"
   | "op"
   | "apr"
+  | "ask"
   | "sync"
   | "alert"
   | "eval"

@@ -1,5 +1,6 @@
 import pino from "pino";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { EVENTUALLY } from "@/test/support/api";
 import { createMigratedDatabase } from "@/test/support/database";
 import { readConfig } from "./config";
 import { parseJson, stringifyJson } from "./json";
@@ -36,7 +37,7 @@ test("a message of megabytes reaches another node with every digit, and leaves n
 });
 
 test("on one node, neither listening nor sending asks the database", async () => {
-  const query = vi.spyOn(here.pool, "query");
+  const query = vi.spyOn(here.pool, "connect");
   onTestFinished(() => query.mockRestore());
   const heard = nextMessage(here, "near", PATIENT);
   await sendMessage(here, "near", "hello");
@@ -55,12 +56,16 @@ test("messages that come early wait sealed, and are heard in order, one by each 
   expect(await nextMessage(here, "early", PATIENT)).toBe("second secret");
 });
 
-test("a listener from now on does not hear what was sent before", async () => {
+test("a listener does not hear what was sent before the moment that it names", async () => {
   await sendMessage(there, "later", "old");
   await here.pool.query("UPDATE messages SET created_at = created_at - interval '30 seconds'");
+  // Notifications come in order, so after this one the old message is no news.
+  await sendMessage(there, "marker", true);
+  await nextMessage(here, "marker", PATIENT);
   const heard = new Promise((hear) =>
-    onTestFinished(listenAt(here, "later", hear, { fromNow: true })),
+    onTestFinished(listenAt(here, "later", hear, { since: performance.now() - 10_000 })),
   );
+  await expect.poll(() => here.db.message.count(), EVENTUALLY).toBe(0);
   await sendMessage(there, "later", "new");
   expect(await heard).toBe("new");
 });

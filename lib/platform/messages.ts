@@ -16,7 +16,6 @@ const COLLECT_AGAIN_MS = 1000;
 
 interface Listener {
   hear(message: unknown): void;
-  /** A moment of `performance.now()`. What was sent before it is dropped. */
   since: number;
 }
 
@@ -52,26 +51,32 @@ async function post(ctx: Platform, key: string, sealed: Uint8Array): Promise<voi
   await ctx.pool.query(POST, [key, sealed]);
 }
 
-async function collect(room: Mailroom, key: string): Promise<void> {
+/** `isNews` if it was announced just now, which says more of its time than its age does. */
+async function collect(room: Mailroom, key: string, isNews: boolean): Promise<void> {
   const { node } = room;
-  const { rows } = await node.pool.query<{ sealed: Buffer; ageMs: number }>(COLLECT, [key]);
+  const client = await node.pool.connect();
+  // Ages, because the nodes' clocks differ. From here, a message never seems newer than it is.
+  const askedAt = performance.now();
+  const { rows } = await client
+    .query<{ sealed: Buffer; ageMs: number }>(COLLECT, [key])
+    .finally(() => client.release());
   for (const { sealed, ageMs } of rows.filter((row) => row.ageMs < MESSAGE_LIFE_MS)) {
     const listener = firstListener(room, key);
     // It has stopped meanwhile, and the message is the next one's.
     if (!listener) await post(node, key, sealed);
-    else if (performance.now() - ageMs >= listener.since) {
+    else if (isNews || askedAt - ageMs >= listener.since) {
       listener.hear(node.keyring.privileged().credentials.unseal(sealed));
     }
   }
 }
 
-function announce(room: Mailroom, key: string): void {
+function announce(room: Mailroom, key: string, isNews = false): void {
   if (room.isClosed) return;
   if (!room.listeners.has(key)) {
     room.announced.set(key, true);
     return;
   }
-  collect(room, key).catch((error: unknown) => {
+  collect(room, key, isNews).catch((error: unknown) => {
     room.node.log.warn(loggable(error), "could not collect a message from another node");
     setTimeout(announce, COLLECT_AGAIN_MS, room, key).unref();
   });
@@ -89,7 +94,7 @@ function mailroomOf(ctx: Platform): Mailroom {
   };
   state.mailroom = room;
   subscribe(room.node, CHANNEL, {
-    onNotification: (key) => announce(room, key),
+    onNotification: (key) => announce(room, key, true),
     async catchUp(client) {
       const { rows } = await client.query<{ address: string }>(WAITING);
       for (const { address } of rows) announce(room, address);
@@ -102,9 +107,9 @@ function mailroomOf(ctx: Platform): Mailroom {
   return room;
 }
 
-/** Whether a message to this address would stay on this node. */
-export function isAwaitedHere(ctx: Platform, address: string): boolean {
-  return firstListener(platformState(ctx).mailroom, sha256(address)) !== undefined;
+/** How many listen at an address on this node. */
+export function listenersAt(ctx: Platform, address: string): number {
+  return platformState(ctx).mailroom?.listeners.get(sha256(address))?.size ?? 0;
 }
 
 /**
@@ -120,17 +125,17 @@ export async function sendMessage(ctx: Platform, address: string, message: unkno
 
 /**
  * Hears messages until the function that it returns is called: also those that were already waiting,
- * unless `fromNow`. `hear` must not throw.
+ * unless they were sent before `since`, a moment of `performance.now()`. `hear` must not throw.
  */
 export function listenAt<Message>(
   ctx: Platform,
   address: string,
   hear: (message: Message) => void,
-  { fromNow = false }: { fromNow?: boolean } = {},
+  { since = -Infinity }: { since?: number } = {},
 ): () => void {
   const room = mailroomOf(ctx);
   const key = sha256(address);
-  const listener = { hear, since: fromNow ? performance.now() : -Infinity };
+  const listener = { hear, since };
   const here = room.listeners.get(key) ?? new Set();
   room.listeners.set(key, here.add(listener));
   if (room.announced.delete(key)) announce(room, key);

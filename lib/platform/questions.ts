@@ -40,6 +40,10 @@ export interface InputRequired {
   state: Partial<AskerStates>;
 }
 
+export function isInputRequired(reply: object): reply is InputRequired {
+  return "status" in reply && reply.status === "input_required";
+}
+
 /** How long a user has to answer one round. */
 export const ANSWER_WITHIN_MS = 10 * 60_000;
 

@@ -1,19 +1,33 @@
+import { PassThrough } from "node:stream";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport as TransportV1 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { onTestFinished } from "vitest";
+import { bridge } from "@/lib/mcp/bridge";
 
 export const MCP_CLIENTS = ["1.x", "2.x", "2.x at 2026-07-28"] as const;
 
+export const MCP_WAYS = ["HTTP", "the bridge"] as const;
+
 const INFO = { name: "test-client", version: "1" };
+
+function bridgeTo(url: URL, key: string) {
+  const [stdin, stdout] = [new PassThrough(), new PassThrough()];
+  const done = bridge({ stdin, stdout, url, key, say: () => {} });
+  onTestFinished(() => stdin.end() && done);
+  // Lines of JSON are the same both ways, and the client's own transport would start a process.
+  return new StdioServerTransport(stdout, stdin);
+}
 
 /** One of the official clients, connected to a node's MCP endpoint until the test ends. */
 export async function connectMcp(
   nodeUrl: string,
   token: string,
   kind: (typeof MCP_CLIENTS)[number] = "1.x",
-  asked?: { elicitation: object; answer(request): Promise<object> },
+  asked?: { elicitation: object; answer(request, context): Promise<object> },
+  over: (typeof MCP_WAYS)[number] = "HTTP",
 ) {
   const url = new URL("/api/mcp", nodeUrl);
   const options = { requestInit: { headers: { authorization: `Bearer ${token}` } } };
@@ -25,9 +39,8 @@ export async function connectMcp(
       : new Client(INFO, { capabilities, versionNegotiation: { mode } });
   const method = kind === "1.x" ? ElicitRequestSchema : "elicitation/create";
   if (asked) client.setRequestHandler(method, asked.answer);
-  await client.connect(
-    new (kind === "1.x" ? TransportV1 : StreamableHTTPClientTransport)(url, options),
-  );
+  const Http = kind === "1.x" ? TransportV1 : StreamableHTTPClientTransport;
+  await client.connect(over === "HTTP" ? new Http(url, options) : bridgeTo(url, token));
   onTestFinished(() => client.close());
 
   const call = (name: string, args: object = {}) => client.callTool({ name, arguments: args });
@@ -36,6 +49,9 @@ export async function connectMcp(
   return {
     client,
     call,
+    /** With the options of a request, which the two clients take in different places. */
+    callWith: (name: string, args: object, options: object) =>
+      client.callTool({ name, arguments: args }, ...(kind === "1.x" ? [undefined] : []), options),
     /** The JSON text of a tool's result. */
     json,
     names: async () => (await client.listTools()).tools.map((tool) => tool.name),
@@ -58,11 +74,13 @@ export function postMcp(
   token: string | undefined,
   body: string | Buffer,
   headers: Record<string, string> = {},
+  signal?: AbortSignal,
 ): Promise<Response> {
   const message = body.includes(MODERN_META) && JSON.parse(String(body));
   return fetch(`${nodeUrl}/api/mcp`, {
     method: "POST",
     body,
+    signal,
     headers: {
       accept: "application/json, text/event-stream",
       "content-type": "application/json",
