@@ -57,3 +57,10 @@ test.each([
   await drained;
   await expect(stream.text()).rejects.toThrow();
 });
+
+test("a handler learns the peer's address, after whatever the request claims", async () => {
+  const { server, url } = await start();
+  server.serve((request, response) => response.end(request.headers["x-forwarded-for"]));
+  const reply = await fetch(url, { headers: { "x-forwarded-for": "192.0.2.1" } });
+  expect(await reply.text()).toBe("192.0.2.1, 127.0.0.1");
+});

@@ -9,7 +9,7 @@ import { USER_AGENT } from "@/lib/platform/user-agent";
 import { MOST_METADATA_BYTES } from "./client-metadata";
 
 const TIMEOUT_MS = 5000;
-const FETCHES: RateLimit = {
+export const FETCHES: RateLimit = {
   name: "fetches of clients' documents for this address",
   points: 300,
   seconds: 600,
