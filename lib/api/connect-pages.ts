@@ -12,7 +12,7 @@ import { activeUser } from "./authenticate";
 import { asFailure, HTTP_STATUS } from "./error-reply";
 import { connectableSources } from "./me-operations";
 import { noticePage } from "./notice-page";
-import { type RouteHandler, routeHandler, type WholeReply } from "./outgoing";
+import { type RouteHandler, redirect, routeHandler, type WholeReply } from "./outgoing";
 import { cookieName, cookieOf, sessionPerson, setCookie } from "./session";
 import { sessionUser, userSignInPath } from "./user-session";
 import { serveVisit } from "./visit";
@@ -21,10 +21,6 @@ type Step = (ctx: Platform, query: URLSearchParams, request: Request) => Promise
 
 /** Longer than all the steps together. */
 const BROWSER_COOKIE_SECONDS = 3600;
-
-function redirect(location: string, headers: Record<string, string> = {}): WholeReply {
-  return { status: 302, headers: { location, ...headers }, whole: "" };
-}
 
 /** A person is shown a failure as a page, and a program gets it like any other. */
 function page(name: string, step: Step): RouteHandler {

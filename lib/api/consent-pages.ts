@@ -56,7 +56,7 @@ export function consentPage(question: Question): WholeReply {
   const { userId, tenantId } = user.principal;
   const whoseName = hasDocument(client.clientId)
     ? `As published by ${client.host}`
-    : "It gave itself this name, which nobody has checked";
+    : "Its own name, which nobody has checked";
   const answer = (value: string, label: string): object => ({
     "@name": "decision",
     "@value": value,
@@ -111,7 +111,7 @@ export function refusalPage(
   const url = location && new URL(location);
   const back = url && {
     "@href": location,
-    "#text": `Tell the client at ${url.host || url.protocol}`,
+    "#text": `Go back to ${url.host || url.protocol}`,
   };
   const content = [
     { h1: { "@class": "failed", "#text": title } },

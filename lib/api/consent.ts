@@ -13,7 +13,7 @@ import { requireOwnOrigin } from "./authenticate";
 import { consentPage, invalidRequestPage, refusalPage } from "./consent-pages";
 import { asFailure, errorReply } from "./error-reply";
 import { noticePage } from "./notice-page";
-import { type RouteHandler, routeHandler, type WholeReply } from "./outgoing";
+import { type RouteHandler, redirect, routeHandler, type WholeReply } from "./outgoing";
 import { peerAddress } from "./peer-address";
 import { readText } from "./read-body";
 import { requireUsersSignIn, sessionUser, userSignInPath } from "./user-session";
@@ -25,10 +25,6 @@ const MOST_FORM_BYTES = 4096;
 interface Ticket {
   asked: string;
   grantId: string;
-}
-
-function redirect(location: string): WholeReply {
-  return { status: 303, headers: { location }, whole: "" };
 }
 
 function askedOf(ctx: Platform, user: SignedInUser, path: string): string {
@@ -77,12 +73,11 @@ async function answer(ctx: RequestContext, request: Request): Promise<WholeReply
   const ticket = openTicket(ctx, form.get("ticket"));
   // Someone else may have signed in since the page was shown, and is asked in their own name.
   if (ticket?.asked !== asked) return redirect(here);
-  const actor = userActor(principal);
   const allowed = { grantId: ticket.grantId, principal, client: checked.client };
   const location = await (form.get("decision") === "allow"
-    ? allowRequest({ ...ctx, actor }, asking, allowed)
+    ? allowRequest({ ...ctx, actor: userActor(principal) }, asking, allowed)
     : denyRequest(ctx, asking));
-  return redirect(location ?? here);
+  return { ...redirect(location ?? here), status: 303 };
 }
 
 export const serveAuthorization: RouteHandler = routeHandler((request) =>

@@ -72,7 +72,8 @@ async function passOn(
   });
   // A client that is told it is invalid throws its tokens away, so a passing fault must not say so.
   if (failure && failure.code !== "invalid_request") throw failure;
-  if (refusal) ctx.log.info({ path, why: refusal.error_detail }, "a client was refused");
+  const why = refusal?.error_detail ?? refusal?.error;
+  if (why) ctx.log.info({ path, why }, "a client was refused");
   const reply = jsonReply(koa.body || {}, koa.status);
   const challenge = koa.response.get("www-authenticate");
   if (challenge) reply.headers["www-authenticate"] = challenge;

@@ -17,6 +17,10 @@ export interface RouteHandler {
   serve: Serve;
 }
 
+export function redirect(location: string, headers: Record<string, string> = {}): WholeReply {
+  return { status: 302, headers: { location, ...headers }, whole: "" };
+}
+
 export function toResponse(reply: Outgoing): Response {
   return "whole" in reply ? new Response(reply.whole, reply) : reply;
 }

@@ -24,6 +24,7 @@ function redirectProblem(uris: unknown[]): string | undefined {
   for (const uri of uris.filter((one) => typeof one === "string")) {
     const url = URL.parse(uri);
     if (uri.length > LONGEST_URL) return `must each be at most ${LONGEST_URL} characters`;
+    if (/[\p{C}\s]/u.test(uri)) return "must not hold spaces or control characters";
     if (url?.username || url?.password) return "must not hold a user name or password";
     if (url && NO_APP.includes(url.protocol)) return `must not use ${url.protocol}`;
   }

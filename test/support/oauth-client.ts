@@ -1,5 +1,6 @@
 import { createHash, randomBytes } from "node:crypto";
 import type { Principal } from "@/lib/identity/principal";
+import { listAuthorizations } from "@/lib/oauth/authorizations";
 import { userCookie } from "./identity-provider";
 import { postMcp } from "./mcp-clients";
 import type { TestNode } from "./test-node";
@@ -119,4 +120,17 @@ export async function statusAtMcp(node: TestNode, token: string): Promise<number
   const reply = await postMcp(node.url, token, '{"jsonrpc":"2.0","id":1,"method":"ping"}');
   await reply.text();
   return reply.status;
+}
+
+export async function allowedBy(node: TestNode, user: Principal) {
+  return (await listAuthorizations(node.ctx, user)).items;
+}
+
+/** Who did what to an authorization, oldest first. */
+export async function auditOf(node: TestNode, subject: string): Promise<string[]> {
+  const rows = await node.ctx.db.auditEntry.findMany({
+    where: { subject },
+    orderBy: { id: "asc" },
+  });
+  return rows.map(({ actor, action }) => `${actor} ${action}`);
 }
