@@ -15,7 +15,7 @@ import { wordConfirmation } from "./word-confirmation";
 declare module "@/lib/platform/questions" {
   interface AskerStates {
     /** An answer counts for this approval and no other. */
-    approval: { id: string; mode: Question["mode"] };
+    approval: { id: string; mode: Question["mode"]; askedAt: number };
   }
 }
 
@@ -57,7 +57,7 @@ export async function askToConfirm(
   const form = mayDecide ? await formFor(ctx, id) : undefined;
   const question = form ?? (modes.url ? linkTo(approvalUrl) : undefined);
   if (!question) return undefined;
-  const state = { approval: { id, mode: question.mode } };
+  const state = { approval: { id, mode: question.mode, askedAt: Date.now() } };
   return { status: "input_required", questions: { approval: question }, state };
 }
 
@@ -102,7 +102,7 @@ export async function hearConfirmation(
   { via, hasKey }: { via: string; hasKey: boolean },
 ): Promise<Heard> {
   if (!state.approval || !("approval" in answers)) return { mayAsk: !state.approval };
-  const { id, mode } = state.approval;
+  const { id, mode, askedAt } = state.approval;
   const action = answers.approval?.action ?? "cancel";
   const actor = `mcp:${via}`;
   if (mode === "form" && action !== "cancel") {
@@ -110,7 +110,8 @@ export async function hearConfirmation(
   }
   if (mode === "url" && action === "accept") {
     const where = { id, status: "pending", approver: "user" } as const;
-    await waitForBrowser(ctx, async () => (await ctx.db.approval.count({ where })) === 0);
+    const isOver = async (): Promise<boolean> => (await ctx.db.approval.count({ where })) === 0;
+    await waitForBrowser(ctx, askedAt, isOver);
   }
 
   const approval = await ctx.db.approval.findUnique({ where: { id } });

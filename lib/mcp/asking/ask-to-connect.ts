@@ -8,7 +8,7 @@ import { waitForBrowser } from "./wait-for-browser";
 declare module "@/lib/platform/questions" {
   interface AskerStates {
     /** With `formerId`, there was a connection, but its backend refused it or wants more scopes. */
-    connection: { source: string; formerId?: string };
+    connection: { source: string; formerId?: string; askedAt: number };
   }
 }
 
@@ -36,19 +36,20 @@ export async function askToConnect(
   if (!modes.url || state.connection || !isFailure(error, "connection_required")) return undefined;
   const { source, connectUrl: url } = error.details ?? {};
   if (typeof source !== "string" || typeof url !== "string") return undefined;
-  const message = `This call needs your account at ${source}. Open the link to connect it, and the call goes on.`;
+  const message = `This call needs a connection to ${source}. Open the link to sign in there, and the call goes on.`;
+  const formerId = await connectionIdAt(ctx, ctx, source);
   return {
     status: "input_required",
     questions: { connection: { mode: "url", message, url } },
-    state: { connection: { source, formerId: await connectionIdAt(ctx, ctx, source) } },
+    state: { connection: { source, formerId, askedAt: Date.now() } },
   };
 }
 
 /** `accept` says only that the user is opening the link. */
 export async function awaitConnection(ctx: RunContext, { answers, state }: Asking): Promise<void> {
   if (!state.connection || answers.connection?.action !== "accept") return;
-  const { source, formerId } = state.connection;
-  await waitForBrowser(ctx, async (now) => {
+  const { source, formerId, askedAt } = state.connection;
+  await waitForBrowser(ctx, askedAt, async (now) => {
     const id = await connectionIdAt(now, ctx, source);
     return id !== undefined && id !== formerId;
   });
