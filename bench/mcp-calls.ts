@@ -41,7 +41,7 @@ async function compare(
         callId: "call",
         context: "token",
       });
-      if (outcome.kind !== "answered") throw new Error(outcome.reason);
+      if ("reason" in outcome) throw new Error(outcome.reason);
     },
     () => client.callTool(CALL),
   ]);

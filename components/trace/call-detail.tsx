@@ -44,6 +44,19 @@ export function CallDetail({ trace, request }: DetailProps): ReactNode {
       <CapturedCall key={request.key} trace={trace} request={request} />
       <Facts className="empty:hidden">
         {answered && <Fact label="Backend answered">{answered}</Fact>}
+        {detail.answered && (
+          <Fact label="The user's answer">{detail.answered.join(", ") || "None"}</Fact>
+        )}
+        {detail.asked && (
+          <Fact label="Backend asked">
+            {detail.asked
+              .map((mode) => (mode === "url" ? "To open a link" : "To fill in a form"))
+              .join(", ") || "To be called again"}
+          </Fact>
+        )}
+        {detail.unasked && (
+          <Fact label="Backend asked">The user was not asked: {detail.unasked}</Fact>
+        )}
         {detail.paths && (
           <Fact label="Wrong at">
             <Values values={detail.paths} missing={() => true} />

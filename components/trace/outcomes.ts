@@ -74,6 +74,10 @@ const OUTCOMES: Partial<Record<StageOutcome, [label: string, meaning: string]>> 
     "Already running",
     "A call with the same idempotency key had not finished, so this one was not sent.",
   ],
+  input_required: [
+    "Asked the user",
+    "The backend stopped to ask the user something. The call goes on, under the same id, when they answer.",
+  ],
   tool_error: [
     "Tool error",
     "The call was allowed and sent, and the backend answered with an error.",

@@ -11,7 +11,7 @@ import type { SelectedCall } from "./select-call";
 
 export type Admitted = Claim & { connection?: OpenConnection };
 
-function refuseIfDown({ version }: SelectedCall, connection?: OpenConnection): void {
+export function refuseIfDown({ version }: SelectedCall, connection?: OpenConnection): void {
   if (!isDown(version.tool.source, connection?.baseUrl)) return;
   const message = "The tool's backend is down, so the call was not sent. Try again later.";
   const explanation = { reason: "the source is down" };

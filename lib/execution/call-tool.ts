@@ -29,12 +29,17 @@ function traceOf(admitted: CallOutcome | Withheld | Admitted): EventDraft<"autho
     : { outcome: "replayed", detail: { callId } };
 }
 
+type Admission<Unsent> = (
+  call: SelectedCall,
+  reason: ReasonToAsk | undefined,
+) => Promise<Admitted | Unsent>;
+
 /** The path of every call. Once it is authorized, `admission` claims it for dispatch or ends it. */
-export async function callThrough<Unsent extends CallOutcome | Withheld>(
+export async function decideCall<Unsent extends CallOutcome | Withheld>(
   ctx: RunContext,
   request: CallRequest,
-  admission: (call: SelectedCall, reason: ReasonToAsk | undefined) => Promise<Admitted | Unsent>,
-): Promise<Answer | Unsent> {
+  admission: Admission<Unsent>,
+): Promise<{ call: SelectedCall; admitted: Admitted | Answer | Unsent }> {
   const call = await selectCall(ctx, request);
   const admitted = await inStage(ctx, "authorize", async (event) => {
     event.toolId = call.version.tool.id;
@@ -51,13 +56,28 @@ export async function callThrough<Unsent extends CallOutcome | Withheld>(
     if ("approver" in next) event.detail.approver = next.approver;
     return "result" in next ? fitAnswer(ctx, call, next, event.detail) : next;
   });
+  return { call, admitted };
+}
+
+export async function callThrough<Unsent extends CallOutcome | Withheld>(
+  ctx: RunContext,
+  request: CallRequest,
+  admission: Admission<Unsent>,
+): Promise<Answer | Unsent> {
+  const { call, admitted } = await decideCall(ctx, request, admission);
   return "status" in admitted ? admitted : dispatchOnce(ctx, call, admitted);
 }
 
+export async function admitAfresh(
+  ctx: RunContext,
+  call: SelectedCall,
+  reason: ReasonToAsk | undefined,
+): Promise<Admitted | CallOutcome> {
+  await limitCalls(ctx, call.version.tool.id);
+  if (call.fitting) refuseIfBacklogged(ctx);
+  return admit(ctx, call, reason);
+}
+
 export function callTool(ctx: RunContext, request: CallRequest): Promise<CallOutcome> {
-  return callThrough(ctx, request, async (call, reason) => {
-    await limitCalls(ctx, call.version.tool.id);
-    if (call.fitting) refuseIfBacklogged(ctx);
-    return admit(ctx, call, reason);
-  });
+  return callThrough(ctx, request, (call, reason) => admitAfresh(ctx, call, reason));
 }

@@ -5,11 +5,12 @@ import { isJsonObject } from "@/lib/platform/json";
 import { chargeBytes, charged } from "@/lib/platform/turns";
 import { payerOf } from "@/lib/runs/owners-run";
 import type { RunContext } from "@/lib/runs/run-context";
-import type { DispatchOutcome } from "@/lib/sources/backend";
+import type { Backend, Dispatch, DispatchOutcome } from "@/lib/sources/backend";
 import { backendFor } from "@/lib/sources/backends";
 import { type Address, noteAnswer, noteFailure } from "@/lib/sources/breaker";
 import { noteUse } from "@/lib/sources/connections/open-connection";
 import { searchable } from "@/lib/sources/http/secret-values";
+import type { Link } from "@/lib/sources/question";
 import { syncSoon } from "@/lib/sources/schedule-sync";
 import { type EventDraft, inStage } from "@/lib/traces/record";
 import type { Admitted } from "./admit";
@@ -18,6 +19,7 @@ import { captureCall, type EndedCall } from "./capture-call";
 import { signContext, trialOf } from "./context-token";
 import { takePlace } from "./in-flight";
 import { type Claim, outcomeUnknown, release, settle } from "./ledger";
+import { resultOf } from "./questions/wording";
 import { addressOf, connectionRequired, lackAfter } from "./require-connection";
 import { fitAnswer } from "./results/fit-answer";
 import type { SelectedCall } from "./select-call";
@@ -53,23 +55,42 @@ function signalFor(ctx: RunContext, claim: Claim): AbortSignal | undefined {
   return claim.recorded ? ctx.cancellation : ctx.signal;
 }
 
+type Asked = Extract<DispatchOutcome, { kind: "asked" }>;
+
+/** How a call goes on that may stop to ask its user. `Paused` is what it then ends with. */
+export interface Relay<Paused> {
+  /** Its request is open already, and has a place among those that are held. */
+  isHeld: boolean;
+  /** What the user did with the questions of the round before. */
+  answered?: string[];
+  deliver(backend: Backend, dispatch: Dispatch): Promise<DispatchOutcome>;
+  pause?(asked: Asked): Promise<Paused>;
+  /** Undefined if the links are to stay in the answer. */
+  offer?(links: Link[], turnedAway: Answer): Paused | undefined;
+}
+
 interface Sent {
   outcome: DispatchOutcome;
   /** The credentials that went with it. */
   secrets(): string[];
 }
 
-async function send(ctx: RunContext, call: SelectedCall, claim: Admitted): Promise<Sent> {
+async function send(
+  ctx: RunContext,
+  call: SelectedCall,
+  claim: Admitted,
+  relay?: Relay<unknown>,
+): Promise<Sent> {
   const { onProgress } = ctx;
   let handedOver = false;
   let leave: (() => void) | undefined;
   try {
     // After the claim, so that the retries that race for one key take one place between them.
-    leave = takePlace(ctx, call.version.tool.source, payerOf(ctx.run).tenantId);
+    if (!relay?.isHeld) leave = takePlace(ctx, call.version.tool.source, payerOf(ctx.run).tenantId);
     const backend = await backendFor(ctx, call.version.tool.source);
     const context = await signContext(ctx, call.version, claim.callId);
     handedOver = true;
-    const outcome = await backend.call({
+    const dispatch: Dispatch = {
       definition: withoutOverlay(call.definition),
       // An answer that is stored for a key may be replayed in a run without limits.
       textOnly: call.fitting !== undefined && !call.keyHash,
@@ -85,7 +106,8 @@ async function send(ctx: RunContext, call: SelectedCall, claim: Admitted): Promi
       traceparent: ctx.traceparent,
       signal: signalFor(ctx, claim),
       onEvent: onProgress && ((event) => onProgress(event.progress)),
-    });
+    };
+    const outcome = await (relay ? relay.deliver(backend, dispatch) : backend.call(dispatch));
     const secrets = (): string[] =>
       searchable([
         context,
@@ -113,10 +135,9 @@ async function learnFrom(
 ): Promise<void> {
   const source = address.source.name;
   try {
-    if (outcome.kind !== "answered")
-      return noteFailure(ctx, address, `Last failure: ${outcome.reason}.`);
+    if ("reason" in outcome) return noteFailure(ctx, address, `Last failure: ${outcome.reason}.`);
     await noteAnswer(ctx, address);
-    if (outcome.stale) await syncSoon(ctx, source, "stale_call");
+    if ("stale" in outcome && outcome.stale) await syncSoon(ctx, source, "stale_call");
   } catch (error) {
     ctx.log.warn({ ...loggable(error), source }, "could not record a source's health");
   }
@@ -135,18 +156,21 @@ function lengthOf({ content, structuredContent }: Answer["result"]): number {
 }
 
 /** Sends the call and classes what came of it. */
-async function answerTo(
+async function answerTo<Paused>(
   ctx: RunContext,
   call: SelectedCall,
   claim: Admitted,
   event: EventDraft<"execute">,
-): Promise<{ answer: Answer } & Pick<Sent, "secrets">> {
+  relay: Relay<Paused> | undefined,
+): Promise<{ answer: Answer; links?: Link[]; secrets: Sent["secrets"] } | { paused: Paused }> {
   const { callId, connection } = claim;
   const address = addressOf(call, connection);
-  const { outcome, secrets } = await send(ctx, call, claim);
+  const { outcome, secrets } = await send(ctx, call, claim, relay);
   const { httpStatus, rpcCode } = outcome;
   const dispatched = outcome.kind !== "not_sent";
   event.detail = { callId, source: address.source.name, dispatched, httpStatus, rpcCode };
+  if (relay?.answered) event.detail.answered = relay.answered;
+  if (outcome.unasked) event.detail.unasked = outcome.unasked;
   event.attributes = {
     ...event.attributes,
     "http.response.status_code": httpStatus,
@@ -161,25 +185,33 @@ async function answerTo(
       throw await connectionRequired(ctx, call, lack);
     }
   }
-  const isCancelled = outcome.kind !== "answered" && signalFor(ctx, claim)?.aborted;
+  const isCancelled = "reason" in outcome && signalFor(ctx, claim)?.aborted;
   // That says nothing of the source's health.
   if (!isCancelled) await learnFrom(ctx, address, outcome);
 
+  if (outcome.kind === "asked") {
+    if (!relay?.pause) throw new Error("A backend asked a caller who cannot be asked.");
+    event.outcome = "input_required";
+    event.detail.asked = Object.values(outcome.questions).map(({ mode }) => mode);
+    return { paused: await relay.pause(outcome) };
+  }
   if (outcome.kind === "answered") {
     const status = outcome.isError ? "tool_error" : "ok";
     const answer: Answer = {
       status,
       callId,
-      result: charged(ctx, () => withinDepth(outcome.result)),
+      result: charged(ctx, () => withinDepth(resultOf(call, outcome))),
       http: outcome.http,
     };
     chargeBytes(ctx, lengthOf(answer.result));
     await keepLedger(ctx, claim, () =>
-      outcome.turnedAway ? release(ctx, claim) : settle(ctx, call, claim, answer),
+      outcome.turnedAway
+        ? release(ctx, { ...claim, isUnderWay: false })
+        : settle(ctx, call, claim, answer),
     );
     event.outcome = status;
     event.failed = outcome.isError;
-    return { answer, secrets };
+    return { answer, links: outcome.links, secrets };
   }
   const { kind, reason } = outcome;
   if (kind === "no_answer" && call.version.sideEffect !== "read") {
@@ -201,11 +233,12 @@ async function answerTo(
 const NOT_CAPTURED: ErrorCode[] = ["cancelled", "rate_limited"];
 
 /** Sends the call, never more than once. */
-export function dispatchOnce(
+export function dispatchOnce<Paused = never>(
   ctx: RunContext,
   call: SelectedCall,
   claim: Admitted,
-): Promise<Answer> {
+  relay?: Relay<Paused>,
+): Promise<Answer | Paused> {
   const { tool, number } = call.version;
   return inStage(ctx, "execute", async (event, traceparent) => {
     event.toolId = tool.id;
@@ -219,11 +252,17 @@ export function dispatchOnce(
     const began = new Date();
     const capture = (end: EndedCall["end"]): void =>
       captureCall(ctx, { ...call, began, isPinned: true, end }, event.detail);
-    const end = await answerTo({ ...ctx, traceparent }, call, claim, event).catch((error) => {
-      if (isFailure(error) && !NOT_CAPTURED.includes(error.code)) capture({ failure: error });
-      throw error;
-    });
+    const end = await answerTo({ ...ctx, traceparent }, call, claim, event, relay).catch(
+      (error) => {
+        if (isFailure(error) && !NOT_CAPTURED.includes(error.code)) capture({ failure: error });
+        throw error;
+      },
+    );
+    if ("paused" in end) return end.paused;
     capture(end);
+    const offered = end.links && relay?.offer?.(end.links, end.answer);
+    if (offered) event.detail.asked = end.links?.map(({ mode }) => mode);
+    if (offered) return offered;
     return fitAnswer(ctx, call, end.answer, event.detail);
   });
 }

@@ -19,21 +19,33 @@ function noPlace(limit: number, held: number): Failure {
   );
 }
 
+export type Places = Pick<SourceRow, "name" | "maxConcurrentCalls">;
+
+function limitOf(source: Places): number {
+  return source.maxConcurrentCalls ?? DEFAULT_CONCURRENT_CALLS;
+}
+
 /**
- * Takes one of the source's places for a call, and returns what gives it back. A tenant gets
- * another only while it holds fewer than are free: alone it can fill half, two can fill a third
- * each, and so room is left for the next.
+ * A tenant gets another place only while it holds fewer than are free: alone it can fill half, two
+ * can fill a third each, and so room is left for the next.
  */
-export function takePlace(
-  ctx: HasRooms,
-  source: Pick<SourceRow, "name" | "maxConcurrentCalls">,
-  tenant: string,
-): () => void {
+export function hasPlace(ctx: HasRooms, source: Places, tenant: string): boolean {
+  const calls = executionState(ctx).inFlight.get(source.name);
+  return !calls || (calls.byTenant.get(tenant) ?? 0) < limitOf(source) - calls.total;
+}
+
+/** Takes one of the source's places for a call, and returns what gives it back. */
+export function takePlace(ctx: HasRooms, source: Places, tenant: string): () => void {
+  if (hasPlace(ctx, source, tenant)) return occupy(ctx, source, tenant);
+  const held = executionState(ctx).inFlight.get(source.name)?.byTenant.get(tenant);
+  throw noPlace(limitOf(source), held ?? 0);
+}
+
+/** The same, whether or not one is free. */
+export function occupy(ctx: HasRooms, source: Places, tenant: string): () => void {
   const { inFlight } = executionState(ctx);
-  const limit = source.maxConcurrentCalls ?? DEFAULT_CONCURRENT_CALLS;
   const calls = inFlight.get(source.name) ?? { total: 0, byTenant: new Map<string, number>() };
   const held = calls.byTenant.get(tenant) ?? 0;
-  if (held >= limit - calls.total) throw noPlace(limit, held);
   if (calls.total++ === 0) inFlight.set(source.name, calls);
   calls.byTenant.set(tenant, held + 1);
   return () => {

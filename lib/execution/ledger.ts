@@ -2,6 +2,7 @@ import { Failure } from "@/lib/platform/errors";
 import type { CallStatus } from "@/lib/platform/generated/client";
 import { newId } from "@/lib/platform/ids";
 import { nodeIsGone, ownNodeLock } from "@/lib/platform/node-lock";
+import type { Platform } from "@/lib/platform/platform";
 import type { RunContext } from "@/lib/runs/run-context";
 import { type CallRow, storable } from "@/lib/traces/buffer";
 import { rowOf } from "@/lib/traces/calls/log-call";
@@ -16,6 +17,10 @@ export interface Claim {
   /** False for a read with no key and no approval, which leaves no row. */
   recorded: boolean;
   approval?: GrantedApproval;
+  /** Its backend has begun the call, and waits for the user's answer. */
+  isUnderWay?: boolean;
+  /** It may be asked for again by its id, without a key. */
+  keepsAnswer?: boolean;
 }
 
 export interface GrantedApproval {
@@ -30,7 +35,8 @@ interface Earlier {
   id: string;
   argumentsHash: string;
   status: CallStatus;
-  nodeLock: number;
+  nodeLock: number | null;
+  isAsking: boolean;
   overdue: boolean;
   expired: boolean;
   sealedAnswer: Buffer | null;
@@ -38,7 +44,7 @@ interface Earlier {
 
 export const KEY_HOURS = 24;
 /** Longer than connecting to a source and the longest `timeoutMs` together. */
-const CLAIM_MINUTES = 25;
+export const CLAIM_MINUTES = 25;
 const UNIQUE_VIOLATION = "23505";
 
 export function outcomeUnknown(callId: string, reason: string): Failure {
@@ -49,24 +55,33 @@ export function outcomeUnknown(callId: string, reason: string): Failure {
   );
 }
 
-async function readEarlier(ctx: RunContext, keyHash: string): Promise<Earlier | undefined> {
+export function questionClosed(): Failure {
+  return new Failure("conflict", "The tool's question is no longer open. Make the call again.");
+}
+
+async function readEarlier(
+  ctx: RunContext,
+  by: "id" | "key_hash",
+  value: string,
+): Promise<Earlier | undefined> {
   const { rows } = await ctx.pool.query<Earlier>({
-    name: "earlier-call",
+    name: `earlier-call-by-${by}`,
     text: `SELECT id, arguments_hash AS "argumentsHash", status, node_lock AS "nodeLock",
-             deadline < now() AS overdue, sealed_answer AS "sealedAnswer",
+             deadline < now() AS overdue, open_round IS NOT NULL AS "isAsking", sealed_answer AS "sealedAnswer",
              created_at < now() - interval '${KEY_HOURS} hours' AS expired
-           FROM calls WHERE key_hash = $1`,
-    values: [keyHash],
+           FROM calls WHERE ${by} = $1`,
+    values: [value],
   });
   return rows[0];
 }
 
-/** The stored answer for this call's key. Throws if the key is taken and has no answer to give. */
+/** The stored answer for this call's id or key. Throws if that is taken and has no answer to give. */
 export async function findEarlierOutcome(
   ctx: RunContext,
   call: SelectedCall,
 ): Promise<Answer | undefined> {
-  const earlier = call.keyHash ? await readEarlier(ctx, call.keyHash) : undefined;
+  let earlier = call.callId ? await readEarlier(ctx, "id", call.callId) : undefined;
+  if (call.keyHash) earlier ??= await readEarlier(ctx, "key_hash", call.keyHash);
   if (!earlier) return undefined;
   if (earlier.expired) {
     await ctx.pool.query("UPDATE calls SET key_hash = NULL WHERE id = $1", [earlier.id]);
@@ -81,9 +96,17 @@ export async function findEarlierOutcome(
     const answer = ctx.keyring.privileged().credentials.unseal<Answer>(earlier.sealedAnswer);
     return { ...answer, replayed: true };
   }
-  if (earlier.status === "unknown") throw outcomeUnknown(earlier.id, "no answer was recorded");
-  if (!earlier.overdue && !(await nodeIsGone(ctx, earlier.nodeLock))) {
-    const message = "A call with this idempotency key is still running. Repeat it in a moment.";
+  if (earlier.status === "unknown") {
+    // Such a read has no key left, and is found only by its id.
+    if (call.version.sideEffect === "read" && earlier.id === call.callId) throw questionClosed();
+    throw outcomeUnknown(earlier.id, "no answer was recorded");
+  }
+  const { overdue, nodeLock, isAsking } = earlier;
+  if (!overdue && (nodeLock === null || !(await nodeIsGone(ctx, nodeLock)))) {
+    const which = earlier.id === call.callId ? "This call" : "A call with this idempotency key";
+    const message = isAsking
+      ? `${which} waits for the user to answer its tool's question. Repeat it once they have.`
+      : `${which} is still running. Repeat it in a moment.`;
     throw new Failure("call_in_progress", message, { details: { callId: earlier.id } });
   }
   await giveUp(ctx, earlier.id);
@@ -91,7 +114,7 @@ export async function findEarlierOutcome(
 }
 
 /** An abandoned read may be sent again. An abandoned write never is. */
-async function giveUp(ctx: RunContext, callId: string): Promise<void> {
+export async function giveUp(ctx: Platform, callId: string): Promise<void> {
   await ctx.pool.query(
     `UPDATE calls c SET status = 'unknown',
        key_hash = CASE WHEN v.side_effect = 'read' THEN NULL ELSE key_hash END
@@ -117,8 +140,10 @@ export async function claim(
   approval: GrantedApproval | undefined,
 ): Promise<Claim | undefined> {
   const { version, keyHash, argumentsHash } = call;
-  const callId = approval?.callId ?? newId("call");
-  if (version.sideEffect === "read" && !keyHash && !approval) return { callId, recorded: false };
+  const callId = approval?.callId ?? call.callId ?? newId("call");
+  const keepsAnswer = call.callId !== undefined;
+  const isRecorded = version.sideEffect !== "read" || keyHash || approval || keepsAnswer;
+  if (!isRecorded) return { callId, recorded: false };
   const nodeLock = await ownNodeLock(ctx);
   const identity = [callId, ctx.run.id, version.tool.id, version.number];
   // What the log of calls will say if this node is killed before it can say better.
@@ -130,21 +155,22 @@ export async function claim(
       text: CLAIM,
       values: [...identity, keyHash, argumentsHash, nodeLock, approval?.id, unlogged],
     });
-    return rowCount ? { callId, recorded: true, approval } : undefined;
+    return rowCount ? { callId, recorded: true, approval, keepsAnswer } : undefined;
   } catch (error) {
     if ((error as { code?: string }).code === UNIQUE_VIOLATION) return undefined;
     throw error;
   }
 }
 
-/** Without an answer, the outcome is unknown. Only a call with a key has a use for its answer. */
+/** Without an answer, the outcome is unknown. Only a call that can be repeated has a use for its answer. */
 export async function settle(
   ctx: RunContext,
   call: SelectedCall,
-  { callId }: Claim,
+  { callId, keepsAnswer }: Claim,
   answer: Answer | undefined,
 ): Promise<void> {
-  const sealed = answer && call.keyHash && ctx.keyring.privileged().credentials.seal(answer);
+  const isKept = answer && (call.keyHash || keepsAnswer);
+  const sealed = isKept ? ctx.keyring.privileged().credentials.seal(answer) : undefined;
   const ended: Partial<CallRow> = { outcome: answer?.status, http_status: answer?.http?.status };
   await ctx.pool.query({
     name: "settle",
@@ -154,7 +180,9 @@ export async function settle(
 }
 
 /** Frees the key, and gives back the approval unless the same call has asked for a new one. */
-export async function release(ctx: RunContext, { callId, approval }: Claim): Promise<void> {
+export async function release(ctx: RunContext, claim: Claim): Promise<void> {
+  const { callId, approval } = claim;
+  if (claim.isUnderWay) return giveUp(ctx, callId);
   await ctx.pool.query(
     `WITH freed AS (DELETE FROM calls WHERE id = $1)
      UPDATE approvals SET status = 'approved', open_key = $3

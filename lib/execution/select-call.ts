@@ -26,6 +26,8 @@ export interface SelectedCall extends HydratedVersion {
   sentHash: string;
   /** The idempotency key, scoped to tenant, user and tool. */
   keyHash?: string;
+  /** Set when it follows a question, and keeps the id under which that was asked. */
+  callId?: string;
   /** Such a call is refused when it is authorized. */
   failedPin?: string;
   warning?: string;

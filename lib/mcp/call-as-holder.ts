@@ -9,10 +9,11 @@ import type {
   ReadRequest,
   ResultPage,
 } from "@/lib/execution/call-request";
-import { callTool } from "@/lib/execution/call-tool";
+import { relayCall } from "@/lib/execution/questions/relay-call";
 import { readResult } from "@/lib/execution/results/read-result";
 import { readArguments } from "@/lib/execution/validate-arguments";
 import { Failure, isFailure } from "@/lib/platform/errors";
+import type { InputRequired } from "@/lib/platform/questions";
 import { formerImplicitRunIds, type RunHolder, retireImplicitRun } from "@/lib/runs/implicit-run";
 import { findNamed } from "@/lib/runs/named-tool";
 import { enterRun, type RunContext } from "@/lib/runs/run-context";
@@ -48,9 +49,9 @@ export async function callAsHolder(
   ctx: RunContext,
   holder: RunHolder,
   request: CallRequest,
-): Promise<CallOutcome> {
+): Promise<CallOutcome | InputRequired> {
   try {
-    return await callTool((await runOfEarlierApproval(ctx, holder, request)) ?? ctx, request);
+    return await relayCall((await runOfEarlierApproval(ctx, holder, request)) ?? ctx, request);
   } catch (error) {
     if (!isFailure(error, "tool_version_revoked")) throw error;
     await retireImplicitRun(ctx, holder, ctx.run);

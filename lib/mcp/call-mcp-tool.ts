@@ -6,6 +6,7 @@ import { hydrate } from "@/lib/catalog/hydrate";
 import { searchRequestSchema } from "@/lib/discovery/search-request";
 import { searchSnapshot } from "@/lib/discovery/search-snapshot";
 import { callRequestSchema, readAskedBy, readResultSchema } from "@/lib/execution/call-request";
+import { endIfPaused } from "@/lib/execution/questions/relay-call";
 import { readResult } from "@/lib/execution/results/read-result";
 import type { InputRequired } from "@/lib/platform/questions";
 import { checkValue } from "@/lib/platform/reading/check-value";
@@ -106,6 +107,7 @@ export async function callMcpTool(
       return toMcpResult(outcome, isTextOnly, revision);
     });
   } catch (error) {
-    return refusalResult(envelopeOf(asFailure(error, request.log)), isTextOnly);
+    const failure = await endIfPaused(request, asFailure(error, request.log));
+    return refusalResult(envelopeOf(failure), isTextOnly);
   }
 }

@@ -8,12 +8,12 @@ export type Question =
   | { mode: "form"; message: string; requestedSchema: JsonObject }
   | { mode: "url"; message: string; url: string };
 
-export interface UserAnswer {
+export type UserAnswer = {
   /** `cancel` also stands for no answer: the time ran out, or the client failed or left. */
   action: "accept" | "decline" | "cancel";
   /** As the client sent it, with exact numbers. It has not been checked against the schema. */
   content?: JsonObject;
-}
+};
 
 /**
  * What a call remembers between rounds. Each asker declares a field of its own, which must be JSON.

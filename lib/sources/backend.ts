@@ -5,6 +5,7 @@ import type { Principal } from "@/lib/identity/principal";
 import type { Json, JsonObject } from "@/lib/platform/json";
 import type { Progress } from "@/lib/platform/request";
 import type { Credentials, CredentialsConfig } from "./http/credentials";
+import type { Link, Mode, Questions, Unasked, UserAnswers } from "./question";
 
 export interface Listing {
   tools: ListedTool[];
@@ -53,6 +54,23 @@ export interface Dispatch {
   signal?: AbortSignal;
   /** Called while a connection is being read, so it must not throw. */
   onEvent?(event: DispatchEvent): void;
+  /** The kinds of question that its caller can put to the user. */
+  canAsk?: readonly Mode[];
+  /** Set when the call goes on after `round` stops to ask, the last of which left `state`. */
+  resumed?: { round: number; answers: UserAnswers; state?: string };
+}
+
+/** A request that its backend holds open until the user has answered. Only this node can go on with it. */
+export interface OpenRequest {
+  /** Passes on the answers, and waits for the next question or the end. Call it once. */
+  resume(
+    answers: UserAnswers,
+    waiter: Pick<Dispatch, "context" | "onEvent">,
+  ): Promise<DispatchOutcome>;
+  /** How the request ends, which it may do without an answer. */
+  ended: Promise<DispatchOutcome>;
+  /** Cancels it. */
+  end(): void;
 }
 
 /** An MCP tool result, whatever the source speaks. */
@@ -68,7 +86,8 @@ export interface AnswerCodes {
   rpcCode?: number;
 }
 
-export type DispatchOutcome = Ending & AnswerCodes;
+/** `unasked` says why a question of the backend's was not put to the user. */
+export type DispatchOutcome = Ending & AnswerCodes & { unasked?: Unasked };
 
 /** A `reason` is our own wording: it is traced, so it holds no argument, result or secret. */
 type Ending =
@@ -81,7 +100,11 @@ type Ending =
       turnedAway?: boolean;
       /** The backend did not know the tool or its parameters, so our listing may be out of date. */
       stale?: boolean;
+      /** What the user must open before the backend will act. */
+      links?: Link[];
     }
+  /** It has stopped to ask the user. It goes on through `open`, or else in a dispatch with `state`. */
+  | { kind: "asked"; questions: Questions; state?: string; open?: OpenRequest }
   /**
    * Provably never reached the backend's handler. `unconnected`: its connection will not do, though
    * a new one with `scopes` may.

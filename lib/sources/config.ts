@@ -32,6 +32,11 @@ const credentials = {
 /** Names or globs; only these come in. */
 const tools = z.array(z.string().min(1)).optional();
 
+const elicitation = z
+  .boolean()
+  .optional()
+  .describe("False tells the server that it cannot ask users anything, and relays no question");
+
 const operationFilter = z.strictObject({
   tags: z.array(z.string()).optional(),
   paths: z.array(z.string()).optional(),
@@ -43,6 +48,7 @@ export const mcpSourceSchema = z.strictObject({
   url: httpUrl,
   /** Without it, Streamable HTTP is tried first and legacy SSE second. */
   transport: z.enum(["http", "sse"]).optional(),
+  elicitation,
   tools,
   ...credentials,
   connections: connectionsSchema.optional(),
@@ -67,6 +73,7 @@ export const openApiSourceSchema = z.strictObject({
 export const sourcePatchSchema = z.strictObject({
   url: httpUrl.optional(),
   transport: mcpSourceSchema.shape.transport.nullable(),
+  elicitation: elicitation.nullable(),
   spec: openApiSourceSchema.shape.spec,
   specUrl: httpUrl.optional(),
   baseUrl: httpUrl.nullish(),
@@ -96,6 +103,7 @@ export const stdioSourceSchema = z.strictObject({
   args: z.array(z.string()).optional(),
   env: z.record(z.string(), z.string()).optional(),
   cwd: z.string().optional(),
+  elicitation,
   tools,
   ...common,
 });

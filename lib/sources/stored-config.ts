@@ -44,7 +44,7 @@ export async function loadSourceConfig(ctx: Platform, name: string): Promise<Sou
 
 /** Short settings that hold no secret. */
 export const PLAIN_SETTINGS = [
-  ...["type", "transport", "tools", "review", "include", "exclude"],
+  ...["type", "transport", "elicitation", "tools", "review", "include", "exclude"],
   ...["timeoutMs", "maxConcurrentCalls", "capture", "specFile", "command", "cwd", "path"],
 ];
 const URLS = ["url", "specUrl", "baseUrl"];

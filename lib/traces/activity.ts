@@ -102,7 +102,7 @@ export function figuresOf(counts: Count[]): Figures {
     runs: sum(at("snapshot").filter(({ failed }) => !failed)),
     searches: sum(at("search")),
     emptySearches: sum(at("search").filter(({ outcome }) => outcome === "no_relevant_tool")),
-    calls: sum(at("execute")),
+    calls: sum(at("execute").filter(({ outcome }) => outcome !== "input_required")),
     denials: Object.fromEntries(denials),
     searchMs: latencyOf(at("search")),
     executeMs: latencyOf(at("execute")),

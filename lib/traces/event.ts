@@ -178,7 +178,7 @@ export const traceEventSchema = z.discriminatedUnion("stage", [
     connectionGap: explanation.connectionGap,
     reason: explanation.reason,
   }),
-  eventAt("execute", ["tool_error"], {
+  eventAt("execute", ["tool_error", "input_required"], {
     callId: z.string(),
     source: explanation.source,
     connection: usedConnectionSchema,
@@ -187,6 +187,11 @@ export const traceEventSchema = z.discriminatedUnion("stage", [
     dispatched: z.boolean().describe("Whether the call may have reached the backend"),
     httpStatus: z.int().describe("What the backend answered; of an MCP server, only a refusal"),
     rpcCode: z.int().describe("The code of an MCP server's JSON-RPC error"),
+    asked: names.describe(
+      "The kind of each question that the backend put to the user: form or url",
+    ),
+    answered: names.describe("What the user did with each of its last: accept, decline or cancel"),
+    unasked: z.string().describe("Why a question of the backend's was not put to the user"),
     ...capturing,
     reason: explanation.reason,
   }),

@@ -11,7 +11,12 @@ import { getRequestListener } from "@hono/node-server";
 import { Server as LegacyServer } from "@modelcontextprotocol/sdk/server/index.js";
 import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
-import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import {
+  CallToolRequestSchema,
+  type ElicitResult,
+  ElicitResultSchema,
+  ListToolsRequestSchema,
+} from "@modelcontextprotocol/sdk/types.js";
 import { createMcpHandler, Server } from "@modelcontextprotocol/server";
 
 export interface ReceivedCall {
@@ -22,6 +27,15 @@ export interface ReceivedCall {
 
 type Progress = (progress: number, total: number) => Promise<void>;
 
+/** How a tool asks its user: by a request of its own until 2026-07-28, and then by its result. */
+export interface Asker {
+  /** With `unrelated`, not on the call's own stream. */
+  ask(params: object, options?: { unrelated?: boolean; timeout?: number }): Promise<ElicitResult>;
+  answers?: Record<string, ElicitResult>;
+  state?: string;
+  signal: AbortSignal;
+}
+
 export interface BackendTool {
   name: string;
   description?: string;
@@ -30,7 +44,12 @@ export interface BackendTool {
   outputSchema?: object;
   annotations?: { readOnlyHint?: boolean; destructiveHint?: boolean };
   /** Returns an MCP result, or a string for its text. Without it the arguments are echoed. */
-  handler?(args: Record<string, unknown>, call: ReceivedCall, progress: Progress): unknown;
+  handler?(
+    args: Record<string, unknown>,
+    call: ReceivedCall,
+    progress: Progress,
+    asker: Asker,
+  ): unknown;
 }
 
 export interface McpBackendOptions {
@@ -95,6 +114,7 @@ export async function startMcpBackend(
     },
     headers: IncomingHttpHeaders,
     notify: (notification: never) => Promise<void>,
+    asker: Asker,
   ): Promise<never> {
     const received = { name, arguments: args, headers };
     backend.calls.push(received);
@@ -105,7 +125,9 @@ export async function startMcpBackend(
         method: "notifications/progress",
         params: { progress, total, progressToken: _meta?.progressToken },
       } as never);
-    const result = tool.handler ? await tool.handler(args, received, report) : JSON.stringify(args);
+    const result = tool.handler
+      ? await tool.handler(args, received, report, asker)
+      : JSON.stringify(args);
     return (
       typeof result === "string" ? { content: [{ type: "text", text: result }] } : result
     ) as never;
@@ -116,8 +138,15 @@ export async function startMcpBackend(
     server.setRequestHandler(ListToolsRequestSchema, ({ params }) => list(params?.cursor));
     server.setRequestHandler(
       CallToolRequestSchema,
-      ({ params }, { requestInfo, sendNotification }) =>
-        call(params, requestInfo?.headers ?? {}, sendNotification),
+      ({ params }, { requestInfo, sendNotification, sendRequest, signal }) =>
+        call(params, requestInfo?.headers ?? {}, sendNotification, {
+          signal,
+          ask(asked, { unrelated, timeout } = {}) {
+            const send = unrelated ? server.request.bind(server) : sendRequest;
+            const request = { method: "elicitation/create", params: asked } as never;
+            return send(request, ElicitResultSchema, { timeout });
+          },
+        }),
     );
     return server;
   }
@@ -126,7 +155,12 @@ export async function startMcpBackend(
     const server = new Server(INFO, OPTIONS);
     server.setRequestHandler("tools/list", ({ params }) => list(params?.cursor));
     server.setRequestHandler("tools/call", ({ params }, { mcpReq }) =>
-      call(params, Object.fromEntries(requestInfo?.headers ?? []), mcpReq.notify),
+      call(params, Object.fromEntries(requestInfo?.headers ?? []), mcpReq.notify, {
+        signal: mcpReq.signal,
+        answers: mcpReq.inputResponses as Asker["answers"],
+        state: mcpReq.requestState<string>(),
+        ask: () => Promise.reject(new Error("At 2026-07-28 a tool asks by its result.")),
+      }),
     );
     return server;
   });

@@ -176,7 +176,7 @@ export function planOf(manifest: Manifest, stored: Stored, prune: boolean): Plan
 /** A source's other fields can hold a secret, or a whole spec. */
 const SHOWN = [
   ...["type", "transport", "access", "tools", "review", "include", "exclude"],
-  ...["timeoutMs", "maxConcurrentCalls", "capture"],
+  ...["timeoutMs", "maxConcurrentCalls", "capture", "elicitation"],
 ];
 
 function secretsOf(settings?: ConnectionSettings): Record<string, string | undefined> {

@@ -1,5 +1,6 @@
 import type { CallOutcome, CallRequest } from "@/lib/execution/call-request";
-import { callThrough, callTool } from "@/lib/execution/call-tool";
+import { callThrough } from "@/lib/execution/call-tool";
+import { answersBackend, relayCall } from "@/lib/execution/questions/relay-call";
 import { Failure } from "@/lib/platform/errors";
 import type { Asking, InputRequired } from "@/lib/platform/questions";
 import { beginRequest } from "@/lib/platform/request";
@@ -10,8 +11,12 @@ import { enterCallersRun, type McpCaller } from "../mcp-caller";
 import { askToConfirm, type Heard, hearConfirmation } from "./ask-to-confirm";
 import { askToConnect, awaitConnection } from "./ask-to-connect";
 
-function callAs(ctx: RunContext, caller: McpCaller, call: CallRequest): Promise<CallOutcome> {
-  return "holder" in caller ? callAsHolder(ctx, caller.holder, call) : callTool(ctx, call);
+function callAs(
+  ctx: RunContext,
+  caller: McpCaller,
+  call: CallRequest,
+): Promise<CallOutcome | InputRequired> {
+  return "holder" in caller ? callAsHolder(ctx, caller.holder, call) : relayCall(ctx, call);
 }
 
 /** Counted and traced like any other call, but it has no way to be sent. */
@@ -46,7 +51,8 @@ export async function callAsking(
   call: CallRequest,
 ): Promise<CallOutcome | InputRequired> {
   const { asking } = entered;
-  if (!asking) return callAs(entered, caller, call);
+  // A backend chooses the keys of its own questions, and an answer to them decides nothing of ours.
+  if (!asking || answersBackend(entered)) return callAs(entered, caller, call);
   const isAnswer = "connection" in asking.answers || "approval" in asking.answers;
   const { ctx, refusal, mayAsk } = isAnswer
     ? await resume(entered, asking, caller, call)

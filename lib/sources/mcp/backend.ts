@@ -12,24 +12,26 @@ import {
   RECONFIGURED,
 } from "@/lib/sources/backend";
 import type { McpSource, StdioSource } from "@/lib/sources/config";
-import { contextHeaders } from "@/lib/sources/http/context-headers";
 import { type Credentials, openCredentials } from "@/lib/sources/http/credentials";
 import { knock } from "@/lib/sources/http/knock";
 import { namedAsSecret, secretsInQuery } from "@/lib/sources/http/secret-values";
+import { MODES, type Mode } from "@/lib/sources/question";
 import { allowedOnly } from "./allow-list";
 import { barePing, resourceOf } from "./authorization";
+import { aboutCall, callRequest, type Way } from "./call-request";
 import { type Channel, harmlessRequest, openChannel } from "./channel";
 import { openChannelPool } from "./channel-pool";
 import { connectHttp, type OlderServers } from "./connect-http";
+import { converse, type Waiter } from "./converse";
 import { listTools } from "./list-tools";
-import { encodeParam, mirroredHeaders } from "./mirrored-headers";
-import type { McpRequest, Session } from "./session";
 import { connectStdio } from "./stdio";
 import { codesOf, toOutcome } from "./to-outcome";
 import type { Reply } from "./transport";
 
 // `npx` and `uvx` may have to download the server first.
 const MIN_PROCESS_START_MS = 120_000;
+
+const MOST_SET_ASIDE = { sessions: 100, processes: 4 };
 
 const UNCONNECTED = {
   kind: "not_sent",
@@ -51,7 +53,7 @@ export function openMcpBackend(
     call: (dispatch) =>
       dispatch.connection
         ? Promise.resolve(RECONFIGURED)
-        : callOver(channel, at, dispatch, "url" in config ? httpCall : stdioCall),
+        : callOver(channel, at, dispatch, "url" in config ? "http" : "stdio"),
     probe: () =>
       channel.request(harmlessRequest).then(
         ({ reply }) => reply.kind === "result" || reply.kind === "rpc_error",
@@ -60,7 +62,10 @@ export function openMcpBackend(
     secrets,
     close: channel.close,
   };
-  return "url" in config && config.connections ? asEachUser(backend, config, hooks, at) : backend;
+  const whole =
+    "url" in config && config.connections ? asEachUser(backend, config, hooks, at) : backend;
+  if (config.elicitation !== false) return whole;
+  return { ...whole, call: (dispatch) => whole.call({ ...dispatch, canAsk: undefined }) };
 }
 
 /** The source's own session is left to list, and each connection calls in one of its own. */
@@ -77,7 +82,7 @@ function asEachUser(own: Backend, config: McpSource, hooks: BackendHooks, at: At
     async call(dispatch) {
       const { connection } = dispatch;
       if (!connection) return RECONFIGURED;
-      const outcome = await callOver(pool.channelOf(connection), at, dispatch, httpCall);
+      const outcome = await callOver(pool.channelOf(connection), at, dispatch, "http");
       // A tenant's own server may run another release than the one that is listed.
       return connection.baseUrl && outcome.kind === "answered"
         ? { ...outcome, stale: false }
@@ -98,20 +103,30 @@ async function callOver(
   channel: Channel,
   at: At,
   dispatch: Dispatch,
-  requestFor: typeof httpCall,
+  way: Way,
 ): Promise<DispatchOutcome> {
   const { type, url } = dispatch.definition.binding;
   if (type !== at.type || url !== at.url) {
     return { kind: "not_sent", reason: "the source has moved since this version was listed" };
   }
-  try {
-    const { reply } = await channel.call((session) => requestFor(dispatch, session), dispatch);
-    return { ...(refusalOfUser(dispatch, reply) ?? toOutcome(reply)), ...codesOf(reply) };
-  } catch (error) {
-    const unsent = refusalOfUser(dispatch, error) ?? { kind: "not_sent", reason: reasonOf(error) };
-    // A handshake that was refused has the refusal as its cause.
-    return { ...unsent, ...(isFailure(error) && codesOf(error.cause as Reply | undefined)) };
+  async function send(waiter: Waiter): Promise<DispatchOutcome> {
+    try {
+      const { reply } = await channel.call(
+        (session) => callRequest(dispatch, session, way),
+        waiter,
+      );
+      const outcome = refusalOfUser(dispatch, reply) ?? toOutcome(reply, dispatch);
+      return { ...outcome, ...codesOf(reply) };
+    } catch (error) {
+      const unsent = refusalOfUser(dispatch, error) ?? {
+        kind: "not_sent",
+        reason: reasonOf(error),
+      };
+      // A handshake that was refused has the refusal as its cause.
+      return { ...unsent, ...(isFailure(error) && codesOf(error.cause as Reply | undefined)) };
+    }
   }
+  return converse(dispatch, send, (context) => aboutCall({ ...dispatch, context }, way));
 }
 
 /** In MCP, 401 always means that the credential will not do. `ended` is a reply or a failure. */
@@ -129,29 +144,6 @@ function refusalOfUser(dispatch: Dispatch, ended: unknown): DispatchOutcome | un
     return { ...UNCONNECTED, scopes: [...asked, ...scopes] };
   }
   return refusalOfUser(dispatch, cause);
-}
-
-/** Over stdio there are no headers, so what we say about a call travels in `_meta`. */
-function stdioCall(dispatch: Dispatch): McpRequest {
-  const { definition, context, idempotencyKey, traceparent } = dispatch;
-  const params = { name: definition.binding.operation, arguments: dispatch.arguments };
-  const meta = {
-    "toolcrib/context": context,
-    ...(idempotencyKey && { "toolcrib/idempotency-key": idempotencyKey }),
-    ...(traceparent && { traceparent }),
-  };
-  return { method: "tools/call", params, meta };
-}
-
-function httpCall(dispatch: Dispatch, { modern }: Session): McpRequest {
-  const { definition, traceparent } = dispatch;
-  const params = { name: definition.binding.operation, arguments: dispatch.arguments };
-  const headers = contextHeaders(dispatch);
-  if (modern) {
-    headers["mcp-name"] = encodeParam(params.name);
-    mirroredHeaders(definition.inputSchema, params.arguments, headers);
-  }
-  return { method: "tools/call", params, meta: traceparent ? { traceparent } : undefined, headers };
 }
 
 /** Leaves out a URL's query and a program's arguments, where secrets are often passed. */
@@ -176,6 +168,10 @@ function ownChannel(
   };
 }
 
+function modesOf({ elicitation }: McpSource | StdioSource): readonly Mode[] {
+  return elicitation === false ? [] : MODES;
+}
+
 function httpChannel(
   config: McpSource,
   credentials: Credentials,
@@ -189,6 +185,8 @@ function httpChannel(
     connectTimeoutMs: timeoutMs,
     timeoutMs,
     hooks,
+    declared: modesOf(config),
+    mostSetAside: MOST_SET_ASIDE.sessions,
   });
 }
 
@@ -199,5 +197,7 @@ function stdioChannel(config: StdioSource, hooks: BackendHooks): Channel {
     connectTimeoutMs: Math.max(timeoutMs, MIN_PROCESS_START_MS),
     timeoutMs,
     hooks,
+    declared: modesOf(config),
+    mostSetAside: MOST_SET_ASIDE.processes,
   });
 }

@@ -1,11 +1,13 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { Failure } from "@/lib/platform/errors";
 import { CANCELLED, TIMED_OUT } from "@/lib/platform/network-error";
-import type { BackendHooks, Dispatch } from "@/lib/sources/backend";
+import type { BackendHooks } from "@/lib/sources/backend";
 import { MAX_TIMEOUT_MS } from "@/lib/sources/config";
 import { countInFlight } from "@/lib/sources/in-flight";
-import type { McpRequest, Patience, Session, SessionHooks } from "./session";
-import type { Reply } from "./transport";
+import type { Mode } from "@/lib/sources/question";
+import type { Waiter } from "./converse";
+import type { Patience, Session, SessionHooks } from "./session";
+import type { McpRequest, Reply } from "./transport";
 
 export const IDLE_MS = 3 * 60_000;
 const STUCK_AFTER_MS = 1000;
@@ -22,7 +24,7 @@ export interface Channel {
    */
   request(build: Build): Promise<Answered>;
   /** The same for a tool call, whose time limit progress renews, and which closing waits for. */
-  call(build: Build, caller: Pick<Dispatch, "signal" | "onEvent">): Promise<Answered>;
+  call(build: Build, waiter: Waiter): Promise<Answered>;
   close(): Promise<void>;
 }
 
@@ -33,6 +35,9 @@ interface ChannelOptions {
   connectTimeoutMs: number;
   timeoutMs: number;
   hooks: BackendHooks;
+  declared: readonly Mode[];
+  /** How many sessions may be left to finish their calls, so that another user can be asked in a new one. */
+  mostSetAside: number;
 }
 
 export function harmlessRequest(session: Session): McpRequest {
@@ -41,7 +46,7 @@ export function harmlessRequest(session: Session): McpRequest {
 
 /** Keeps at most one session in use: opened on demand, replaced when it fails, closed when idle. */
 export function openChannel(options: ChannelOptions): Channel {
-  const { connectTimeoutMs, timeoutMs, hooks } = options;
+  const { connectTimeoutMs, timeoutMs, hooks, declared } = options;
   const requests = countInFlight();
   const calls = countInFlight();
   /** Sessions that were retired, until they have closed. */
@@ -72,7 +77,7 @@ export function openChannel(options: ChannelOptions): Channel {
 
   async function connect(): Promise<void> {
     current = await options.connect(
-      { onListChanged: hooks.onListChanged, onLost: retire },
+      { declared, onListChanged: hooks.onListChanged, onLost: retire },
       { deadline: performance.now() + connectTimeoutMs, signal: closed.signal },
     );
     hooks.log.debug({ server: current.server }, "connected to an MCP server");
@@ -129,10 +134,12 @@ export function openChannel(options: ChannelOptions): Channel {
 
   return {
     request: (build) => send(build, { deadline: performance.now() + timeoutMs }),
-    call(build, { signal, onEvent }) {
+    call(build, { signal, onEvent, caller }) {
+      const mayMove = caller.whose.canAsk?.length && leaving.size < options.mostSetAside;
+      if (mayMove && current?.isSpoiledFor(caller)) retire(current);
       const now = performance.now();
       const renewal = { ms: timeoutMs, latest: now + MAX_TIMEOUT_MS };
-      return send(build, { deadline: now + timeoutMs, renewal, signal, onEvent });
+      return send(build, { deadline: now + timeoutMs, renewal, signal, onEvent, caller });
     },
     async close() {
       closing = true;

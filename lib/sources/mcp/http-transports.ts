@@ -19,6 +19,8 @@ import {
 const EVENTS = "text/event-stream";
 const JSON_OR_EVENTS = `application/json, ${EVENTS}`;
 const GOODBYE_MS = 1000;
+/** Some servers send the head of a stream only with its first event. */
+const STREAM_HEAD_MS = 500;
 const RECONNECT = { defaultMs: 1000, leastMs: 50, tries: 2 };
 
 /** An event stream, which is taken up after its last event if it breaks. */
@@ -43,26 +45,29 @@ export function streamableHttp(url: URL, wire: HttpWire, receiver: Receiver): Tr
   let inSession = false;
   let retryMs = RECONNECT.defaultMs;
   let closed = false;
+  /** A question that is sent before the session's own stream is open would be lost. */
+  let opening: Promise<unknown> | undefined;
 
   function onRetry(ms: number): void {
     retryMs = Math.min(Math.max(ms, RECONNECT.leastMs), MAX_TIMEOUT_MS);
   }
 
-  function newStream(maxBytes: number): Stream {
+  function newStream(message?: Outgoing): Stream {
     const stream: Stream = {
       lastId: undefined,
-      limit: () => maxBytes,
+      limit: () => message?.maxBytes ?? MAX_ANSWER_BYTES,
       onRetry,
       onEvent(type, data, id) {
         if (id) stream.lastId = id;
-        if (type === "message" && data.length > 0) receiver.onMessage(data);
+        if (type === "message" && data.length > 0) receiver.onMessage(data, message);
       },
     };
     return stream;
   }
 
   async function post(message: Outgoing): Promise<void> {
-    const events = newStream(message.maxBytes);
+    if (message.mayBeAsked) await opening;
+    const events = newStream(message);
     const answer = await wire.send({
       method: "POST",
       url,
@@ -77,7 +82,7 @@ export function streamableHttp(url: URL, wire: HttpWire, receiver: Receiver): Tr
       message.settle(DELIVERED);
       if (message.method === "notifications/initialized") void listen(message.revision ?? "");
     } else if (answer.kind === "reply" && (answer.status === 202 || !isEventStream(answer))) {
-      if (answer.body.length > 0) receiver.onMessage(answer.body);
+      if (answer.body.length > 0) receiver.onMessage(answer.body, message);
       // After a 202, some servers answer on the session's own stream.
       if (answer.status === 202 || message.settled) return;
       message.settle(nonsense("its answer is not a JSON-RPC response"));
@@ -97,17 +102,23 @@ export function streamableHttp(url: URL, wire: HttpWire, receiver: Receiver): Tr
   /** Opens the stream on which the server speaks unasked, if it has one. */
   async function listen(revision: string): Promise<void> {
     agreed["mcp-protocol-version"] = revision;
-    const events = newStream(MAX_ANSWER_BYTES);
-    if (await get(events)) await follow(events);
+    const events = newStream();
+    let onHead = (): void => {};
+    opening = new Promise<void>((resolve) => {
+      onHead = resolve;
+      setTimeout(resolve, STREAM_HEAD_MS).unref();
+    });
+    if (await get(events, undefined, onHead).finally(onHead)) await follow(events);
   }
 
   /** Reads a stream to its end, and says whether there was one. */
-  async function get(events: Stream, message?: Outgoing): Promise<boolean> {
+  async function get(events: Stream, message?: Outgoing, onHead?: () => void): Promise<boolean> {
     const { lastId } = events;
     const headers = { accept: EVENTS, ...agreed, ...(lastId && { "last-event-id": lastId }) };
     let opened = false;
     const onAccepted = (head: Head): void => {
       opened = isEventStream(head);
+      onHead?.();
     };
     const request = { url, headers, inSession, message, events, onAccepted };
     const answer = await wire.send({ method: "GET", ...request });

@@ -14,7 +14,7 @@ import type { Reply } from "./transport";
 
 export type Incoming =
   | { kind: "reply"; id: number; reply: Reply }
-  | { kind: "request"; id: Json; method: string }
+  | { kind: "request"; id: Json; method: string; params: JsonObject }
   | { kind: "notification"; method: string; params: JsonObject };
 
 // Serializers put the id before or after the result. Any other `id` is the tool's own data.
@@ -42,14 +42,15 @@ export function readMessages(bytes: Buffer): Incoming[] {
   const messages: Incoming[] = [];
   for (const message of Array.isArray(parsed) ? parsed : [parsed]) {
     if (!isJsonObject(message) || message.jsonrpc !== "2.0") continue;
-    const { id, method, params } = message;
+    const { id, method } = message;
+    const params = isJsonObject(message.params) ? message.params : {};
     if (typeof method !== "string") {
       const reply = replyOf(message);
       messages.push({ kind: "reply", id: idOf(id), reply: intact ? reply : garbled(reply) });
     } else if (typeof id === "string" || isJsonNumber(id)) {
-      messages.push({ kind: "request", id, method });
+      messages.push({ kind: "request", id, method, params });
     } else {
-      messages.push({ kind: "notification", method, params: isJsonObject(params) ? params : {} });
+      messages.push({ kind: "notification", method, params });
     }
   }
   return messages;

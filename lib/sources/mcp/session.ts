@@ -1,24 +1,26 @@
 // Our client half of MCP. The SDK's client would validate and reshape results, fail a whole listing
 // over one tool, and not say whether a failed request was written, so only its constants are used.
 import { setTimeout as delay } from "node:timers/promises";
-import {
-  CLIENT_CAPABILITIES_META_KEY,
-  CLIENT_INFO_META_KEY,
-  LATEST_PROTOCOL_VERSION,
-  METHOD_NOT_FOUND,
-  PROTOCOL_VERSION_META_KEY,
-  SERVER_INFO_META_KEY,
-  SUPPORTED_PROTOCOL_VERSIONS,
-} from "@modelcontextprotocol/client";
-import { isJsonObject, type Json, type JsonObject, stringifyJson } from "@/lib/platform/json";
+import { type JsonObject, stringifyJson } from "@/lib/platform/json";
 import { CANCELLED, TIMED_OUT } from "@/lib/platform/network-error";
 import { type Dispatch, type Listing, MAX_ANSWER_BYTES } from "@/lib/sources/backend";
+import { MAX_TIMEOUT_MS } from "@/lib/sources/config";
 import { countInFlight } from "@/lib/sources/in-flight";
-import manifest from "@/package.json";
-import { idInEdges, idOf, nonsense, progressOf, readMessages } from "./read-message";
+import type { Mode } from "@/lib/sources/question";
+import type { Caller } from "./addressee";
+import {
+  ENVELOPE,
+  initializeParams,
+  readDiscovery,
+  readInitialized,
+  UNKNOWN_REVISION,
+} from "./handshake";
+import { idInEdges, idOf, progressOf, readMessages } from "./read-message";
+import { type Askable, serveRequests } from "./server-requests";
 import {
   fail,
   LOST,
+  type McpRequest,
   MODERN_REVISION,
   type Outgoing,
   type Receiver,
@@ -27,20 +29,13 @@ import {
   type Transport,
 } from "./transport";
 
-export interface McpRequest {
-  method: string;
-  params: JsonObject;
-  /** Joins the session's own fields in `params._meta`. */
-  meta?: JsonObject;
-  headers?: Record<string, string>;
-  maxBytes?: number;
-}
-
 /** How to wait for an answer. Moments are those of `performance.now()`. */
 export interface Patience extends Pick<Dispatch, "signal" | "onEvent"> {
   deadline: number;
   /** Asks for progress. Each report gives another `ms`, but never past `latest`. */
   renewal?: { ms: number; latest: number };
+  /** Set for a tool call, during which the server may ask. */
+  caller?: Caller;
 }
 
 export interface Session {
@@ -54,6 +49,8 @@ export interface Session {
   initialize(patience: Patience): Promise<Refusal | undefined>;
   /** Sends once and never rejects. */
   request(request: McpRequest, patience: Patience): Promise<Reply>;
+  /** Whether other users' calls have left it unable to tell which questions are this caller's. */
+  isSpoiledFor(caller: Caller): boolean;
   /** Stops waiting for the requests in flight. */
   abandon(): void;
   /** Lets requests in flight finish first. */
@@ -61,29 +58,25 @@ export interface Session {
 }
 
 export interface SessionHooks {
+  /** The kinds of question that a server of 2025 is told it may ask. */
+  declared: readonly Mode[];
   onListChanged(): void;
   onLost(session: Session): void;
 }
 
-interface Pending extends Outgoing {
+interface Pending extends Outgoing, Askable {
   onProgress(params: JsonObject): void;
 }
 
-const CLIENT_INFO = { name: "toolcrib", version: manifest.version };
-const ENVELOPE = {
-  [PROTOCOL_VERSION_META_KEY]: MODERN_REVISION,
-  [CLIENT_INFO_META_KEY]: CLIENT_INFO,
-  [CLIENT_CAPABILITIES_META_KEY]: {},
-};
 const DELIVERY_MS = 5000;
 const ACKNOWLEDGE_MS = 1000;
 const RESUBSCRIBE_MS = 5000;
-const UNKNOWN_REVISION = nonsense("it speaks no known revision of MCP");
 
 export function openSession(open: (receiver: Receiver) => Transport, hooks: SessionHooks): Session {
   /** Every message that has not ended. One that awaits no reply has an id only here. */
   const pending = new Map<number, Pending>();
   const inFlight = countInFlight();
+  const served = serveRequests(pending, (message, headers) => void tell(message, { headers }));
   let lastId = 0;
   let revision: string | undefined;
   let established = false;
@@ -94,7 +87,7 @@ export function openSession(open: (receiver: Receiver) => Transport, hooks: Sess
     id: number,
     message: JsonObject & { method?: string },
     { headers, maxBytes = MAX_ANSWER_BYTES }: Partial<McpRequest>,
-    { deadline, renewal, signal, onEvent }: Patience,
+    { deadline, renewal, signal, onEvent, caller }: Patience,
   ): Promise<Reply> {
     const text = stringifyJson(message);
     return new Promise((resolve) => {
@@ -107,6 +100,7 @@ export function openSession(open: (receiver: Receiver) => Transport, hooks: Sess
       let renewedUntil = 0;
 
       function onDeadline(): void {
+        if (outgoing.questions?.size) return;
         const left = renewedUntil - performance.now();
         if (left > 0) timer = setTimeout(onDeadline, left);
         else giveUp(id, TIMED_OUT, "timeout");
@@ -123,6 +117,15 @@ export function openSession(open: (receiver: Receiver) => Transport, hooks: Sess
         sent: false,
         settled: false,
         drop: undefined,
+        mayBeAsked: Boolean(caller?.whose.canAsk?.length),
+        caller,
+        questions: undefined,
+        restartClock() {
+          if (!renewal) return;
+          renewal.latest = performance.now() + MAX_TIMEOUT_MS;
+          clearTimeout(timer);
+          timer = setTimeout(onDeadline, renewal.ms);
+        },
         onProgress(params) {
           if (renewal) renewedUntil = Math.min(performance.now() + renewal.ms, renewal.latest);
           const progress = onEvent && progressOf(params);
@@ -133,6 +136,7 @@ export function openSession(open: (receiver: Receiver) => Transport, hooks: Sess
           outgoing.settled = true;
           clearTimeout(timer);
           signal?.removeEventListener("abort", onAbort);
+          served.onEnded(outgoing, reply.kind !== "no_answer" && reply.kind !== "http_error");
           if (awaited) inFlight.leave();
           resolve(reply);
         },
@@ -154,14 +158,18 @@ export function openSession(open: (receiver: Receiver) => Transport, hooks: Sess
   function withMeta(params: JsonObject, meta?: JsonObject, progressToken?: number): JsonObject {
     const envelope = revision === MODERN_REVISION ? ENVELOPE : undefined;
     if (!meta && !progressToken && !envelope) return params;
-    const _meta: JsonObject = Object.assign(progressToken ? { progressToken } : {}, meta, envelope);
+    const _meta: JsonObject = Object.assign(progressToken ? { progressToken } : {}, envelope, meta);
     return Object.assign({}, params, { _meta });
   }
 
   /** Sends a notification, or our reply to the server's request. */
-  function tell(message: JsonObject, patience?: Patience): Promise<Reply> {
+  function tell(
+    message: JsonObject,
+    about: Partial<McpRequest> = {},
+    patience?: Patience,
+  ): Promise<Reply> {
     const wait = patience ?? { deadline: performance.now() + DELIVERY_MS };
-    return send(++lastId, { jsonrpc: "2.0", ...message }, {}, wait);
+    return send(++lastId, { jsonrpc: "2.0", ...message }, about, wait);
   }
 
   function giveUp(requestId: number, reason: string, cause: "timeout" | "cancelled"): void {
@@ -189,26 +197,20 @@ export function openSession(open: (receiver: Receiver) => Transport, hooks: Sess
     return message?.awaitsReply ? message : undefined;
   }
 
-  function onRequest(id: Json, method: string): void {
-    // We declare no capability, so a ping is all that a server may ask.
-    const error = { code: METHOD_NOT_FOUND, message: "Method not found" };
-    void tell(method === "ping" ? { id, result: {} } : { id, error });
-  }
-
   function onNotification(method: string, params: JsonObject): void {
     if (method === "notifications/progress") asked(idOf(params.progressToken))?.onProgress(params);
     else if (method === "notifications/tools/list_changed" && established) hooks.onListChanged();
     else if (method === "notifications/subscriptions/acknowledged") subscription?.onAcknowledged();
     else if (method === "notifications/cancelled" && subscription?.id === idOf(params.requestId)) {
       asked(subscription.id)?.settle({ kind: "no_answer", reason: "it ended the subscription" });
-    }
+    } else if (method === "notifications/cancelled") served.onWithdrawn(params.requestId);
   }
 
   const transport = open({
-    onMessage(bytes) {
+    onMessage(bytes, on) {
       for (const message of readMessages(bytes)) {
         if (message.kind === "reply") asked(message.id)?.settle(message.reply);
-        else if (message.kind === "request") onRequest(message.id, message.method);
+        else if (message.kind === "request") served.onRequest(message, on as Pending | undefined);
         else onNotification(message.method, message.params);
       }
     },
@@ -233,14 +235,12 @@ export function openSession(open: (receiver: Receiver) => Transport, hooks: Sess
     revision = MODERN_REVISION;
     const reply = await request({ method: "server/discover", params: {} }, patience);
     if (reply.kind !== "result") return reply;
-    const { supportedVersions, capabilities, _meta } = reply.result;
-    if (!Array.isArray(supportedVersions) || !supportedVersions.includes(MODERN_REVISION)) {
-      return UNKNOWN_REVISION;
-    }
+    const found = readDiscovery(reply.result);
+    if (!found) return UNKNOWN_REVISION;
     established = true;
     session.modern = true;
-    session.server = identityOf(fieldOf(_meta, SERVER_INFO_META_KEY));
-    if (fieldOf(fieldOf(capabilities, "tools"), "listChanged")) {
+    session.server = found.server;
+    if (found.announcesChanges) {
       // Waiting for the subscription leaves no gap between it and the first listing.
       await new Promise<void>((resolve) => {
         setTimeout(resolve, ACKNOWLEDGE_MS).unref();
@@ -264,17 +264,12 @@ export function openSession(open: (receiver: Receiver) => Transport, hooks: Sess
 
   async function initialize(patience: Patience): Promise<Refusal | undefined> {
     revision = undefined;
-    const params = {
-      protocolVersion: LATEST_PROTOCOL_VERSION,
-      capabilities: {},
-      clientInfo: CLIENT_INFO,
-    };
+    const params = initializeParams(hooks.declared);
     const reply = await request({ method: "initialize", params }, patience);
     if (reply.kind !== "result") return reply;
-    revision = SUPPORTED_PROTOCOL_VERSIONS.find((known) => known === reply.result.protocolVersion);
+    ({ revision, server: session.server } = readInitialized(reply.result));
     if (!revision) return UNKNOWN_REVISION;
-    session.server = identityOf(reply.result.serverInfo);
-    const told = await tell({ method: "notifications/initialized" }, patience);
+    const told = await tell({ method: "notifications/initialized" }, {}, patience);
     established = told.kind === "result";
     return told.kind === "result" ? undefined : told;
   }
@@ -286,6 +281,7 @@ export function openSession(open: (receiver: Receiver) => Transport, hooks: Sess
     discover,
     initialize,
     request,
+    isSpoiledFor: served.isSpoiledFor,
     abandon,
     async close() {
       await inFlight.idle();
@@ -295,13 +291,4 @@ export function openSession(open: (receiver: Receiver) => Transport, hooks: Sess
     },
   };
   return session;
-}
-
-function fieldOf(value: Json | undefined, name: string): Json | undefined {
-  return isJsonObject(value) ? value[name] : undefined;
-}
-
-function identityOf(info: Json | undefined): Listing["server"] {
-  const [name, version] = [fieldOf(info, "name"), fieldOf(info, "version")];
-  return typeof name === "string" && typeof version === "string" ? { name, version } : undefined;
 }

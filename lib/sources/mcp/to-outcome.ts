@@ -1,10 +1,19 @@
+import { ProtocolErrorCode } from "@modelcontextprotocol/client";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/platform/json";
 import { cutText } from "@/lib/platform/text";
-import { type AnswerCodes, type DispatchOutcome, MAX_ANSWER_BYTES } from "@/lib/sources/backend";
+import {
+  type AnswerCodes,
+  type Dispatch,
+  type DispatchOutcome,
+  MAX_ANSWER_BYTES,
+} from "@/lib/sources/backend";
+import { MAX_ROUNDS, UNASKED, type Unasked } from "@/lib/sources/question";
 import { whenToRetry } from "./http-refusal";
+import { readInputRequests, readLinks } from "./read-questions";
 import type { Reply } from "./transport";
 
 type Answered = Extract<DispatchOutcome, { kind: "answered" }>;
+type Asking = Pick<Dispatch, "canAsk" | "resumed">;
 
 const UNREADABLE_BLOCK = "A part of the answer is a list where a block belongs, and was left out.";
 const STALE_CODES = new Set([-32601, -32602]);
@@ -14,10 +23,15 @@ const STALE_TEXT =
   /^MCP error -3260[12]\b|^Unknown tool\b|^Tool \S+ (not found|disabled)|^Input validation error|validation errors? for \w+Arguments/;
 
 /** What the reply to a `tools/call` means to the caller. */
-export function toOutcome(reply: Reply): DispatchOutcome {
+export function toOutcome(reply: Reply, asking: Asking): DispatchOutcome {
+  if ("code" in reply && reply.code === ProtocolErrorCode.MissingRequiredClientCapability) {
+    return unfinished(wantsToAsk(reply) ? UNASKED.caller : UNASKED.other, asking);
+  }
   switch (reply.kind) {
     case "result":
-      return fromResult(reply.result);
+      return reply.result.resultType === "input_required"
+        ? fromInputRequired(reply.result, asking)
+        : fromResult(reply.result);
     case "rpc_error":
       return fromRpcError(reply);
     case "http_error":
@@ -48,7 +62,27 @@ export function codesOf(reply: Reply | undefined): AnswerCodes {
   };
 }
 
+function wantsToAsk(reply: Reply): boolean {
+  const data = "data" in reply && reply.data;
+  const required = isJsonObject(data) && data.requiredCapabilities;
+  return !isJsonObject(required) || "elicitation" in required;
+}
+
+/** A tool that stops before it has had any answer has turned the call away. */
+function unfinished(unasked: Unasked, { resumed }: Asking): DispatchOutcome {
+  return { ...toolError("The tool did not finish."), turnedAway: !resumed, unasked };
+}
+
+function fromInputRequired(result: JsonObject, asking: Asking): DispatchOutcome {
+  const isLast = (asking.resumed?.round ?? 0) >= MAX_ROUNDS;
+  const asked = isLast ? UNASKED.many : readInputRequests(result, asking.canAsk);
+  return typeof asked === "string" ? unfinished(asked, asking) : { kind: "asked", ...asked };
+}
+
 function fromRpcError({ code, message, data }: Extract<Reply, { kind: "rpc_error" }>): Answered {
+  if (code === ProtocolErrorCode.UrlElicitationRequired) {
+    return { ...toolError(message), turnedAway: true, links: readLinks(data) };
+  }
   const answer = toolError(message, STALE_CODES.has(code) || STALE_TEXT.test(message));
   return data == null
     ? answer
@@ -81,7 +115,7 @@ function fromResult(result: JsonObject): DispatchOutcome {
   // `toolResult` is what servers answered with before 2024-11-05.
   const { content, toolResult, structuredContent = toolResult, resultType = "complete" } = result;
   if (resultType !== "complete") {
-    return toolError("The tool asked for more input or deferred its answer, which is not relayed.");
+    return toolError("The tool deferred its answer, which is not relayed.");
   }
   const blocks = blocksOf(content);
   const isError = result.isError === true;

@@ -4,6 +4,15 @@ import type { Json, JsonObject } from "@/lib/platform/json";
 
 export const MODERN_REVISION = "2026-07-28";
 
+export interface McpRequest {
+  method: string;
+  params: JsonObject;
+  /** Joins the session's own fields in `params._meta`. */
+  meta?: JsonObject;
+  headers?: Record<string, string>;
+  maxBytes?: number;
+}
+
 /** How one message ended. A `reason` is our own wording; a `message` is the backend's. */
 export type Reply =
   | { kind: "result"; result: JsonObject }
@@ -46,6 +55,8 @@ export interface Outgoing {
   revision: string | undefined;
   headers: Record<string, string> | undefined;
   awaitsReply: boolean;
+  /** Whether a question that the server asks meanwhile could be put to a user. */
+  mayBeAsked: boolean;
   maxBytes: number;
   /** Set by the transport just before the first byte is written. */
   sent: boolean;
@@ -63,7 +74,8 @@ export function fail(message: Outgoing, reason: string, cause?: Unanswered["caus
 
 /** The session, as its transport sees it. */
 export interface Receiver {
-  onMessage(bytes: Buffer): void;
+  /** `on` is the message whose own stream brought it. */
+  onMessage(bytes: Buffer, on?: Outgoing): void;
   /** A message on a shared stream was dropped for its size. `edges` are its two ends, if known. */
   onTooLarge(edges?: string): void;
   /** How large a message on a shared stream may be. */

@@ -1,0 +1,260 @@
+import { randomUUID } from "node:crypto";
+import { decodeJwt } from "jose";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { ownNodeLock } from "@/lib/platform/node-lock";
+import { publishPlatform } from "@/lib/platform/platform";
+import { startMcpBackend } from "@/test/support/mcp-backend";
+import { connectMcp, MCP_CLIENTS } from "@/test/support/mcp-clients";
+import { startTestNode } from "@/test/support/test-node";
+import { askingTools, FORM, LINK, round, SIGN_IN, STATE } from "./fixtures/asking-tools";
+
+const ERAS = ["sessions", "modern"];
+const SOON = { timeout: 10_000, interval: 20 };
+const named = (name) => ({ action: "accept", content: { name } });
+const textOf = (result) => result.content.map(({ text }) => text).join("\n");
+const codeOf = (result) => result.structuredContent?.error?.code;
+const sources = {};
+let node;
+let other;
+
+beforeAll(async () => {
+  node = await startTestNode();
+  other = await startTestNode({ DATABASE_URL: node.ctx.config.DATABASE_URL });
+  publishPlatform(node.ctx);
+  for (const protocol of ERAS) {
+    const made = askingTools(protocol === "modern");
+    sources[protocol] = { ...made, server: await startMcpBackend(made.tools, { protocol }) };
+    await node.admin.addSource(protocol, { type: "mcp", url: sources[protocol].server.url });
+  }
+  const policy = { approval: true, approver: "user" };
+  await node.admin.ok("PUT", "policies/ask", {
+    ...policy,
+    tools: ERAS.map((era) => `${era}.guarded`),
+  });
+});
+afterAll(async () => {
+  await other?.stop();
+  await node?.stop();
+  for (const { server } of Object.values(sources)) await server.close();
+});
+
+/** Route handlers serve the node that was published last. */
+function moveTo({ ctx }) {
+  publishPlatform(ctx);
+  onTestFinished(() => publishPlatform(node.ctx));
+}
+
+async function newUser(tenantId = "tenant-a") {
+  const userId = randomUUID();
+  const run = await node.admin.startRun({ userId, tenantId });
+  const logged = async () => (await node.admin.ok("GET", `calls?user=${userId}`)).items;
+  const outcomes = async () => (await logged()).map(({ outcome }) => outcome);
+  const send = (args, answering) => round(node.url, run.token, args, answering);
+  return { userId, run, outcomes, send };
+}
+
+async function asking(run, kind, answers, elicitation = { form: {}, url: {} }) {
+  const seen = [];
+  const answer = async ({ params }) => answers[seen.push(params) - 1];
+  return { seen, ...(await connectMcp(node.url, run.token, kind, { elicitation, answer })) };
+}
+
+describe.each(ERAS)("a backend that speaks %s", (era) => {
+  const book = (questions = [FORM], tool = "book") => ({
+    tool: `${era}.${tool}`,
+    arguments: { questions },
+    idempotencyKey: "k",
+  });
+  const effectsOf = (name) => sources[era].effects.filter((heard) => heard.includes(name));
+
+  test.each(MCP_CLIENTS)("asks the client %s twice, within one approved write", async (kind) => {
+    const { run, outcomes } = await newUser();
+    const answers = [{ action: "accept", content: {} }, named("Ada"), { action: "decline" }];
+    const { call, seen } = await asking(run, kind, answers);
+    const result = await call("execute_tool", book([FORM, LINK], "guarded"));
+    expect(textOf(result)).toBe("Ada decline");
+    expect(seen).toHaveLength(3);
+    expect(seen[1].message).toMatch(new RegExp(`^The source "${era}" asks.*\n\nWhose name\\?$`));
+    expect(seen[2]).toMatchObject({ mode: "url", url: SIGN_IN });
+
+    const trace = await run.trace();
+    const sent = trace.events.filter(({ stage }) => stage === "execute");
+    const callId = result._meta["toolcrib/call"];
+    expect(sent).toMatchObject([
+      { outcome: "input_required", detail: { callId, asked: ["form"] } },
+      { outcome: "input_required", detail: { callId, answered: ["accept"], asked: ["url"] } },
+      { outcome: "ok", detail: { callId, answered: ["decline"] } },
+    ]);
+    expect(JSON.stringify(trace) + node.logs.join()).not.toMatch(/Whose name|"Ada"|ticket=/);
+    expect(await outcomes()).toEqual(["approval_required", "ok"]);
+  });
+
+  test("goes on through another node, and acts once on an answer that comes twice", async () => {
+    const { userId, send } = await newUser();
+    const args = { ...book([FORM, FORM]), idempotencyKey: undefined };
+    const first = await send(args);
+    expect(JSON.stringify(first) + Buffer.from(first.requestState, "base64url")).not.toContain(
+      STATE,
+    );
+    moveTo(other);
+    const to = await send(args, { to: first, answer: named(userId) });
+    const again = () => send(args, { to, answer: named("too") });
+    for (const twin of await Promise.all([again(), again()])) {
+      expect([`${userId} too`, "call_in_progress"]).toContain(codeOf(twin) ?? textOf(twin));
+    }
+    expect((await again())._meta["toolcrib/replayed"]).toBe(true);
+    expect(textOf(await send(args, { to: first, answer: named("x") }))).toBe(`${userId} too`);
+    expect(effectsOf(userId)).toHaveLength(1);
+  });
+
+  test("is not called again for the same key while its question is open", async () => {
+    const { run, send } = await newUser();
+    const to = await send(book());
+    const { calls } = sources[era].server;
+    const [before, { headers }] = [calls.length, calls.at(-1)];
+    expect(codeOf(await send(book()))).toBe("call_in_progress");
+    expect(calls).toHaveLength(before);
+    await send(book(), { to, answer: named("Ada") });
+    expect(calls.at(-1).headers["idempotency-key"]).toBe(headers["idempotency-key"]);
+    const { body } = await run.call(`${era}.book`, book().arguments, { idempotencyKey: "k" });
+    const callId = decodeJwt(calls.at(-1).headers["toolcrib-context"]).call;
+    expect(body).toMatchObject({ status: "ok", replayed: true, callId });
+  });
+
+  test("never hears the answer of a user who has been suspended meanwhile", async () => {
+    const { userId, send, outcomes } = await newUser();
+    const to = await send(book());
+    const suspend = (suspended) =>
+      node.admin.ok("PUT", `tenants/tenant-a/users/${userId}`, { suspended });
+    await suspend(true);
+    moveTo(other);
+    expect(codeOf(await send(book(), { to, answer: named(userId) }))).toBe("not_authorized");
+    if (era === "sessions") {
+      await vi.waitFor(() => expect(sources[era].signals.at(-1).aborted).toBe(true), SOON);
+    }
+    expect((await outcomes()).sort()).toEqual(["not_authorized", "outcome_unknown"]);
+    await suspend(false);
+    expect(codeOf(await send(book(), { to, answer: named(userId) }))).toBe("outcome_unknown");
+    expect(effectsOf(userId)).toEqual([]);
+  });
+
+  test("does not go on with a call that has come to need an approval", async () => {
+    const { send } = await newUser();
+    const to = await send(book([FORM], "look"));
+    await node.admin.patchTool(`${era}.look`, { approval: true });
+    onTestFinished(() => node.admin.patchTool(`${era}.look`, { approval: null }));
+    const refused = await send(book([FORM], "look"), { to, answer: named("Ada") });
+    expect(codeOf(refused)).toBe("not_authorized");
+  });
+
+  test("leaves a write unknown, and a read free, when nobody answers", async () => {
+    const { run, send } = await newUser();
+    for (const tool of ["book", "look"]) await send(book([FORM], tool));
+    await node.ctx.db.call.updateMany({
+      where: { runId: run.id },
+      data: { deadline: new Date(0) },
+    });
+    expect(codeOf(await send(book()))).toBe("outcome_unknown");
+    expect((await send(book([FORM], "look"))).resultType).toBe("input_required");
+  });
+
+  test("gives a caller who cannot be asked an error that says so", async () => {
+    const { run } = await newUser();
+    const { body } = await run.call(`${era}.book`, { questions: [FORM] });
+    const { call, seen } = await asking(run, "2.x at 2026-07-28", [], { form: {} });
+    const result = await call("execute_tool", book([LINK]));
+    expect([body.status, result.isError, seen]).toEqual(["tool_error", true, []]);
+    for (const text of [textOf(body.result), textOf(result)]) {
+      expect(text).toContain(`"${era}" asked for input, and its question was not put to the user`);
+    }
+  });
+});
+
+test("a key that was turned away for want of a user is free for a caller who can ask", async () => {
+  const { run, send } = await newUser();
+  const args = { tool: "modern.book", arguments: { questions: [FORM] }, idempotencyKey: "k" };
+  await run.call(args.tool, args.arguments, { idempotencyKey: "k" });
+  expect((await send(args)).resultType).toBe("input_required");
+});
+
+test("a backend that tires of waiting has its own answer recorded, for the user who comes late", async () => {
+  const { send, outcomes } = await newUser();
+  const args = { tool: "sessions.book", arguments: { questions: [FORM], timeout: 200 } };
+  const to = await send(args);
+  await vi.waitFor(async () => expect(await outcomes()).toEqual(["tool_error"]), SOON);
+  expect(textOf(await send(args, { to, answer: named("Ada") }))).toContain("timed out");
+});
+
+test("only a request that a lost node held open is lost with it", async () => {
+  const { send } = await newUser();
+  const calls = ERAS.map((era) => ({ tool: `${era}.book`, arguments: { questions: [FORM] } }));
+  moveTo(other);
+  const asked = [await send(calls[0]), await send(calls[1])];
+  await node.ctx.pool.query(
+    "SELECT pg_terminate_backend(pid, 5000) FROM pg_locks WHERE locktype = 'advisory' AND objid = $1",
+    [await ownNodeLock(other.ctx)],
+  );
+  moveTo(node);
+  const answer = named("Ada");
+  expect(codeOf(await send(calls[0], { to: asked[0], answer }))).toBe("outcome_unknown");
+  expect(textOf(await send(calls[1], { to: asked[1], answer }))).toBe("Ada");
+});
+
+test("calls that wait for their users take no place from calls at work, or from another tenant", async () => {
+  const { url } = sources.sessions.server;
+  await node.admin.addSource("small", { type: "mcp", url, maxConcurrentCalls: 2 });
+  const [one, two] = [await newUser("tenant-a"), await newUser("tenant-b")];
+  const args = { tool: "small.book", arguments: { questions: [FORM] } };
+  const to = await one.send(args);
+  expect(textOf(await one.send(args))).toContain("not put to the user");
+  expect((await two.send(args)).resultType).toBe("input_required");
+  expect((await one.run.call("small.book", { questions: [] })).body.status).toBe("ok");
+  expect(textOf(await one.send(args, { to, answer: named("Ada") }))).toBe("Ada");
+});
+
+describe("error -32042", () => {
+  const signIn = (refusals, more) => ({
+    tool: "sessions.sign_in",
+    arguments: { id: randomUUID(), refusals },
+    ...more,
+  });
+  const visitsOf = (args) => sources.sessions.visits.get(args.arguments.id);
+
+  test("keeps its link and its source over HTTP, and leaves the key free", async () => {
+    const { run } = await newUser();
+    const args = signIn(1);
+    const call = async () =>
+      (await run.call(args.tool, args.arguments, { idempotencyKey: "k" })).body;
+    const { status, result } = await call();
+    expect(status).toBe("tool_error");
+    expect(textOf(result)).toMatch(/^The source "sessions" .*Sign in first/);
+    expect(textOf(result)).toContain(`Pay here\n${SIGN_IN}\n`);
+    expect(result.structuredContent).toEqual({
+      source: "sessions",
+      data: { elicitations: [LINK] },
+    });
+    expect((await call()).status).toBe("ok");
+  });
+
+  test.each([
+    ["accept", 1, "Signed in", 2],
+    ["accept", 9, SIGN_IN, 2],
+    ["decline", 1, SIGN_IN, 1],
+  ])("is retried at most once: %s, with %i refusals", async (action, refusals, text, visits) => {
+    const { run } = await newUser();
+    const args = signIn(refusals, { idempotencyKey: "k" });
+    const { call, seen } = await asking(run, "1.x", [{ action }]);
+    expect(textOf(await call("execute_tool", args))).toContain(text);
+    expect(seen).toMatchObject([{ url: SIGN_IN, message: expect.stringContaining('"sessions"') }]);
+    expect(visitsOf(args)).toBe(visits);
+  });
+
+  test("is not retried again for an answer that comes twice", async () => {
+    const { send } = await newUser();
+    const args = signIn(1);
+    const answering = { to: await send(args), answer: { action: "accept" } };
+    await Promise.all([send(args, answering), send(args, answering)]);
+    expect(textOf(await send(args, answering))).toBe("Signed in");
+    expect(visitsOf(args)).toBe(2);
+  });
+});

@@ -1,0 +1,1 @@
+ALTER TABLE "calls" ADD COLUMN "open_round" INTEGER, ALTER COLUMN "node_lock" DROP NOT NULL;
