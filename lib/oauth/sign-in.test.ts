@@ -3,6 +3,7 @@ import { auth as authV1 } from "@modelcontextprotocol/sdk/client/auth.js";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { REGISTRATIONS } from "@/lib/api/oauth-endpoints";
 import { consume } from "@/lib/platform/rate-limit";
+import { applyRetention } from "@/lib/worker/retention";
 import { connectMcp } from "@/test/support/mcp-clients";
 import {
   allowedBy,
@@ -16,6 +17,7 @@ import {
   statusAtMcp,
 } from "@/test/support/oauth-client";
 import { startTestNode, type TestNode } from "@/test/support/test-node";
+import { recordHash } from "./access-token";
 
 let node: TestNode;
 let desk: Awaited<ReturnType<typeof registeredClient>>;
@@ -31,7 +33,7 @@ describe("clients as they are", () => {
     ["1.x", authV1, "127.0.0.1"],
     ["2.x", v2.auth, "localhost"],
   ] as const)(
-    "the official client %s signs in from the URL, and refreshes",
+    "the official client %s signs in from the URL, and refreshes, also for two requests at once",
     async (kind, auth, host) => {
       const kept = {};
       const keep = (name: string) => (value: unknown) =>
@@ -58,8 +60,16 @@ describe("clients as they are", () => {
       expect(first).toMatchObject({ expires_in: 900, scope: "mcp" });
       expect(await auth(client, { serverUrl })).toBe("AUTHORIZED");
       expect(kept.tokens.refresh_token).not.toBe(first.refresh_token);
-      const mcp = await connectMcp(node.url, kept.tokens.access_token, kind);
-      expect(await mcp.names()).toEqual(["search_tools", "execute_tool", "read_result"]);
+      const { client: live, names } = await connectMcp(serverUrl, client, kind);
+      expect(await names()).toEqual(["search_tools", "execute_tool", "read_result"]);
+
+      await node.ctx.db.oauthRecord.updateMany({
+        where: { hash: recordHash(node.ctx, "AccessToken", kept.tokens.access_token) },
+        data: { expiresAt: new Date(0) },
+      });
+      await applyRetention(node.ctx);
+      await Promise.all([live.ping(), live.ping()]);
+      expect(await statusAtMcp(node, kept.tokens.access_token)).toBe(200);
     },
   );
 

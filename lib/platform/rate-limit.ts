@@ -43,6 +43,16 @@ export async function consume(ctx: Platform, limit: RateLimit, subject: unknown)
   }
 }
 
+/** Counts one attempt too, but refuses none: it says how many came before it. */
+export async function countEarlier(
+  ctx: Platform,
+  limit: RateLimit,
+  subject: unknown,
+): Promise<number> {
+  const { consumedPoints } = await limiterFor(ctx, limit).penalty(ctx.keyring.hash(subject));
+  return consumedPoints - 1;
+}
+
 export async function forgive(ctx: Platform, limit: RateLimit, subject: unknown): Promise<void> {
   await limiterFor(ctx, limit).delete(ctx.keyring.hash(subject));
 }

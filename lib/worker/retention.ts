@@ -37,7 +37,8 @@ export function sweepsOf(config: Config, now: Date): Sweep[] {
     { table: "kept_results", age: "expires_at", before: now },
     { table: "captures", age: "created_at", before: ago(captureDays(config) * 24) },
     { table: "connect_attempts", age: "expires_at", before: now },
-    { table: "oauth_records", age: "expires_at", before: now },
+    // A token goes with its grant: until then, a client may come back with one that has expired.
+    { table: "oauth_records", age: "expires_at", before: now, where: "grant_id IS NULL" },
     { table: "oauth_grants", age: "expires_at", before: now },
     { table: "authorizations", age: "expires_at", before: now },
     { table: "messages", age: "created_at", before: ago(MESSAGE_LIFE_MS / HOUR_MS) },

@@ -1,5 +1,9 @@
 import { PassThrough } from "node:stream";
-import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import {
+  Client,
+  type OAuthClientProvider,
+  StreamableHTTPClientTransport,
+} from "@modelcontextprotocol/client";
 import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport as TransportV1 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
@@ -24,13 +28,16 @@ function bridgeTo(url: URL, key: string) {
 /** One of the official clients, connected to a node's MCP endpoint until the test ends. */
 export async function connectMcp(
   nodeUrl: string,
-  token: string,
+  token: string | OAuthClientProvider,
   kind: (typeof MCP_CLIENTS)[number] = "1.x",
   asked?: { elicitation: object; answer(request, context): Promise<object> },
   over: (typeof MCP_WAYS)[number] = "HTTP",
 ) {
   const url = new URL("/api/mcp", nodeUrl);
-  const options = { requestInit: { headers: { authorization: `Bearer ${token}` } } };
+  const options =
+    typeof token === "string"
+      ? { requestInit: { headers: { authorization: `Bearer ${token}` } } }
+      : { authProvider: token };
   const mode = kind === "2.x" ? "legacy" : { pin: "2026-07-28" };
   const capabilities = asked ? { elicitation: asked.elicitation } : {};
   const client =
