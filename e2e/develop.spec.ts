@@ -17,7 +17,7 @@ test("the reference finds a route, opens its fields and keeps both in the URL", 
 });
 
 test("a key made in place completes a configuration that connects", async ({ page, request }) => {
-  await page.goto("/connect?client=cursor");
+  await page.goto("/connect?client=cursor&with=key");
   await page.getByRole("button", { name: "Create a personal key" }).click();
   const dialog = page.getByRole("dialog");
   await dialog.getByLabel("Name").fill(unique("laptop"));
@@ -45,8 +45,8 @@ test.describe("a viewer", () => {
   test.use({ operator: "viewer" });
 
   test("sees the configuration and no way to make a key", async ({ page }) => {
-    await page.goto("/connect");
-    await expect(page.getByRole("figure")).toContainText("YOUR_PERSONAL_KEY");
+    await page.goto("/connect?with=key");
+    await expect(page.getByRole("figure", { name: "Setup" })).toContainText("YOUR_PERSONAL_KEY");
     await expect(page.getByRole("button", { name: /^Create/ })).toHaveCount(0);
   });
 });

@@ -1,4 +1,5 @@
 // What a person's browser passes through while they connect.
+import { normalizeEmail } from "@/lib/identity/operators";
 import { userActor } from "@/lib/identity/principal";
 import { USER_PAGE } from "@/lib/platform/config";
 import { searchOnly } from "@/lib/platform/errors";
@@ -98,12 +99,17 @@ async function isForUser(ctx: Platform, code: string, request: Request): Promise
   if (!ctx.config.TOOLCRIB_MCP_SIGN_IN) return false;
   const attempter = await attempterOf(ctx, code);
   if (attempter.operatorId) return false;
-  const { tenantId, userId } = (await sessionUser(ctx, request))?.principal ?? {};
-  if (tenantId === attempter.tenantId && userId === attempter.userId) return true;
+  const user = (await sessionUser(ctx, request))?.principal;
+  if (user?.tenantId === attempter.tenantId && user.userId === attempter.userId) return true;
   const person = await sessionPerson(ctx, request);
-  return !(
-    person?.operatorId && isWhomItIsFor(attempter, { by: "sign_in", ...person, browser: "" })
-  );
+  if (person) {
+    return !(
+      person.operatorId && isWhomItIsFor(attempter, { by: "sign_in", ...person, browser: "" })
+    );
+  }
+  // An operator who has a password may have no account at the provider.
+  const where = { email: normalizeEmail(attempter.userId), passwordHash: { not: null } };
+  return (await ctx.db.operator.count({ where })) === 0;
 }
 
 export const serveConfirmation = page("confirm", async (ctx, query, request) => {

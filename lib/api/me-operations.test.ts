@@ -171,8 +171,10 @@ describe("connections", () => {
 
   test("an operator still confirms a link for their own address, and a confirmUrl stays", async () => {
     const [own, product] = [await addSource(), await addSource({ confirmUrl: CONFIRM_URL })];
-    const { connectUrl } = await node.admin.ok("POST", `${own.path}/acme/${ADMIN.email}/link`);
-    expect(await agree(operator, connectUrl)).toBe(`/api/connections/done?source=${own.name}`);
+    const link = async () =>
+      (await node.admin.ok("POST", `${own.path}/acme/${ADMIN.email}/link`)).connectUrl;
+    expect(await agree(browserAt(node.url), await link())).toMatch(/^\/sign-in\?next=/);
+    expect(await agree(operator, await link())).toBe(`/api/connections/done?source=${own.name}`);
     expect(await agree(user, (await linkTo(product.name)).body.connectUrl)).toMatch(
       /^\/confirm\?code=/,
     );
