@@ -62,12 +62,13 @@ async function expectWithdrawn({ call, id, sent }) {
   expect(sent()).toBe(0);
 }
 
-/** Holds back the timers of that length, and gives what fires them. */
+/** Holds back a question's timers of these lengths, and gives what fires one. */
 function holdTimers(...lengths) {
   const real = setTimeout;
   const held = new Map();
   const spy = vi.spyOn(globalThis, "setTimeout").mockImplementation((run, ms, ...args) => {
-    if (!lengths.includes(ms)) return real(run, ms, ...args);
+    const isOurs = lengths.includes(ms) && new Error().stack.includes("ask-on-stream");
+    if (!isOurs) return real(run, ms, ...args);
     held.set(ms, run);
     return real(() => {}, 0);
   });

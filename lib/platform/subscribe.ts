@@ -45,7 +45,8 @@ export function subscribe(ctx: Platform, channel: string, subscriber: Subscriber
   }
 
   async function keepConnected(): Promise<void> {
-    while (!closed.signal.aborted) {
+    // A request that outlasts its node may subscribe when no closer will run any more.
+    while (!closed.signal.aborted && !ctx.pool.ending) {
       await connectOnce().catch((error: unknown) => {
         if (!hasWarned) ctx.log.warn({ ...loggable(error), channel }, "cannot hear other nodes");
         hasWarned = true;

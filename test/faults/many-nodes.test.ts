@@ -7,6 +7,7 @@ import { draftingSource, manyTools } from "../support/drafting";
 import { startDraftingModel } from "../support/drafting-model";
 import { ordersSource, startHttpBackend } from "../support/http-backend";
 import { startMcpBackend } from "../support/mcp-backend";
+import { openRawSession } from "../support/raw-session";
 import { BUILD_LIMIT_MS, type RealNode, sharedServers, startRealNode } from "../support/real-node";
 import { holdingSource, startLoad } from "./load";
 
@@ -192,14 +193,21 @@ test("two nodes refresh a grant once, and one that dies at it holds the other up
   expect(await me(there)).toBe("409 connection_required");
 });
 
-test("SIGTERM finishes a call in flight and stores its trace", async () => {
+test("SIGTERM finishes a call in flight, stores its trace, and waits for no user's answer", async () => {
   const load = await startLoad(() => [first, second]);
   const { held, holding } = await holdingSource(second, "closing");
   const run = await second.admin.startRun();
   const call = run.call("closing.createOrder", {}, KEYED);
   await holding(1);
+  const policy = { tools: ["closing.getOrder"], approval: true, approver: "user" };
+  await second.admin.ok("PUT", "policies/closing", policy);
+  const session = await openRawSession(second.url, run.token, { elicitation: {} });
+  const asking = session.execute(1, { tool: "closing.getOrder", arguments: {} });
+  expect((await asking.next()).method).toBe("elicitation/create");
 
   const exited = second.stop();
+  expect((await asking.next()).method).toBe("notifications/cancelled");
+  expect((await asking.json()).status).toBe("approval_required");
   await expect.poll(second.stderr, EVENTUALLY).toContain("Stopping");
   held[0].end("done");
 
