@@ -2,15 +2,10 @@ import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { ANSWER_WITHIN_MS } from "@/lib/platform/questions";
 import { beginStopping } from "@/lib/platform/stopping";
 import { EVENTUALLY } from "@/test/support/api";
+import { postRound } from "@/test/support/asked-client";
 import { ordersSource, startHttpBackend } from "@/test/support/http-backend";
 import { startIdentityProvider } from "@/test/support/identity-provider";
-import {
-  connectMcp,
-  MCP_CLIENTS,
-  MCP_WAYS,
-  MODERN_META,
-  postMcp,
-} from "@/test/support/mcp-clients";
+import { connectMcp, MCP_CLIENTS, MCP_WAYS } from "@/test/support/mcp-clients";
 import { openRawSession } from "@/test/support/raw-session";
 import { startTestNode } from "@/test/support/test-node";
 import { startSecondNode } from "@/test/support/two-nodes";
@@ -209,19 +204,8 @@ describe("a client of 2025", () => {
 });
 
 describe("a client of 2026-07-28", () => {
-  const _meta = { ...JSON.parse(MODERN_META), "io.modelcontextprotocol/clientCapabilities": FORMS };
   const inputResponses = { approval: ACCEPT };
-
-  async function round(key, args, more = {}) {
-    const params = { name: "execute_tool", arguments: args, _meta, ...more };
-    const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params });
-    const response = await postMcp(url, key, body, {
-      "mcp-protocol-version": "2026-07-28",
-      "mcp-method": "tools/call",
-      "mcp-name": params.name,
-    });
-    return response.json();
-  }
+  const round = (key, args, more = {}) => postRound(url, key, {}, { arguments: args, ...more });
 
   test("is refused a state that is not for this caller, tool and arguments, or is old", async () => {
     const { key, order, sent } = await setUp();

@@ -1,4 +1,4 @@
-import { connectMcp, type MCP_CLIENTS, postMcp } from "./mcp-clients";
+import { connectMcp, type MCP_CLIENTS, MODERN_META, postMcp } from "./mcp-clients";
 
 export const FORMS = { form: {} };
 export const LINKS = { url: {} };
@@ -20,22 +20,31 @@ export async function connectAsked(
   return { ...(await connectMcp(nodeUrl, token, kind, { elicitation, answer })), questions };
 }
 
+/** The reply to one request of 2026-07-28, for `execute_tool` unless `given` names another tool. */
+export async function postRound(
+  nodeUrl: string,
+  token: string,
+  elicitation: object,
+  given: object,
+) {
+  const _meta = {
+    ...JSON.parse(MODERN_META),
+    "io.modelcontextprotocol/clientCapabilities": { elicitation },
+  };
+  const params = { name: "execute_tool", _meta, ...given };
+  const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params });
+  const response = await postMcp(nodeUrl, token, body, {
+    "mcp-protocol-version": "2026-07-28",
+    "mcp-method": "tools/call",
+    "mcp-name": params.name,
+  });
+  return response.json();
+}
+
 /** One `execute_tool` at 2026-07-28, a round at a time, so that a test can act in between or repeat one. */
 export async function beginCall(nodeUrl: string, token: string, elicitation: object, args: object) {
   async function round(more: object = {}) {
-    const _meta = {
-      "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-      "io.modelcontextprotocol/clientInfo": { name: "test-client", version: "1" },
-      "io.modelcontextprotocol/clientCapabilities": { elicitation },
-    };
-    const params = { name: "execute_tool", arguments: args, _meta, ...more };
-    const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params });
-    const response = await postMcp(nodeUrl, token, body, {
-      "mcp-protocol-version": "2026-07-28",
-      "mcp-method": "tools/call",
-      "mcp-name": params.name,
-    });
-    const { result } = await response.json();
+    const { result } = await postRound(nodeUrl, token, elicitation, { arguments: args, ...more });
     const [key, asked] = Object.entries(result.inputRequests ?? {})[0] ?? [];
     return {
       question: asked?.params,

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { beginRequest, type RequestContext } from "@/lib/platform/request";
+import { stoppingSignal } from "@/lib/platform/stopping";
 
 export const BROWSER_WAIT_MS = 40_000;
 /** The official clients give up on a request after 60 seconds, and the call has yet to be made. */
@@ -15,7 +16,10 @@ export function deadlineOf(askedAt: number, now: number): number {
   return Math.min(now + BROWSER_WAIT_MS, givesUpAt > now ? givesUpAt : Number.POSITIVE_INFINITY);
 }
 
-/** Waits for what the user does in their browser, which may reach any node, or until the caller leaves. */
+/**
+ * Waits for what the user does in their browser, which may reach any node, or until the caller leaves
+ * or this node stops.
+ */
 export async function waitForBrowser(
   ctx: RequestContext,
   askedAt: number,
@@ -23,7 +27,7 @@ export async function waitForBrowser(
 ): Promise<void> {
   const { signal } = ctx;
   const deadline = deadlineOf(askedAt, Date.now());
-  while (!signal?.aborted && Date.now() < deadline) {
+  while (!signal?.aborted && !stoppingSignal(ctx).aborted && Date.now() < deadline) {
     if (await isDone(await beginRequest(ctx, ctx.requestId))) return;
     await sleep(POLL_MS, undefined, { signal }).catch(() => undefined);
   }
