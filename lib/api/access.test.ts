@@ -32,6 +32,7 @@ const WITHOUT_CONTRACT = [
   "/api/auth/user",
   "/api/auth/user/sign-out",
   "/api/mcp",
+  ...["authorize", "register", "revoke", "token"].map((name) => `/api/oauth/${name}`),
   ...["start", "callback", "confirm", "done"].map((page) => `/api/connections/${page}`),
 ];
 

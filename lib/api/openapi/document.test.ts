@@ -59,6 +59,7 @@ const NOT_REST = [
   "/api/auth/user",
   "/api/auth/user/sign-out",
   "/api/mcp",
+  ...["authorize", "register", "revoke", "token"].map((name) => `/api/oauth/${name}`),
   "/api/[...unknown]",
 ];
 
