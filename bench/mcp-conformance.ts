@@ -1,80 +1,87 @@
-// The official MCP conformance suite's server scenarios, run against /api/mcp.
+// The official MCP conformance suite, run against /api/mcp and its authorization server.
 //   npm run bench:mcp-conformance            on a node of its own
-//   npm run bench:mcp-conformance -- URL     on a running node, with TOOLCRIB_ADMIN_KEY set
-import { execFile } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import os from "node:os";
-import path from "node:path";
-import { promisify } from "node:util";
+//   npm run bench:mcp-conformance -- URL     the endpoint of a running node, with TOOLCRIB_ADMIN_KEY set
 import { apiAt } from "@/test/support/api";
+import { startIdentityProvider } from "@/test/support/identity-provider";
 import { startMcpBackend } from "@/test/support/mcp-backend";
 import { startRealNode } from "@/test/support/real-node";
-import { installOnDemand } from "./install-on-demand";
+import { authorizationChecks } from "./mcp-conformance/authorization";
 import { startRelay } from "./mcp-conformance/relay";
 import { inapplicable, SUITE_TOOLS } from "./mcp-conformance/scenarios";
+import { type Check, checksOf, serverScenarios } from "./mcp-conformance/suite";
 
-// The suite needs a newer Node than the project does.
-const PACKAGES = { "@modelcontextprotocol/conformance": "0.1.16", node: "22.23.3" };
 const NAME = "conformance";
+/** The last revision of each era, with a backend that speaks it. */
+const ERAS = [
+  { revision: "2025-11-25", protocol: "sessions" },
+  { revision: "2026-07-28", protocol: "modern" },
+] as const;
 
-const modules = installOnDemand("conformance", PACKAGES, { scripts: true });
+type Outcome = "passed" | "failed" | "inapplicable";
 
-async function suite(...args: string[]): Promise<string> {
-  const program = path.join(modules, "@modelcontextprotocol/conformance/dist/index.js");
-  const { stdout } = await promisify(execFile)(path.join(modules, "node/bin/node"), [
-    program,
-    ...args,
-    // A failed scenario sets the exit code, and its checks say why.
-  ]).catch((failed: { stdout: string }) => failed);
-  return stdout;
+function faultsIn(checks: Check[]): string[] {
+  if (!checks.some(({ status }) => status !== "SKIPPED")) return ["no check ran"];
+  return checks
+    .filter(({ status }) => !["SUCCESS", "INFO", "SKIPPED"].includes(status))
+    .map(({ id, errorMessage }) => `${id}: ${errorMessage}`);
 }
 
-async function faultsOf(scenario: string, url: string): Promise<string[]> {
-  const folder = mkdtempSync(path.join(os.tmpdir(), "toolcrib-conformance-"));
-  await suite("server", "--url", url, "--scenario", scenario, "--output-dir", folder);
-  const checks: { id: string; status: string; errorMessage?: string }[] = readdirSync(
-    folder,
-  ).flatMap((run) => JSON.parse(readFileSync(path.join(folder, run, "checks.json"), "utf8")));
-  rmSync(folder, { recursive: true });
-  if (checks.length === 0) return ["no check ran"];
-  return checks
-    .filter(({ status }) => status !== "SUCCESS" && status !== "INFO")
-    .map(({ id, errorMessage }) => errorMessage ?? id);
+function report(scenario: string, faults: string[], reason?: string): Outcome {
+  const outcome = reason ? "inapplicable" : faults.length > 0 ? "failed" : "passed";
+  console.log(`${outcome.padEnd(13)}${scenario.padEnd(48)}${reason ?? faults.join("; ")}`);
+  return outcome;
+}
+
+function sumUp(what: string, outcomes: Outcome[]): void {
+  const count = (outcome: Outcome): number => outcomes.filter((one) => one === outcome).length;
+  const [passed, failed] = [count("passed"), count("failed")];
+  const others = `${count("inapplicable")} do not apply`;
+  console.log(`${what}: ${passed} of ${passed + failed} passed; ${others}.\n`);
+  if (failed > 0 || passed === 0) process.exitCode = 1;
 }
 
 async function score(url: string, adminKey: string): Promise<void> {
   const admin = apiAt(url, adminKey);
-  const backend = await startMcpBackend(Object.values(SUITE_TOOLS));
-  await admin.addSource(NAME, { type: "mcp", url: backend.url, access: { tenants: [NAME] } });
-  await admin.ok("PUT", `agents/${NAME}`, { tools: [`${NAME}.*`] });
-  const { token } = await admin.startRun({ tenantId: NAME }, { agent: NAME });
-  const relay = await startRelay(new URL("/api/mcp", url), token, `${NAME}__`);
+  const scenarios = await serverScenarios();
+  for (const { revision, protocol } of ERAS) {
+    const backend = await startMcpBackend(Object.values(SUITE_TOOLS), { protocol });
+    await admin.addSource(NAME, { type: "mcp", url: backend.url, access: { tenants: [NAME] } });
+    await admin.ok("PUT", `agents/${NAME}`, { tools: [`${NAME}.*`] });
+    const { token } = await admin.startRun({ tenantId: NAME }, { agent: NAME });
+    const relay = await startRelay(new URL("/api/mcp", url), token, `${NAME}__`);
 
-  const counts = { passed: 0, failed: 0, inapplicable: 0 };
-  for (const [, scenario = ""] of (await suite("list", "--server")).matchAll(/^ +- (\S+)/gm)) {
-    const reason = inapplicable(scenario);
-    const faults = reason ? [] : await faultsOf(scenario, relay.url);
-    // The suite takes any text for an answer, even one of our own refusals.
-    const tool = scenario.startsWith("tools-call") ? SUITE_TOOLS[scenario] : undefined;
-    if (tool && !backend.calls.some(({ name }) => name === tool.name)) {
-      faults.push("the call did not reach the backend");
+    const outcomes: Outcome[] = [];
+    for (const [scenario, revisions] of scenarios) {
+      if (!revisions.includes(revision)) continue;
+      const reason = inapplicable(scenario);
+      const args = ["server", "--url", relay.url, "--scenario", scenario, "--spec-version", revision];
+      const faults = reason ? [] : faultsIn(await checksOf(args));
+      // The suite takes any text for an answer, even one of our own refusals.
+      const tool = /^(tools-call|elicit|input)/.test(scenario) && SUITE_TOOLS[scenario];
+      if (tool && !backend.calls.some(({ name }) => name === tool.name)) {
+        faults.push("the call did not reach the backend");
+      }
+      outcomes.push(report(scenario, faults, reason));
     }
-    const outcome = reason ? "inapplicable" : faults.length > 0 ? "failed" : "passed";
-    counts[outcome]++;
-    console.log(`${outcome.padEnd(13)}${scenario.padEnd(32)}${reason ?? faults.join("; ")}`);
-  }
-  const { passed, failed } = counts;
-  console.log(`\n${passed} of ${passed + failed} passed; ${counts.inapplicable} do not apply.`);
-  process.exitCode = failed > 0 || passed === 0 ? 1 : 0;
+    sumUp(revision, outcomes);
 
-  await admin.ok("DELETE", `agents/${NAME}`);
-  await admin.ok("DELETE", `sources/${NAME}`);
-  await Promise.all([relay.close(), backend.close()]);
+    await admin.ok("DELETE", `agents/${NAME}`);
+    await admin.ok("DELETE", `sources/${NAME}`);
+    relay.close();
+    await backend.close();
+  }
 }
 
 const [given] = process.argv.slice(2);
 if (given) await score(given, process.env.TOOLCRIB_ADMIN_KEY ?? "");
 else {
-  const node = await startRealNode();
-  await score(node.url, node.adminKey).finally(node.remove);
+  const provider = await startIdentityProvider();
+  const node = await startRealNode(provider.env);
+  try {
+    await score(node.url, node.adminKey);
+    const checks = await authorizationChecks(node.url);
+    sumUp("Sign-in", checks.map((check) => report(check.id, faultsIn([check]))));
+  } finally {
+    await Promise.all([node.remove(), provider.stop()]);
+  }
 }

@@ -29,6 +29,7 @@ export interface Settings {
   timeoutMs?: number;
   maxConcurrentCalls?: number;
   capture?: CaptureMode;
+  elicitation?: boolean;
   authType?: "basic" | "apiKey" | "oauth2";
   headerNames?: string[];
   envNames?: string[];
@@ -79,6 +80,7 @@ export interface Draft {
   /** Empty for the default. */
   maxConcurrentCalls: string;
   capture: CaptureMode | "off";
+  elicitation: "on" | "off";
 }
 
 export function draftOf(settings: Settings, type: Draft["type"]): Draft {
@@ -106,6 +108,7 @@ export function draftOf(settings: Settings, type: Draft["type"]): Draft {
     timeoutSeconds: String((settings.timeoutMs ?? 30_000) / 1000),
     maxConcurrentCalls: String(settings.maxConcurrentCalls ?? ""),
     capture: settings.capture ?? "off",
+    elicitation: settings.elicitation === false ? "off" : "on",
   };
 }
 
@@ -172,7 +175,10 @@ export function patchOf(draft: Draft, stored: Settings): Patch {
     maxConcurrentCalls: draft.maxConcurrentCalls ? Number(draft.maxConcurrentCalls) : null,
     capture: draft.capture === "off" ? null : draft.capture,
   };
-  if (draft.type === "mcp") return { ...common, url: edited("url") };
+  if (draft.type === "mcp") {
+    const elicitation = draft.elicitation === "off" ? false : null;
+    return { ...common, url: edited("url"), elicitation };
+  }
   const { specFrom } = draft;
   return {
     ...common,

@@ -40,6 +40,7 @@ const LABELS = {
   review: "Hold for review",
   timeoutSeconds: "Timeout, in seconds",
   maxConcurrentCalls: "Calls at once",
+  elicitation: "Questions for users",
   capture: "Capture for debugging",
   "auth.type": "Credentials",
   ...SETTING_LABELS,

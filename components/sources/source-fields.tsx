@@ -66,6 +66,14 @@ export function OptionFields(props: DraftProps): ReactNode {
           value={draft.maxConcurrentCalls}
           onChange={(maxConcurrentCalls) => update({ maxConcurrentCalls })}
         />
+        {draft.type === "mcp" && (
+          <ChoiceField
+            label="Questions for users"
+            value={draft.elicitation}
+            choices={{ on: "Its tools may ask", off: "Its tools may not ask" }}
+            onChange={(elicitation) => update({ elicitation })}
+          />
+        )}
       </div>
       <CaptureField {...props} />
       {(draft.type === "mcp" || stored.tools) && (
