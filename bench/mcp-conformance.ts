@@ -7,7 +7,12 @@ import { startMcpBackend } from "@/test/support/mcp-backend";
 import { startRealNode } from "@/test/support/real-node";
 import { authorizationChecks } from "./mcp-conformance/authorization";
 import { startRelay } from "./mcp-conformance/relay";
-import { inapplicable, SUITE_TOOLS } from "./mcp-conformance/scenarios";
+import {
+  DEPARTURES,
+  INAPPLICABLE_CHECKS,
+  inapplicable,
+  SUITE_TOOLS,
+} from "./mcp-conformance/scenarios";
 import { type Check, checksOf, serverScenarios } from "./mcp-conformance/suite";
 
 const NAME = "conformance";
@@ -17,18 +22,22 @@ const ERAS = [
   { revision: "2026-07-28", protocol: "modern" },
 ] as const;
 
-type Outcome = "passed" | "failed" | "inapplicable";
+type Outcome = "passed" | "failed" | "departs" | "inapplicable";
 
 function faultsIn(checks: Check[]): string[] {
   if (!checks.some(({ status }) => status !== "SKIPPED")) return ["no check ran"];
   return checks
     .filter(({ status }) => !["SUCCESS", "INFO", "SKIPPED"].includes(status))
+    .filter(({ id }) => !INAPPLICABLE_CHECKS.test(id))
     .map(({ id, errorMessage }) => `${id}: ${errorMessage}`);
 }
 
 function report(scenario: string, faults: string[], reason?: string): Outcome {
-  const outcome = reason ? "inapplicable" : faults.length > 0 ? "failed" : "passed";
-  console.log(`${outcome.padEnd(13)}${scenario.padEnd(48)}${reason ?? faults.join("; ")}`);
+  const departure = faults.length > 0 ? DEPARTURES[scenario] : undefined;
+  const fault = departure ? "departs" : "failed";
+  const outcome = reason ? "inapplicable" : faults.length > 0 ? fault : "passed";
+  const why = reason ?? departure ?? faults.join("; ");
+  console.log(`${outcome.padEnd(13)}${scenario.padEnd(48)}${why}`);
   return outcome;
 }
 
@@ -36,7 +45,7 @@ function sumUp(what: string, outcomes: Outcome[]): void {
   const count = (outcome: Outcome): number => outcomes.filter((one) => one === outcome).length;
   const [passed, failed] = [count("passed"), count("failed")];
   const others = `${count("inapplicable")} do not apply`;
-  console.log(`${what}: ${passed} of ${passed + failed} passed; ${others}.\n`);
+  console.log(`${what}: ${passed} of ${passed + failed + count("departs")} passed; ${others}.\n`);
   if (failed > 0 || passed === 0) process.exitCode = 1;
 }
 
@@ -54,7 +63,15 @@ async function score(url: string, adminKey: string): Promise<void> {
     for (const [scenario, revisions] of scenarios) {
       if (!revisions.includes(revision)) continue;
       const reason = inapplicable(scenario);
-      const args = ["server", "--url", relay.url, "--scenario", scenario, "--spec-version", revision];
+      const args = [
+        "server",
+        "--url",
+        relay.url,
+        "--scenario",
+        scenario,
+        "--spec-version",
+        revision,
+      ];
       const faults = reason ? [] : faultsIn(await checksOf(args));
       // The suite takes any text for an answer, even one of our own refusals.
       const tool = /^(tools-call|elicit|input)/.test(scenario) && SUITE_TOOLS[scenario];
@@ -80,7 +97,10 @@ else {
   try {
     await score(node.url, node.adminKey);
     const checks = await authorizationChecks(node.url);
-    sumUp("Sign-in", checks.map((check) => report(check.id, faultsIn([check]))));
+    sumUp(
+      "Sign-in",
+      checks.map((check) => report(check.id, faultsIn([check]))),
+    );
   } finally {
     await Promise.all([node.remove(), provider.stop()]);
   }

@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { Duplex } from "node:stream";
-import type { TransformStream } from "node:stream/web";
 import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
+import type { TransformStream } from "node:stream/web";
 import { request } from "undici";
 import { mapLines } from "@/lib/mcp/map-lines";
 

@@ -28,7 +28,10 @@ function eliciting(name: string, properties: object): BackendTool {
 }
 
 /** Asks for one field a round by its result, as a backend of 2026-07-28 does. */
-function requiring(name: string, rounds: [key: string, field: string, type: string][]): BackendTool {
+function requiring(
+  name: string,
+  rounds: [key: string, field: string, type: string][],
+): BackendTool {
   return {
     name,
     description: "Asks its user",
@@ -36,7 +39,8 @@ function requiring(name: string, rounds: [key: string, field: string, type: stri
       const asked = Number(state ?? 0);
       const round = answers?.[rounds[asked]?.[0] ?? ""] ? asked + 1 : asked;
       const [key, field = "", type] = rounds[round] ?? [];
-      if (!key) return `${state === undefined ? "no state" : "state-ok"} ${JSON.stringify(answers)}`;
+      if (!key)
+        return `${state === undefined ? "no state" : "state-ok"} ${JSON.stringify(answers)}`;
       const params = form(`Your ${field}?`, { [field]: { type } });
       const inputRequests = { [key]: { method: "elicitation/create", params } };
       return { resultType: "input_required", inputRequests, requestState: String(round) };
@@ -80,7 +84,9 @@ export const SUITE_TOOLS: Record<string, BackendTool> = {
     untitledMulti: { type: "array", items: { ...STRING, enum: OPTIONS } },
     titledMulti: { type: "array", items: { anyOf: TITLED } },
   }),
-  "input-required-result-basic-elicitation": requiring("test_input_required_result_elicitation", [NAME]),
+  "input-required-result-basic-elicitation": requiring("test_input_required_result_elicitation", [
+    NAME,
+  ]),
   "input-required-result-request-state": requiring("test_input_required_result_request_state", [
     ["confirm", "ok", "boolean"],
   ]),
@@ -88,13 +94,10 @@ export const SUITE_TOOLS: Record<string, BackendTool> = {
     ["step1", "name", "string"],
     ["step2", "color", "string"],
   ]),
-  "input-required-result-tampered-state": requiring("test_input_required_result_tampered_state", [NAME]),
+  "input-required-result-tampered-state": requiring("test_input_required_result_tampered_state", [
+    NAME,
+  ]),
   "server-stateless": requiring("test_streaming_elicitation", [NAME]),
-  "http-custom-header-server-validation": {
-    name: "test_custom_headers",
-    description: "Takes a region, which is mirrored in a header",
-    inputSchema: { type: "object", properties: { region: { ...STRING, "x-mcp-header": "Region" } } },
-  },
   "json-schema-2020-12": {
     name: "json_schema_2020_12_tool",
     description: "Takes an address",
@@ -114,10 +117,25 @@ export const SUITE_TOOLS: Record<string, BackendTool> = {
 };
 
 const INAPPLICABLE: [RegExp, string][] = [
-  [/^(resources|prompts|completion|logging)-|resource-not-found|non-tool-request/, "the endpoint declares only the tools capability"],
+  [
+    /^(resources|prompts|completion|logging)-|resource-not-found|non-tool-request/,
+    "the endpoint declares only the tools capability",
+  ],
   [/^tools-call-with-logging$/, "a backend's log messages are not relayed"],
   [/sampling|list-roots|multiple-input-requests|capability-check/, "it needs sampling or roots"],
+  [/^server-sse-polling$/, "a call's stream cannot be resumed"],
+  [/^http-custom-header-/, "no listed tool asks for a header"],
 ];
+
+/** Within scenarios that apply, the checks that need prompts, resources or sampling. */
+export const INAPPLICABLE_CHECKS =
+  /^sep-2549-(prompts|resources)-|^sep-2575-(server-rejects-undeclared|missing)-capability/;
+
+/** The scenarios that the endpoint fails on purpose. */
+export const DEPARTURES: Record<string, string> = {
+  "json-schema-2020-12": "a root with allOf or if is listed in a form that model providers take",
+  "input-required-result-ignore-extra-params": "answers that come without a state are ignored",
+};
 
 /** Why a scenario tests an optional part of MCP that the endpoint lacks, if it does. */
 export function inapplicable(scenario: string): string | undefined {

@@ -57,7 +57,9 @@ export function SourceSettings({ source }: { source: Source }): ReactNode {
         {settings.maxConcurrentCalls && (
           <Fact label="Calls at once">{settings.maxConcurrentCalls}</Fact>
         )}
-        {settings.elicitation === false && <Fact label="Questions for users">Its tools may not ask</Fact>}
+        {settings.elicitation === false && (
+          <Fact label="Questions for users">Its tools may not ask</Fact>
+        )}
         <Fact label="Next sync">
           <RelativeTime at={source.syncDueAt} />
         </Fact>

@@ -36,10 +36,20 @@ function promisedOutput({ outputSchema, binding }: ToolDefinition): ObjectSchema
   }
 }
 
+/** The mark has a client repeat an argument in a header. We do that for the backend, and read none. */
+function withoutHeaderMarks({ "x-mcp-header": _, ...schema }: JsonObject): JsonObject {
+  if (!isJsonObject(schema.properties)) return schema;
+  const properties = Object.entries(schema.properties).map(([name, one]) => [
+    name,
+    isJsonObject(one) ? withoutHeaderMarks(one) : one,
+  ]);
+  return { ...schema, properties: Object.fromEntries(properties) };
+}
+
 /** Clients hand it to their model's provider as it is, where one bad schema fails every request. */
 function listedInput(definition: ToolDefinition): ObjectSchema {
   const { $schema } = definition.inputSchema;
-  const portable = portableSchemaOf(definition).schema as JsonObject;
+  const portable = withoutHeaderMarks(portableSchemaOf(definition).schema as JsonObject);
   // The portable form is 2020-12, whatever the dialect was.
   return objectSchemaOf(
     String($schema).includes("2020-12") ? { ...portable, $schema: String($schema) } : portable,
