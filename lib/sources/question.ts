@@ -19,7 +19,7 @@ export const MAX_QUESTION_CHARS = 64_000;
 
 /** Why a question did not reach the user. The backend, the caller and the trace are all told so. */
 export const UNASKED = {
-  caller: "this caller cannot put such a question to its user",
+  caller: "the caller cannot show a question of its kind",
   unattributed: "it came on a shared connection, where it may have belonged to another call",
   malformed: "it is neither a valid form nor an http(s) link",
   large: "it is too large",

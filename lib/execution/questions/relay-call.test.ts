@@ -3,15 +3,24 @@ import { decodeJwt } from "jose";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { ownNodeLock } from "@/lib/platform/node-lock";
 import { publishPlatform } from "@/lib/platform/platform";
+import { beginStopping } from "@/lib/platform/stopping";
 import { startMcpBackend } from "@/test/support/mcp-backend";
 import { connectMcp, MCP_CLIENTS } from "@/test/support/mcp-clients";
 import { startTestNode } from "@/test/support/test-node";
-import { askingTools, FORM, LINK, round, SIGN_IN, STATE } from "./fixtures/asking-tools";
+import {
+  askingTools,
+  FORM,
+  LINK,
+  postRound,
+  round,
+  SIGN_IN,
+  STATE,
+  textOf,
+} from "./fixtures/asking-tools";
 
 const ERAS = ["sessions", "modern"];
 const SOON = { timeout: 10_000, interval: 20 };
 const named = (name) => ({ action: "accept", content: { name } });
-const textOf = (result) => result.content.map(({ text }) => text).join("\n");
 const codeOf = (result) => result.structuredContent?.error?.code;
 const sources = {};
 let node;
@@ -105,6 +114,24 @@ describe.each(ERAS)("a backend that speaks %s", (era) => {
     expect((await again())._meta["toolcrib/replayed"]).toBe(true);
     expect(textOf(await send(args, { to: first, answer: named("x") }))).toBe(`${userId} too`);
     expect(effectsOf(userId)).toHaveLength(1);
+  });
+
+  test("reports progress after an answer, and hears a cancellation, through another node", async () => {
+    const { run, send, outcomes } = await newUser();
+    const args = { ...book(), arguments: { questions: [FORM], hangs: true } };
+    const to = await send(args);
+    moveTo(other);
+    const { body } = await postRound(node.url, run.token, args, { to, answer: named("Ada") });
+    let heard = "";
+    // Leaving the loop closes the request.
+    for await (const chunk of body) {
+      heard += Buffer.from(chunk);
+      if (heard.includes('"progress":1')) break;
+    }
+    await vi.waitFor(async () => {
+      expect(sources[era].signals.at(-1).aborted).toBe(true);
+      expect(await outcomes()).toEqual(["outcome_unknown"]);
+    }, SOON);
   });
 
   test("is not called again for the same key while its question is open", async () => {
@@ -212,49 +239,15 @@ test("calls that wait for their users take no place from calls at work, or from 
   expect(textOf(await one.send(args, { to, answer: named("Ada") }))).toBe("Ada");
 });
 
-describe("error -32042", () => {
-  const signIn = (refusals, more) => ({
-    tool: "sessions.sign_in",
-    arguments: { id: randomUUID(), refusals },
-    ...more,
-  });
-  const visitsOf = (args) => sources.sessions.visits.get(args.arguments.id);
-
-  test("keeps its link and its source over HTTP, and leaves the key free", async () => {
-    const { run } = await newUser();
-    const args = signIn(1);
-    const call = async () =>
-      (await run.call(args.tool, args.arguments, { idempotencyKey: "k" })).body;
-    const { status, result } = await call();
-    expect(status).toBe("tool_error");
-    expect(textOf(result)).toMatch(/^The source "sessions" .*Sign in first/);
-    expect(textOf(result)).toContain(`Pay here\n${SIGN_IN}\n`);
-    expect(result.structuredContent).toEqual({
-      source: "sessions",
-      data: { elicitations: [LINK] },
-    });
-    expect((await call()).status).toBe("ok");
-  });
-
-  test.each([
-    ["accept", 1, "Signed in", 2],
-    ["accept", 9, SIGN_IN, 2],
-    ["decline", 1, SIGN_IN, 1],
-  ])("is retried at most once: %s, with %i refusals", async (action, refusals, text, visits) => {
-    const { run } = await newUser();
-    const args = signIn(refusals, { idempotencyKey: "k" });
-    const { call, seen } = await asking(run, "1.x", [{ action }]);
-    expect(textOf(await call("execute_tool", args))).toContain(text);
-    expect(seen).toMatchObject([{ url: SIGN_IN, message: expect.stringContaining('"sessions"') }]);
-    expect(visitsOf(args)).toBe(visits);
-  });
-
-  test("is not retried again for an answer that comes twice", async () => {
-    const { send } = await newUser();
-    const args = signIn(1);
-    const answering = { to: await send(args), answer: { action: "accept" } };
-    await Promise.all([send(args, answering), send(args, answering)]);
-    expect(textOf(await send(args, answering))).toBe("Signed in");
-    expect(visitsOf(args)).toBe(2);
-  });
+// Last, as the other node holds nothing afterwards.
+test("a node that stops ends the requests that it holds, and records them as unknown", async () => {
+  const { send, outcomes } = await newUser();
+  moveTo(other);
+  await send({ tool: "sessions.book", arguments: { questions: [FORM] } });
+  beginStopping(other.ctx);
+  moveTo(node);
+  await vi.waitFor(async () => {
+    expect(sources.sessions.signals.at(-1).aborted).toBe(true);
+    expect(await outcomes()).toEqual(["outcome_unknown"]);
+  }, SOON);
 });

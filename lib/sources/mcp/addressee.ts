@@ -5,9 +5,8 @@ import type { UserAnswer } from "@/lib/platform/questions";
 import type { Dispatch } from "@/lib/sources/backend";
 import type { Unasked } from "@/lib/sources/question";
 
-/** Sends the user's answer, with what a call says about itself. */
-export type Respond = (answer: UserAnswer, about: About) => void;
-export type About = { meta?: JsonObject; headers?: Record<string, string> };
+/** Sends the user's answer. Servers often quote it whole, so nothing of ours goes into it. */
+export type Respond = (answer: UserAnswer, headers: Record<string, string> | undefined) => void;
 
 export interface Caller {
   whose: Pick<Dispatch, "principal" | "trial" | "runId" | "canAsk">;

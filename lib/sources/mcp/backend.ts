@@ -126,7 +126,7 @@ async function callOver(
       return { ...unsent, ...(isFailure(error) && codesOf(error.cause as Reply | undefined)) };
     }
   }
-  return converse(dispatch, send, (context) => aboutCall({ ...dispatch, context }, way));
+  return converse(dispatch, send, (context) => aboutCall({ ...dispatch, context }, way).headers);
 }
 
 /** In MCP, 401 always means that the credential will not do. `ended` is a reply or a failure. */

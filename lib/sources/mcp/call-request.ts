@@ -2,7 +2,6 @@ import { CLIENT_CAPABILITIES_META_KEY } from "@modelcontextprotocol/client";
 import type { JsonObject } from "@/lib/platform/json";
 import type { Dispatch } from "@/lib/sources/backend";
 import { contextHeaders } from "@/lib/sources/http/context-headers";
-import type { About } from "./addressee";
 import { capabilitiesFor } from "./handshake";
 import { encodeParam, mirroredHeaders } from "./mirrored-headers";
 import type { Session } from "./session";
@@ -11,7 +10,7 @@ import type { McpRequest } from "./transport";
 export type Way = "http" | "stdio";
 
 /** Over stdio there are no headers, so what we say about a call travels in `_meta`. */
-export function aboutCall(dispatch: Dispatch, way: Way): About {
+export function aboutCall(dispatch: Dispatch, way: Way): Pick<McpRequest, "meta" | "headers"> {
   const { context, idempotencyKey, traceparent } = dispatch;
   if (way === "http") {
     return { meta: traceparent ? { traceparent } : undefined, headers: contextHeaders(dispatch) };

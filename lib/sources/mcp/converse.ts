@@ -2,7 +2,7 @@ import type { JsonObject } from "@/lib/platform/json";
 import type { Question } from "@/lib/platform/questions";
 import type { Dispatch, DispatchOutcome, OpenRequest } from "@/lib/sources/backend";
 import { MAX_ROUNDS, UNASKED, type Unasked } from "@/lib/sources/question";
-import type { About, Caller, Respond } from "./addressee";
+import type { Caller, Respond } from "./addressee";
 import { readQuestion } from "./read-questions";
 
 export type Waiter = Pick<Dispatch, "signal" | "onEvent"> & { caller: Caller };
@@ -22,7 +22,7 @@ function noting(outcome: DispatchOutcome, unasked: Unasked | undefined): Dispatc
 export async function converse(
   dispatch: Dispatch,
   send: Send,
-  about: (context: string) => About,
+  headersWith: (context: string) => Record<string, string> | undefined,
 ): Promise<DispatchOutcome> {
   let unasked: Unasked | undefined;
   if (!dispatch.canAsk?.length) {
@@ -79,7 +79,7 @@ export async function converse(
       ended,
       end,
       resume(answers, waiter) {
-        first.respond(answers[KEY] ?? { action: "cancel" }, about(waiter.context));
+        first.respond(answers[KEY] ?? { action: "cancel" }, headersWith(waiter.context));
         return next(waiter);
       },
     };

@@ -40,7 +40,7 @@ async function scripted(transport, config) {
 }
 
 describe.each(["sessions-events", "sse", "stdio"])("over %s", (transport) => {
-  test("a question and its answer keep every digit, and the answer has a fresh context", async () => {
+  test("a question and its answer keep every digit, and a fresh context goes only in a header", async () => {
     const { server, begin } = await scripted(transport);
     const contexts = [];
     server.intercept = ({ headers }) => void contexts.push(headers["toolcrib-context"]);
@@ -55,7 +55,8 @@ describe.each(["sessions-events", "sse", "stdio"])("over %s", (transport) => {
     const next = asked.open.resume({ question: { action: "accept", content } }, { context: "new" });
     const text = await reply();
     expect(text).toContain('"content":{"n":9007199254740993}');
-    expect(contexts.at(-1) ?? JSON.parse(text).result._meta["toolcrib/context"]).toBe("new");
+    expect(Object.keys(JSON.parse(text).result)).toEqual(["action", "content"]);
+    expect(contexts.at(-1)).toBe(transport === "stdio" ? undefined : "new");
     call.finish();
     expect(await next).toMatchObject({ kind: "answered", isError: false });
   });

@@ -44,8 +44,7 @@ export function serveRequests(
       return;
     }
     const key = stringifyJson(id);
-    const unasked = call.caller.onQuestion(params, (answer, { meta, headers }) => {
-      const result = { ...answer, ...(meta && { _meta: meta }) };
+    const unasked = call.caller.onQuestion(params, (result, headers) => {
       if (close(call, key)) tell({ id, result }, headers);
     });
     if (unasked) refuse(id, unasked);
