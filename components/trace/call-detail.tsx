@@ -45,7 +45,7 @@ export function CallDetail({ trace, request }: DetailProps): ReactNode {
       <Facts className="empty:hidden">
         {answered && <Fact label="Backend answered">{answered}</Fact>}
         {detail.answered && (
-          <Fact label="The user's answer">{detail.answered.join(", ") || "None"}</Fact>
+          <Fact label="Previous answer">{detail.answered.join(", ") || "None"}</Fact>
         )}
         {detail.asked && (
           <Fact label="Backend asked">

@@ -1,11 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { decodeJwt } from "jose";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { parseJson } from "@/lib/platform/json";
 import { ownNodeLock } from "@/lib/platform/node-lock";
 import { publishPlatform } from "@/lib/platform/platform";
 import { beginStopping } from "@/lib/platform/stopping";
 import { startMcpBackend } from "@/test/support/mcp-backend";
 import { connectMcp, MCP_CLIENTS } from "@/test/support/mcp-clients";
+import { resultMessage, startRawMcpBackend } from "@/test/support/raw-mcp-backend";
 import { startTestNode } from "@/test/support/test-node";
 import {
   askingTools,
@@ -202,6 +204,29 @@ test("a key that was turned away for want of a user is free for a caller who can
   const args = { tool: "modern.book", arguments: { questions: [FORM] }, idempotencyKey: "k" };
   await run.call(args.tool, args.arguments, { idempotencyKey: "k" });
   expect((await send(args)).resultType).toBe("input_required");
+});
+
+test("long numbers in a form and in its answer keep every digit between nodes", async () => {
+  const long = "9007199254740993";
+  const raw = await startRawMcpBackend("sessions-events");
+  onTestFinished(() => raw.close());
+  const schema = `{"type":"object","properties":{"n":{"type":"integer","default":${long}}}}`;
+  const params = `{"message":"How many?","requestedSchema":${schema}}`;
+  raw.onCall = async ({ id, notify, answer }) => {
+    notify(`{"jsonrpc":"2.0","id":"q","method":"elicitation/create","params":${params}}`);
+    await vi.waitUntil(() => raw.received.some((text) => text.includes(`"n":${long}`)), SOON);
+    answer(resultMessage(id, `{"content":[],"structuredContent":{"n":${long}}}`));
+  };
+  await node.admin.addSource("raw", { type: "mcp", ...raw.source });
+  const { run } = await newUser();
+  const post = async (answering) =>
+    (await postRound(node.url, run.token, { tool: "raw.echo" }, answering)).text();
+  const asked = await post();
+  expect(asked).toContain(`"default":${long}`);
+  moveTo(other);
+  const to = JSON.parse(/\{.*\}/.exec(asked)[0]).result;
+  const answer = { action: "accept", content: parseJson(`{"n":${long}}`) };
+  expect(await post({ to, answer })).toContain(`"structuredContent":{"n":${long}}`);
 });
 
 test("a backend that tires of waiting has its own answer recorded, for the user who comes late", async () => {
