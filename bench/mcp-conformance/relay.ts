@@ -6,7 +6,7 @@ import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import type { TransformStream } from "node:stream/web";
 import { request } from "undici";
-import { mapLines } from "@/lib/mcp/map-lines";
+import { mapLines } from "@/lib/mcp/transport/map-lines";
 
 /** How the names of the suite's tools begin. */
 const BARE = "(?=test_|json_schema_)";

@@ -15,7 +15,7 @@ async function mcp(): Promise<void> {
   }
   const url = new URL(`${serverUrl(readSettings()).replace(/\/api\/mcp$/, "")}/api/mcp`);
   // Loaded here, so that other commands do not wait for the MCP SDK.
-  const { bridge } = await import("@/lib/mcp/bridge");
+  const { bridge } = await import("@/lib/mcp/transport/bridge");
   await bridge({ stdin: process.stdin, stdout: process.stdout, url, key, say });
 }
 

@@ -3,15 +3,15 @@ import { serveVisit, type Visit } from "@/lib/api/visit";
 import { isFailure, searchOnly } from "@/lib/platform/errors";
 import { parseJson } from "@/lib/platform/json";
 import { awaitTurnToRead, charged } from "@/lib/platform/turns";
-import { answerCall } from "./answer-call";
-import { checkHost } from "./check-host";
-import { exchange } from "./exchange";
-import { hearClient } from "./hear-client";
+import { answerCall } from "./in-flight/answer-call";
+import { hearClient } from "./in-flight/hear-client";
+import { modesDeclared, newSessionId } from "./in-flight/session-id";
 import { identify } from "./mcp-caller";
 import { payerOfCaller } from "./peer";
 import { challengeOf } from "./protected-resource";
 import { createServer } from "./server";
-import { modesDeclared, newSessionId } from "./session-id";
+import { checkHost } from "./transport/check-host";
+import { exchange } from "./transport/exchange";
 
 async function answer({ platform, open }: Visit, request: Request): Promise<Outgoing> {
   if (platform.config.TOOLCRIB_ROLE === "discovery") {

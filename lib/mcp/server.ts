@@ -11,11 +11,11 @@ import {
 import { asFailure, envelopeOf, HTTP_STATUS } from "@/lib/api/error-reply";
 import type { RequestContext } from "@/lib/platform/request";
 import manifest from "@/package.json";
-import { answerCall } from "./answer-call";
-import type { Mask } from "./exchange";
+import { answerCall } from "./in-flight/answer-call";
 import { listTools } from "./list-tools";
 import { observeOperation } from "./observe-operation";
 import type { Peer } from "./peer";
+import type { Mask } from "./transport/exchange";
 
 const INSTRUCTIONS =
   "Most tools here are not listed. Before you say that something cannot be done, describe it to search_tools, then run what it finds with execute_tool.";

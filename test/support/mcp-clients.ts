@@ -9,7 +9,7 @@ import { StreamableHTTPClientTransport as TransportV1 } from "@modelcontextproto
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { onTestFinished } from "vitest";
-import { bridge } from "@/lib/mcp/bridge";
+import { bridge } from "@/lib/mcp/transport/bridge";
 
 export const MCP_CLIENTS = ["1.x", "2.x", "2.x at 2026-07-28"] as const;
 

@@ -2,7 +2,7 @@
 import { INVALID_PARAMS, ProtocolError } from "@modelcontextprotocol/server";
 import type { Platform } from "@/lib/platform/platform";
 import { ANSWER_WITHIN_MS, type Asking } from "@/lib/platform/questions";
-import type { LoneCall } from "./lone-call";
+import type { LoneCall } from "../transport/lone-call";
 
 /** A call that has asked and not been answered. */
 export interface Paused {

@@ -9,8 +9,8 @@ import { listenAt, listenersAt, sendMessage } from "@/lib/platform/messages";
 import type { Platform } from "@/lib/platform/platform";
 import type { UserAnswer } from "@/lib/platform/questions";
 import { consume, type RateLimit } from "@/lib/platform/rate-limit";
-import type { McpCaller } from "./mcp-caller";
-import { ownerOf, type Peer } from "./peer";
+import type { McpCaller } from "../mcp-caller";
+import { ownerOf, type Peer } from "../peer";
 import { SESSION_HEADER } from "./session-id";
 
 const MAX_ANSWER_BYTES = 256 * 1024;

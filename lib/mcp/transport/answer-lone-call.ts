@@ -2,9 +2,9 @@ import { SERVER_INFO_META_KEY } from "@modelcontextprotocol/server";
 import { HTTP_STATUS, jsonReply } from "@/lib/api/error-reply";
 import type { Outgoing } from "@/lib/api/outgoing";
 import { isJsonObject, stringifyJson } from "@/lib/platform/json";
-import type { CallReply, ToolCall } from "./answer-call";
+import type { CallReply, ToolCall } from "../in-flight/answer-call";
+import { SERVER_INFO } from "../server";
 import { type LoneCall, MODERN } from "./lone-call";
-import { SERVER_INFO } from "./server";
 
 /** A proxy may give up on a connection that stays silent. */
 const KEEP_ALIVE_MS = 15_000;

@@ -8,11 +8,11 @@ import type { Outgoing } from "@/lib/api/outgoing";
 import { BODY_LIMITS, readText } from "@/lib/api/read-body";
 import { isFailure } from "@/lib/platform/errors";
 import { isJsonObject, type JsonObject, maskValue, unmaskText } from "@/lib/platform/json";
-import type { CallReply, ToolCall } from "./answer-call";
+import type { CallReply, ToolCall } from "../in-flight/answer-call";
+import { SESSION_HEADER } from "../in-flight/session-id";
 import { answerLoneCall } from "./answer-lone-call";
 import { loneCallOf, MODERN } from "./lone-call";
 import { mapBodyLines } from "./map-lines";
-import { SESSION_HEADER } from "./session-id";
 
 /** Whatever a handler gives the SDK to send goes through this, or its exact numbers become text. */
 export type Mask = <T>(value: T) => T;

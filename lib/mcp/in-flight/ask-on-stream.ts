@@ -13,11 +13,11 @@ import {
 } from "@/lib/platform/questions";
 import { beginRequest, type RequestContext } from "@/lib/platform/request";
 import { stoppingSignal } from "@/lib/platform/stopping";
+import { callMcpTool } from "../call-mcp-tool";
+import { identify, type McpCaller } from "../mcp-caller";
+import { type Peer, payerOfCaller } from "../peer";
 import type { ToolCall } from "./answer-call";
-import { callMcpTool } from "./call-mcp-tool";
 import { type ClientResponse, newRequestTo } from "./hear-client";
-import { identify, type McpCaller } from "./mcp-caller";
-import { type Peer, payerOfCaller } from "./peer";
 import { modesOfSession, NO_MODES, SESSION_HEADER } from "./session-id";
 import { hasRoomToWait, whileWaiting } from "./waiting-calls";
 

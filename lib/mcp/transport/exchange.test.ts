@@ -9,11 +9,11 @@ import { toResponse } from "@/lib/api/outgoing";
 import { parseJson } from "@/lib/platform/json";
 import { exactJsonText } from "@/test/support/exact-json";
 import { MODERN_META, postMcp } from "@/test/support/mcp-clients";
+import { SERVER_INFO } from "../server";
+import { toMcpResult } from "../to-mcp-result";
 import { bridge } from "./bridge";
 import { exchange } from "./exchange";
 import { mapLines } from "./map-lines";
-import { SERVER_INFO } from "./server";
-import { toMcpResult } from "./to-mcp-result";
 
 const ID = "1234567890123456789";
 

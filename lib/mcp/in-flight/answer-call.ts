@@ -6,12 +6,12 @@ import type {
 } from "@modelcontextprotocol/server";
 import { isInputRequired, MOST_ROUNDS } from "@/lib/platform/questions";
 import type { RequestContext } from "@/lib/platform/request";
+import { callMcpTool } from "../call-mcp-tool";
+import { observeOperation } from "../observe-operation";
+import { ownerOf, type Peer } from "../peer";
+import { type LoneCall, MODERN } from "../transport/lone-call";
 import { callAskingOnStream } from "./ask-on-stream";
-import { callMcpTool } from "./call-mcp-tool";
 import { onCancellation, readAnswer } from "./hear-client";
-import { type LoneCall, MODERN } from "./lone-call";
-import { observeOperation } from "./observe-operation";
-import { ownerOf, type Peer } from "./peer";
 import { type Paused, sealState, unsealState } from "./request-state";
 import { modesDeclared, NO_MODES, SESSION_HEADER } from "./session-id";
 
