@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type Server } from "node:https";
 import type { AddressInfo } from "node:net";
@@ -26,18 +26,19 @@ let connections = 0;
 const pages = new Map<string, { status?: number; headers?: object; body?: object }>();
 
 beforeAll(async () => {
-  const options = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout - -days 2
-    -subj /CN=test -addext subjectAltName=IP:127.0.0.1`;
-  const pem = execFileSync("openssl", options.split(/\s+/), { stdio: "pipe" });
-  site = createServer({ key: pem, cert: pem }, (request, response) => {
+  // The site proves itself with a shared key, since Node cannot make a certificate.
+  const psk = randomBytes(32);
+  const ciphers = "PSK-AES128-GCM-SHA256";
+  site = createServer({ ciphers, pskCallback: () => psk }, (request, response) => {
     const { status = 200, headers, body } = pages.get(request.url) ?? { status: 404 };
     response.writeHead(status, { ...headers }).end(JSON.stringify(body));
   }).on("connection", () => connections++);
   await once(site.listen(0, "127.0.0.1"), "listening");
   host = `127.0.0.1:${(site.address() as AddressInfo).port}`;
-  // What NODE_EXTRA_CA_CERTS does for a process that has yet to start.
   const { connect } = tls;
-  vi.spyOn(tls, "connect").mockImplementation((given) => connect({ ...given, ca: pem }));
+  const pskCallback = () => ({ psk, identity: "node" });
+  const trust = { ciphers, pskCallback, checkServerIdentity: () => undefined };
+  vi.spyOn(tls, "connect").mockImplementation((given) => connect({ ...given, ...trust }));
   node = await startTestNode(SIGN_IN_ENV);
 });
 beforeEach(() => {
