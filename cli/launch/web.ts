@@ -65,6 +65,6 @@ export async function openWeb(config: Config, dev: boolean, defer: Defer): Promi
   const served = withRouteCheck(app.getRequestHandler());
   // In development Next serves every route, so that each reloads as it is edited.
   const handle = dev ? served : (await import("./agent-routes")).withAgentRoutes(served);
-  const headers = securityHeaders(dev);
-  return (request, response) => handle(request, response.setHeaders(headers));
+  const headersFor = securityHeaders(dev);
+  return (request, response) => handle(request, response.setHeaders(headersFor(request.url)));
 }
