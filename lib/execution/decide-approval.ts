@@ -32,6 +32,8 @@ type Decision = z.output<typeof decisionSchema>;
 export interface DeciderContext extends ReaderContext, ActorContext {
   /** A key can relay what a user said. A person in the console speaks only for themselves. */
   isKey: boolean;
+  /** A no replaces an earlier yes that has not been used. */
+  mayWithdraw?: boolean;
 }
 
 /** Why this caller cannot decide the approval in this name, if it cannot. */
@@ -75,11 +77,15 @@ export async function decideApproval(
     if (now === "expired") {
       throw new Failure("run_expired", "The run that asked for this approval has ended.");
     }
-    if (now !== "pending") throw new Failure("conflict", `This approval has already been ${now}.`);
+    const isOpen = now === "pending" || (now === "approved" && ctx.mayWithdraw);
+    if (!isOpen) throw new Failure("conflict", `This approval has already been ${now}.`);
 
     const decidedVia = user ? ctx.actor : null;
     const decided = { status, decidedBy, decidedVia, reason: reason || null } as const;
-    await tx.db.approval.update({ where: { id }, data: { ...decided, decidedAt: new Date() } });
+    // A claim takes no lock, and may have used the approval since it was read.
+    const data = { ...decided, decidedAt: new Date() };
+    const { count } = await tx.db.approval.updateMany({ where: { id, status: now }, data });
+    if (count === 0) throw new Failure("conflict", "This approval has already been used.");
     await audit(tx, {
       action: `approval.${decision}`,
       subject: id,

@@ -183,7 +183,7 @@ describe("an answer that comes again", () => {
 describe("while the user is being asked", () => {
   test.each([
     ["deny", "accept", "approval_denied", "denied", 0],
-    ["approve", "decline", "approval_denied", "approved", 0],
+    ["approve", "decline", "approval_denied", "denied", 0],
     ["approve", "accept", undefined, "used", 1],
     ["approve", "cancel", undefined, "used", 1],
   ])("they %s it elsewhere, and then %s", async (decision, action, code, status, count) => {

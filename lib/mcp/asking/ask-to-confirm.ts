@@ -69,7 +69,8 @@ async function decideAsUser(
 ): Promise<void> {
   if (!ctx.config.TOOLCRIB_MCP_CONFIRM_IN_CLIENT) return;
   const { tenantId, userId } = ctx.subject.principal;
-  const decider = { ...ctx, actor, reach: {}, isProduct: true, isKey: true };
+  // A model that is told of a no must not get the call through by repeating it.
+  const decider = { ...ctx, actor, reach: {}, isProduct: true, isKey: true, mayWithdraw: true };
   try {
     await decideApproval(decider, id, { decision, user: { tenantId, userId } });
   } catch (error) {
