@@ -86,12 +86,18 @@ async function confirmAsPerson(ctx: Platform, code: string, request: Request): P
 async function confirmAsUser(ctx: RequestContext, code: string, request: Request): Promise<string> {
   const user = await activeUser(ctx, request);
   if (!user) return userSignInPath(confirmPath(code));
-  const { tenantId, userId } = user.principal;
-  const browser = browserOf(ctx, request);
-  const witness = { by: "user", tenantId, userId, name: user.name, browser } as const;
-  const onTheirPage = await connectableSources(ctx, user);
-  const { source } = await confirmConnection({ ...ctx, actor: userActor(witness) }, code, witness);
-  return onTheirPage.includes(source) ? `${USER_PAGE}?connect=${source}` : donePath(source);
+  const { principal, ...person } = user;
+  const witness = {
+    by: "user",
+    ...principal,
+    ...person,
+    browser: browserOf(ctx, request),
+  } as const;
+  const usable = await connectableSources(ctx, user);
+  const actor = userActor(principal);
+  const { source, userId } = await confirmConnection({ ...ctx, actor }, code, witness);
+  const isOnTheirPage = usable.includes(source) && (!userId || userId === principal.userId);
+  return isOnTheirPage ? `${USER_PAGE}?connect=${source}` : donePath(source);
 }
 
 /** Where users sign in, their session confirms, unless an operator is connecting for themselves. */

@@ -3,7 +3,7 @@ import { EVENTUALLY, outcomeOf, PRINCIPAL } from "@/test/support/api";
 import { runCommand } from "@/test/support/command";
 import { addConnectedSource, CONFIRM_URL, connect, seenAs } from "@/test/support/connected-source";
 import { ordersSource, startHttpBackend } from "@/test/support/http-backend";
-import { startIdentityProvider } from "@/test/support/identity-provider";
+import { startIdentityProvider, userCookie } from "@/test/support/identity-provider";
 import { statusAtMcp } from "@/test/support/oauth-client";
 import { browserAt } from "@/test/support/session";
 import { allowClient, usersBrowser } from "@/test/support/signed-in-user";
@@ -157,6 +157,19 @@ describe("connections", () => {
       expect(await agree(browser, (await linkTo(name)).body.connectUrl)).toBe(403);
     }
     expect((await rowOf(name)).status).toBe("missing");
+  });
+
+  test("a link for their address or subject is theirs too, but only in their tenant", async () => {
+    const { name, path } = await addSource();
+    const browser = browserAt(node.url);
+    const known = { principal: PRINCIPAL, email: "desk@example.com", subject: "00u1" };
+    browser.cookies.set(...(await userCookie(node.ctx, known)));
+    const follow = async (whose: string) =>
+      agree(browser, (await node.admin.ok("POST", `${path}/${whose}/link`)).connectUrl);
+    for (const userId of ["Desk@example.com", "00u1"]) {
+      expect(await follow(`tenant-a/${userId}`)).toBe(`/api/connections/done?source=${name}`);
+      expect(await follow(`tenant-b/${userId}`)).toBe(403);
+    }
   });
 
   test("without a session, the user signs in on the way, also in an operator's browser", async () => {

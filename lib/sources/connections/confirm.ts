@@ -17,13 +17,16 @@ import { viewOf } from "./list-connections";
 import { dropGrant } from "./revoke";
 import { type ConnectionKey, situationOf, subjectOf, whereKey } from "./situation";
 
+/** `email` is in lower case, and `subject` is the identity provider's. */
+type Person = { email?: string; subject?: string };
+
 /** Who says that the person is whom. */
 export type Witness =
   | { by: "product"; tenantId: string; userId: string }
   /** The session of a user's own page. `name` is what they are called there. */
-  | { by: "user"; tenantId: string; userId: string; name: string; browser: string }
-  /** An operator or a guest. `email` is in lower case, and `subject` is the identity provider's. */
-  | { by: "sign_in"; email: string; subject?: string; operatorId?: string; browser: string };
+  | (Person & { by: "user"; tenantId: string; userId: string; name: string; browser: string })
+  /** An operator or a guest. */
+  | (Person & { by: "sign_in"; email: string; operatorId?: string; browser: string });
 
 export type Confirmed = ConnectionView & { source: string };
 
@@ -31,10 +34,14 @@ export function isWhomItIsFor(
   { operatorId, tenantId, userId }: Attempter,
   witness: Witness,
 ): boolean {
-  if (witness.by !== "sign_in") return witness.tenantId === tenantId && witness.userId === userId;
-  return operatorId
-    ? operatorId === witness.operatorId
-    : normalizeEmail(userId) === witness.email || userId === witness.subject;
+  const isNamed = ({ email, subject }: Person): boolean =>
+    normalizeEmail(userId) === email || userId === subject;
+  if (witness.by === "sign_in") {
+    return operatorId ? operatorId === witness.operatorId : isNamed(witness);
+  }
+  if (witness.tenantId !== tenantId) return false;
+  // Their personal key or a product's runs may name them otherwise than their claims do.
+  return witness.userId === userId || (witness.by === "user" && isNamed(witness));
 }
 
 /** Why the witness does not show that the link's own user followed it, if it does not. */
