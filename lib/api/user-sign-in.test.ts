@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { startIdentityProvider, userCookie } from "@/test/support/identity-provider";
 import { browserAt } from "@/test/support/session";
 import { ADMIN, startTestNode } from "@/test/support/test-node";
@@ -94,7 +94,7 @@ test.each(["https://example.com/", "//example.com", "/\\example.com", "http://["
 );
 
 test("keeps hundreds of roles", async () => {
-  provider.claims.groups = Array.from({ length: 150 }, () => crypto.randomUUID());
+  provider.claims.groups = Array.from({ length: 200 }, () => crypto.randomUUID());
   expect((await signIn()).user.principal.roles).toEqual(provider.claims.groups);
 });
 
@@ -108,6 +108,29 @@ test.each([
   const { response, user } = await signIn();
   expect([response.status, user]).toEqual([403, undefined]);
   expect(await response.text()).toContain(why);
+});
+
+test("refuses more roles than a browser could send back, and leaves it able to ask again", async () => {
+  provider.userinfo.groups = Array.from({ length: 300 }, () => crypto.randomUUID());
+  const { browser, response } = await signIn();
+  expect(await response.text()).toContain("more than the 8,500 bytes");
+  expect((await browser.send("GET", "/api/v1/me")).status).toBe(401);
+});
+
+test("behind an https proxy, every cookie is one that only this host can set", async () => {
+  const { config } = node.ctx;
+  const before = config.TOOLCRIB_PUBLIC_URL;
+  config.TOOLCRIB_PUBLIC_URL = "https://127.0.0.1:1";
+  onTestFinished(() => void Object.assign(config, { TOOLCRIB_PUBLIC_URL: before }));
+  const browser = browserAt(node.url);
+  const begun = await browser.visit(userSignInPath("/me"));
+  const { at } = await browser.follow(begun.headers.get("location"), isCallback);
+  const ended = await browser.visit(at.pathname + at.search);
+  expect(ended.headers.get("location")).toBe("https://127.0.0.1:1/me");
+  for (const line of [begun, ended].flatMap(({ headers }) => headers.getSetCookie())) {
+    expect(line).toMatch(/^__Host-.*; Path=\/;.* Secure/);
+  }
+  expect(await userIn(browser)).toBeDefined();
 });
 
 test("a session counts for nothing once sign-in is turned off", async () => {

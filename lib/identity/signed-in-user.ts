@@ -17,6 +17,12 @@ export interface SignedInUser {
   email?: string;
 }
 
+/**
+ * Room for the 200 groups that Entra ID sends at most. Their cookie is a third larger, and past 16 KiB
+ * of headers Node refuses every request of that browser.
+ */
+const MOST_USER_BYTES = 8500;
+
 /** Throws why not, as the end of a sentence. */
 export function userOfProfile(config: Config, { idToken, userinfo }: Profile): SignedInUser {
   const documents = [idToken, userinfo];
@@ -38,5 +44,10 @@ export function userOfProfile(config: Config, { idToken, userinfo }: Profile): S
   const address = isUnverified ? undefined : textOf("email");
   const email = address && normalizeEmail(address);
   const name = cutText(textOf("name") ?? email ?? principal.userId, 100);
-  return { principal, name, subject: String(idToken.sub), email };
+  const user = { principal, name, subject: String(idToken.sub), email };
+  if (Buffer.byteLength(JSON.stringify(user)) <= MOST_USER_BYTES) return user;
+  const most = MOST_USER_BYTES.toLocaleString("en");
+  throw new Error(
+    `its roles and other claims take more than the ${most} bytes that a session holds`,
+  );
 }
