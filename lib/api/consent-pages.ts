@@ -39,7 +39,7 @@ function fact(term: string, value: string, note: string): object[] {
 
 function warningOf({ kind, name }: Destination): string {
   return kind === "site"
-    ? `Allow only if you have just begun to connect from ${name}, and trust it.`
+    ? `Any website could ask under this name. Allow only if you have just begun to connect from ${name}, and trust it.`
     : "Any program on this computer could ask under this name. Allow only if you have just begun to connect it yourself.";
 }
 

@@ -19,7 +19,6 @@ export const REGISTRATIONS: RateLimit = {
   points: 300,
   seconds: 600,
 };
-const ALL_REGISTRATIONS: RateLimit = { name: "registrations", points: 1000, seconds: 600 };
 
 /** None of them reads a cookie, so a client in a page of any origin may call them. */
 const CORS = {
@@ -86,7 +85,6 @@ export const serveServerMetadata = endpoint("/.well-known/oauth-authorization-se
 
 export const serveRegistration = endpoint(ENDPOINTS.registration, async (ctx, request) => {
   await consume(ctx, REGISTRATIONS, peerAddress(ctx.config, request.headers));
-  await consume(ctx, ALL_REGISTRATIONS, "all");
   return passOn(ctx, request, ENDPOINTS.registration, await readText(request, MOST_METADATA_BYTES));
 });
 

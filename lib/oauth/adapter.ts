@@ -8,7 +8,14 @@ import { accountIdOf, DAY_MS, endGrant } from "./grants";
 import { MCP_SCOPE } from "./scope";
 
 /** Until a user allows it. */
-const NEW_REGISTRATION_MS = 7 * DAY_MS;
+export const NEW_REGISTRATION_MS = 7 * DAY_MS;
+export const MOST_NEW_REGISTRATIONS = 10_000;
+
+// The oldest make way. With a rate for all addresses together, a few could stop everyone's sign-in.
+const DROP_OLDEST_NEW = `
+  DELETE FROM oauth_records WHERE expires_at <= $1 AND hash = ANY (ARRAY(
+    SELECT hash FROM oauth_records WHERE kind = 'Client' AND grant_id IS NULL AND expires_at <= $1
+    ORDER BY expires_at DESC OFFSET ${MOST_NEW_REGISTRATIONS}))`;
 
 // A token whose grant has just been revoked is not stored, and so is as dead as the others.
 const INSERT = `
@@ -67,6 +74,7 @@ function recordAdapter(ctx: Platform, kind: string): Adapter {
       const expiresAt = new Date(Date.now() + (seconds ? seconds * 1000 : NEW_REGISTRATION_MS));
       const values = [keyOf(id).hash, kind, payload.grantId, credentials.seal(payload), expiresAt];
       const { rowCount } = await ctx.pool.query(INSERT, values);
+      if (kind === "Client") await ctx.pool.query(DROP_OLDEST_NEW, [expiresAt]);
       if (kind === "ReplayDetection" && !rowCount) {
         throw new errors.InvalidClientAuth("the assertion has been used");
       }

@@ -1,7 +1,6 @@
 import type { ActorContext } from "@/lib/platform/change";
 import { LOOPBACK_NAMES } from "@/lib/platform/config";
 import type { Platform } from "@/lib/platform/platform";
-import { cutText } from "@/lib/platform/text";
 import { type Asking, askProvider, type ProviderAnswer } from "./ask-provider";
 import { hasDocument } from "./authorization";
 import { type Allowed, accountIdOf, allowClient } from "./grants";
@@ -51,11 +50,9 @@ function locationOf({ koa }: ProviderAnswer): string | undefined {
 }
 
 function destinationOf(redirectUri: string): Destination {
-  const { protocol, host, hostname } = new URL(redirectUri);
-  if (!/^https?:$/.test(protocol)) {
-    // A browser's own scheme can wrap a site's URL, which then must show.
-    return { kind: "app", name: host ? `${protocol}//${host}` : cutText(redirectUri, 200) };
-  }
+  const { protocol, host, hostname, href } = new URL(redirectUri);
+  // A browser's own scheme can wrap a site's URL in any of its parts, so all of it shows.
+  if (!/^https?:$/.test(protocol)) return { kind: "app", name: href };
   return { kind: LOOPBACK_NAMES.includes(hostname) ? "loopback" : "site", name: host };
 }
 

@@ -18,6 +18,7 @@ import {
 } from "@/test/support/oauth-client";
 import { startTestNode, type TestNode } from "@/test/support/test-node";
 import { recordHash } from "./access-token";
+import { MOST_NEW_REGISTRATIONS, NEW_REGISTRATION_MS } from "./adapter";
 
 let node: TestNode;
 let desk: Awaited<ReturnType<typeof registeredClient>>;
@@ -142,6 +143,24 @@ describe("clients as they are", () => {
     expect(Number(headers.get("retry-after"))).toBeGreaterThan(0);
     expect((await from("192.0.2.2")).status).toBe(201);
   });
+
+  test("a flood of registrations pushes out the oldest that nobody allowed, and stops no new one", async () => {
+    await desk.signIn(newUser());
+    const unused = await registeredClient(node);
+    await node.ctx.pool.query(
+      `INSERT INTO oauth_records (hash, kind, sealed, expires_at)
+       SELECT 'flood ' || n, 'Client', '', $2 FROM generate_series(1, $1) n`,
+      [MOST_NEW_REGISTRATIONS, new Date(Date.now() + NEW_REGISTRATION_MS)],
+    );
+    const clients = [unused, desk, await registeredClient(node)];
+    const browser = await browserOf(node, newUser());
+    const pages = await Promise.all(clients.map((one) => browser.open(one.url())));
+    expect(pages.map(({ status }) => status)).toEqual([400, 200, 200]);
+    const flood = await node.ctx.db.oauthRecord.deleteMany({
+      where: { hash: { startsWith: "flood " } },
+    });
+    expect(flood.count).toBe(MOST_NEW_REGISTRATIONS - 1);
+  });
 });
 
 describe("consent", () => {
@@ -171,11 +190,23 @@ describe("consent", () => {
     }
   });
 
-  test("shows the site that an app's scheme wraps", async () => {
-    const redirect_uri = "browser:https://other.example/back";
-    const client = await registeredClient(node, { redirect_uris: [redirect_uri] });
-    const { html } = await (await browserOf(node, newUser())).open(client.url({ redirect_uri }));
-    expect(html).toContain(`<bdi>${redirect_uri}</bdi>`);
+  test.each(["browser:https://other.example/back", "browser://open?url=https://other.example/"])(
+    "shows the site that an app's scheme wraps in %s",
+    async (redirect_uri) => {
+      const client = await registeredClient(node, { redirect_uris: [redirect_uri] });
+      const { html } = await (await browserOf(node, newUser())).open(client.url({ redirect_uri }));
+      expect(html).toContain(`<bdi>${redirect_uri}</bdi>`);
+    },
+  );
+
+  test("a registered client cannot pass for one with a document", async () => {
+    const redirect_uri = "https://other.example/back";
+    const claims = { client_id: "https://127.0.0.1:1/client.json", redirect_uris: [redirect_uri] };
+    const [client, user] = [await registeredClient(node, claims), newUser()];
+    const { html } = await (await browserOf(node, user)).open(client.url({ redirect_uri }));
+    expect(html).toMatch(/nobody has checked.*Any website could ask under this name/);
+    await client.signIn(user, { redirect_uri });
+    expect(await allowedBy(node, user)).toMatchObject([{ host: "other.example", verified: false }]);
   });
 
   test("Deny tells the client, and allows nothing", async () => {
