@@ -27,6 +27,8 @@ export interface Platform extends HasRooms {
   /** On the connections that are kept for `change` and `changeCatalog`. */
   changeTransaction: Transaction;
   log: Logger;
+  /** As `log` was before a request added its id. */
+  nodeLog: Logger;
   keyring: Keyring;
   /** Unique to the database. */
   installation: string;
@@ -35,12 +37,13 @@ export interface Platform extends HasRooms {
   close(): Promise<void>;
 }
 
-/** For what outlives a request, and must not keep its run and its arguments in memory. */
+/** For what outlives a request, and must not keep its run, its arguments or its id in the log. */
 export function platformOf(ctx: Platform): Platform {
-  const { config, db, pool, transaction, changeTransaction, log, keyring, installation } = ctx;
+  const { config, db, pool, transaction, changeTransaction, nodeLog, keyring, installation } = ctx;
   const connections = { db, pool, transaction, changeTransaction };
   const { rooms, onClose, close } = ctx;
-  return { config, ...connections, log, keyring, installation, rooms, onClose, close };
+  const logs = { log: nodeLog, nodeLog };
+  return { config, ...connections, ...logs, keyring, installation, rooms, onClose, close };
 }
 
 export function openPool(config: Config, log: Logger, max: number): pg.Pool {
@@ -104,6 +107,7 @@ export async function openPlatform(
       transaction: transactionOn(db),
       changeTransaction: transactionOn(changeDb),
       log,
+      nodeLog: log,
       keyring,
       installation,
       rooms: {},

@@ -1,6 +1,6 @@
 import { currentMirror } from "@/lib/catalog/mirror";
 import { loggable } from "@/lib/platform/errors";
-import type { Platform } from "@/lib/platform/platform";
+import { type Platform, platformOf } from "@/lib/platform/platform";
 import type { RequestContext } from "@/lib/platform/request";
 import type { Backend, BackendHooks } from "./backend";
 import type { SourceConfig } from "./config";
@@ -43,9 +43,10 @@ export function backendFor(
   if (known && known.configEpoch >= configEpoch) return known.backend;
   void closeBackend(known);
 
-  const log = ctx.log.child({ source: name });
+  const node = platformOf(ctx);
+  const log = node.log.child({ source: name });
   const onListChanged = (): void => {
-    syncSoon(ctx, name, "notification").catch((error) =>
+    syncSoon(node, name, "notification").catch((error) =>
       log.warn(loggable(error), "no sync queued"),
     );
   };
