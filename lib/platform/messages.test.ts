@@ -12,11 +12,8 @@ let database;
 let here;
 let there;
 
-const open = () =>
-  openPlatform(
-    readConfig({ DATABASE_URL: database.url, TOOLCRIB_SECRET: "test-secret" }),
-    pino({ level: "silent" }),
-  );
+const open = (log = pino({ level: "silent" })) =>
+  openPlatform(readConfig({ DATABASE_URL: database.url, TOOLCRIB_SECRET: "test-secret" }), log);
 
 beforeAll(async () => {
   database = await createMigratedDatabase();
@@ -70,6 +67,14 @@ test("a listener does not hear what was sent before the moment that it names", a
   expect(await heard).toBe("new");
 });
 
+test("messages that nobody collects make way for later ones", async () => {
+  await sendMessage(there, "nobody", "old");
+  await here.pool.query("UPDATE messages SET created_at = created_at - interval '61 seconds'");
+  await sendMessage(there, "somebody", "new");
+  expect(await nextMessage(here, "somebody", PATIENT)).toBe("new");
+  expect(await here.db.message.count()).toBe(0);
+});
+
 test("what is sent while the listening connection is lost still arrives", async () => {
   const heard = nextMessage(here, "cut", PATIENT);
   const { rowCount } = await there.pool.query(
@@ -79,6 +84,17 @@ test("what is sent while the listening connection is lost still arrives", async 
   expect(rowCount).toBe(1);
   await sendMessage(there, "cut", "meanwhile");
   expect(await heard).toBe("meanwhile");
+});
+
+test("a node's trouble in listening is not logged as that of the first request to listen", async () => {
+  const lines = [];
+  const node = await open(pino({}, { write: (line) => lines.push(JSON.parse(line)) }));
+  onTestFinished(node.close);
+  const config = { ...node.config, DATABASE_URL: `${database.url}_missing` };
+  listenAt({ ...node, config, log: node.log.child({ requestId: "req_1" }) }, "any", () => {});
+  const warning = () => lines.find(({ msg }) => msg === "cannot hear other nodes");
+  await expect.poll(warning, EVENTUALLY).toBeDefined();
+  expect(warning()).not.toHaveProperty("requestId");
 });
 
 test("a wait ends with nothing at its time, at a signal, and when its node closes", async () => {

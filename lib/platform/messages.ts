@@ -12,6 +12,7 @@ const CHANNEL = "toolcrib_messages";
 
 /** How long a message waits for someone to listen. */
 export const MESSAGE_LIFE_MS = 60_000;
+const OLDEST = `now() - interval '${MESSAGE_LIFE_MS} milliseconds'`;
 const COLLECT_AGAIN_MS = 1000;
 
 interface Listener {
@@ -30,8 +31,12 @@ export interface Mailroom {
   isClosed: boolean;
 }
 
+// Much that nobody collects would otherwise pile up until the hourly job.
 const POST = `
-  WITH posted AS (INSERT INTO messages (id, address, sealed) VALUES (gen_random_uuid(), $1, $2))
+  WITH swept AS (
+    DELETE FROM messages WHERE id IN (
+      SELECT id FROM messages WHERE created_at < ${OLDEST} LIMIT 10 FOR UPDATE SKIP LOCKED)),
+  posted AS (INSERT INTO messages (id, address, sealed) VALUES (gen_random_uuid(), $1, $2))
   SELECT pg_notify('${CHANNEL}', $1)`;
 
 const COLLECT = `
@@ -39,9 +44,7 @@ const COLLECT = `
   SELECT sealed, extract(epoch FROM now() - created_at)::float8 * 1000 AS "ageMs"
   FROM taken ORDER BY created_at`;
 
-const WAITING = `
-  SELECT DISTINCT address FROM messages
-  WHERE created_at > now() - interval '${MESSAGE_LIFE_MS} milliseconds'`;
+const WAITING = `SELECT DISTINCT address FROM messages WHERE created_at > ${OLDEST}`;
 
 function firstListener(room: Mailroom | undefined, key: string): Listener | undefined {
   return room?.listeners.get(key)?.values().next().value;
