@@ -34,12 +34,17 @@ function paramsOf(question: Question, id: string, revision: string): Record<stri
   return revision < MODES_SINCE ? { message, requestedSchema } : question;
 }
 
+/** An earlier `toolcrib mcp` has Node's own user agent, and cannot sign a user in. */
+function mayBeEarlierBridge({ caller, request }: Peer): boolean {
+  const isSignedIn = "holder" in caller && caller.holder.signedIn;
+  return !isSignedIn && request.headers.get("user-agent") === "node";
+}
+
 /**
- * An earlier `toolcrib mcp` shows its client our questions and drops the answers. It is known only as
- * a program of Node's that does not answer a ping. Other clients may answer none while they ask.
+ * That bridge shows its client our questions and drops the answers, so its calls would never end. Only
+ * a ping tells it from a slow user. No other client is pinged, since some answer none while they ask.
  */
 function endIfMute(ctx: RequestContext, peer: Peer, call: ToolCall, wait: AbortController): void {
-  if (peer.request.headers.get("user-agent") !== "node") return;
   async function ping(): Promise<void> {
     const { id, address } = newRequestTo(peer);
     const pong = nextMessage(ctx, address, { timeoutMs: PONG_WITHIN_MS, signals: [wait.signal] });
@@ -65,7 +70,7 @@ async function put(
   });
   const params = paramsOf(question, id, call.revision);
   call.send({ jsonrpc: "2.0", id, method: "elicitation/create", params });
-  endIfMute(ctx, peer, call, over);
+  if (mayBeEarlierBridge(peer)) endIfMute(ctx, peer, call, over);
   const response = await responded;
   over.abort();
   if (response) return response;

@@ -6,6 +6,7 @@ import { postRound } from "@/test/support/asked-client";
 import { ordersSource, startHttpBackend } from "@/test/support/http-backend";
 import { startIdentityProvider } from "@/test/support/identity-provider";
 import { connectMcp, MCP_CLIENTS, MCP_WAYS } from "@/test/support/mcp-clients";
+import { registeredClient } from "@/test/support/oauth-client";
 import { openRawSession } from "@/test/support/raw-session";
 import { startTestNode } from "@/test/support/test-node";
 import { startSecondNode } from "@/test/support/two-nodes";
@@ -68,7 +69,7 @@ function holdTimers(...lengths) {
     return real(() => {}, 0);
   });
   onTestFinished(() => spy.mockRestore());
-  return (ms) => held.get(ms)();
+  return (ms) => held.get(ms)?.();
 }
 
 test.each(MCP_CLIENTS.flatMap((kind) => MCP_WAYS.map((over) => [kind, over])))(
@@ -173,6 +174,19 @@ describe("a client of 2025", () => {
     expect((await deaf.call.next()).method).toBe("ping");
     fire(PONG_WITHIN_MS);
     await expectWithdrawn(deaf);
+  });
+
+  test("that has signed its user in is not pinged, so it may block while it asks", async () => {
+    const fire = holdTimers(PING_AFTER_MS, PONG_WITHIN_MS);
+    const { principal, order } = await setUp();
+    const { access_token } = await (await registeredClient(node)).signIn(principal);
+    const session = await openRawSession(node.url, access_token, FORMS);
+    const call = session.execute(1, order);
+    const { id } = await call.next();
+    fire(PING_AFTER_MS);
+    fire(PONG_WITHIN_MS);
+    await session.post({ id, result: ACCEPT });
+    expect(await call.json()).toEqual({ ok: true });
   });
 
   test("has its question withdrawn by a node that stops", async () => {
