@@ -53,6 +53,12 @@ export function addressOf(ctx: Platform, request: Request): URL {
   return new URL(pathname + search, origin);
 }
 
+/** next-auth wraps what went wrong at the provider in an error that only links to its manual. */
+function reasonOf({ message, cause }: Error): { error: string; code?: string } {
+  const inner = (cause as { err?: Error & { error?: string } } | undefined)?.err;
+  return { error: inner?.message ?? message, code: inner?.error };
+}
+
 /** Whatever goes wrong, it answers with a redirect to /sign-in that has an `error`. */
 export function askNextAuth(
   ctx: Platform,
@@ -71,7 +77,7 @@ export function askNextAuth(
       jwt: ({ token, user }) => user?.claims ?? token,
     },
     logger: {
-      error: (error) => ctx.log.warn({ error: error.message }, "a sign-in failed"),
+      error: (error) => ctx.log.warn(reasonOf(error), "a sign-in failed"),
       warn: (code) => ctx.log.warn({ code }, "sign-in is not set up well"),
     },
     ...config,

@@ -93,6 +93,16 @@ test.each(["https://example.com/", "//example.com", "/\\example.com", "http://["
   async (next) => expect((await signIn(next)).at).toBe(`${node.url}/me`),
 );
 
+test("the log says why the provider refused, as it does a wrong secret", async () => {
+  provider.server.service.once("beforeResponse", (response) =>
+    Object.assign(response, { statusCode: 400, body: { error: "invalid_client" } }),
+  );
+  expect((await signIn()).user).toBeUndefined();
+  expect(node.logs.findLast((line) => line.includes("a sign-in failed"))).toContain(
+    "invalid_client",
+  );
+});
+
 test("keeps hundreds of roles", async () => {
   provider.claims.groups = Array.from({ length: 200 }, () => crypto.randomUUID());
   expect((await signIn()).user.principal.roles).toEqual(provider.claims.groups);
