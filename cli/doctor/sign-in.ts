@@ -11,6 +11,15 @@ async function silence(setting: string, issuer: string): Promise<Finding | undef
   );
 }
 
+/** Toolcrib speaks plain HTTP, so an https address is a proxy's. */
+function uncountedProxy(config: Config): Finding | undefined {
+  if (!publicUrl(config).startsWith("https:") || config.TOOLCRIB_TRUSTED_PROXIES > 0)
+    return undefined;
+  return warning(
+    "All clients count as the proxy's address, so one sender can use up everyone's registrations. Set TOOLCRIB_TRUSTED_PROXIES.",
+  );
+}
+
 /** Whether an MCP client that has only the URL can get its user a token. */
 export async function signIn(config: Config): Promise<Finding> {
   const { TOOLCRIB_OIDC_ISSUER: provider, TOOLCRIB_JWT_ISSUER: issuer } = config;
@@ -19,6 +28,7 @@ export async function signIn(config: Config): Promise<Finding> {
     const people = `Users with a "${claimNames(config).tenantId}" claim${fallback ? `, and all others as ${fallback},` : ""}`;
     return (
       (await silence("TOOLCRIB_OIDC_ISSUER", provider)) ??
+      uncountedProxy(config) ??
       returning(config, people, `${publicUrl(config)}/api/auth/callback/oidc`)
     );
   }
