@@ -14,14 +14,18 @@ import { CONFIRM_URL, connect, OWN_HEADERS, startUserMcp } from "../support/conn
 import { startDraftingModel } from "../support/drafting-model";
 import { startEmbeddingEndpoint } from "../support/embedding-endpoint";
 import { ordersSource, startHttpBackend } from "../support/http-backend";
+import { startIdentityProvider } from "../support/identity-provider";
+import { registeredClient } from "../support/oauth-client";
 import { startOAuthProvider } from "../support/oauth-provider";
 import { type RealNode, startRealNode, toolcrib } from "../support/real-node";
+import { browserAt } from "../support/session";
 import { FIXTURE_SETTINGS, type Handed, readBack } from "./read-back";
 
-// A database at rest has no staged tools or dropped grants, and an outage lasts only while probes fail.
+// A database at rest has no staged tools, dropped grants or messages, and an outage lasts only while
+// probes fail.
 const EMPTY_TABLES = `
   SELECT tablename AS name FROM pg_tables WHERE schemaname = 'public'
-    AND tablename NOT IN ('staged_tools', 'dropped_grants', 'outages')
+    AND tablename NOT IN ('staged_tools', 'dropped_grants', 'messages', 'outages')
     AND query_to_xml(format('SELECT 1 FROM %I LIMIT 1', tablename), false, true, '')::text = ''`;
 
 /** Adds what the demo lacks: old versions, a card's history, an alert, a report, a used inbox. */
@@ -111,6 +115,27 @@ async function addPeople({ admin, url }: RealNode): Promise<Handed["people"]> {
   return { deskKey, tenantKey, run: { id: run.id, token: run.token } };
 }
 
+/** A client that a user has allowed. Its rows are made to last, so that retention never takes them. */
+async function addSignedIn(node: RealNode): Promise<Handed["signedIn"]> {
+  const client = await registeredClient(node, { token_endpoint_auth_method: "client_secret_post" });
+  const browser = browserAt(node.url);
+  const { at, response } = await browser.follow(client.url());
+  const [, ticket] = /name="ticket" value="([^"]+)"/.exec(await response.text());
+  const body = new URLSearchParams({ ticket, decision: "allow" });
+  const allowed = await browser.visit(at.href, {
+    method: "POST",
+    headers: { origin: node.url },
+    body,
+  });
+  const { body: tokens } = await client.redeem(new URL(allowed.headers.get("location")));
+  await withClient(runningPostgresUrl(node.dataDir), (db) =>
+    db.query(`UPDATE authorizations SET expires_at = '2200-01-01';
+              UPDATE oauth_grants SET expires_at = '2200-01-01';
+              UPDATE oauth_records SET expires_at = '2200-01-01' WHERE kind = 'Client'`),
+  );
+  return { at: Date.now(), url: node.url, clientId: client.id, secret: client.secret, tokens };
+}
+
 /** Some tables are filled by jobs that run each minute. */
 async function awaitRowInEveryTable(databaseUrl: string): Promise<void> {
   const deadline = Date.now() + 240_000;
@@ -127,8 +152,9 @@ const [backend, endpoint] = await Promise.all([startHttpBackend(), startEmbeddin
 const drafter = await startDraftingModel();
 const provider = await startOAuthProvider();
 const wiki = await startUserMcp(provider);
+const company = await startIdentityProvider();
 const settings = { ...FIXTURE_SETTINGS, ...endpoint.env("small"), TOOLCRIB_RATE_LIMIT_USER: "999" };
-const node = await startRealNode({ ...settings, ...drafter.env }, ["demo"]);
+const node = await startRealNode({ ...settings, ...drafter.env, ...company.env }, ["demo"]);
 try {
   const handed = {
     ...(await populate(node, backend.url)),
@@ -136,7 +162,10 @@ try {
     limited: await addLimitedRun(node),
     drafted: await addDrafts(node),
     people: await addPeople(node),
+    signedIn: await addSignedIn(node),
   };
+  // A search that no call follows enters the inbox a minute later.
+  await sleep(60_000);
   await awaitRowInEveryTable(runningPostgresUrl(node.dataDir));
   const read = await readBack((token) => apiAt(node.url, token), handed);
   const backup = toolcrib(["backup", `${file}.backup`], { TOOLCRIB_DATA_DIR: node.dataDir });
@@ -146,6 +175,7 @@ try {
 } finally {
   await Promise.all([
     node.remove(),
+    company.stop(),
     ...[backend, endpoint, provider, wiki, drafter].map((one) => one.close()),
   ]);
 }

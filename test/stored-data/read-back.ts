@@ -14,6 +14,14 @@ export interface Handed {
   drafted?: true;
   /** Keys with limits, and a run whose call its user confirmed and `desk` captured. Likewise. */
   people?: { deskKey: string; tenantKey: string; run: Handed["run"] };
+  /** What a client got at that time and address, when its user allowed it. Likewise. */
+  signedIn?: {
+    at: number;
+    url: string;
+    clientId: string;
+    secret: string;
+    tokens: { access_token: string; refresh_token: string };
+  };
 }
 
 /** The settings that a fixture is made and read under. Nothing in it expires or falls due. */
@@ -98,6 +106,9 @@ export async function readBack(as: (token: string) => Api, handed: Handed) {
     read.decisions = await list("approvals", "id approver askedBy decidedBy decidedVia reason");
     read.calls = await list("calls?limit=200", "callId runId at userId tool outcome httpStatus");
     read.followed = await list("audit?order=oldest&limit=200", "id");
+  }
+  if (handed.signedIn) {
+    read.clients = await list("authorizations", "id tenantId userId clientName host createdAt");
   }
   read.eligible = await list(`runs/${run.id}/eligible?limit=200`, "id version");
   read.alerts = (await get("overview")).newestAlerts;

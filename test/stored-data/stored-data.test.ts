@@ -1,7 +1,7 @@
 import { createReadStream, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { gunzipSync } from "node:zlib";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { attemptPassword } from "@/lib/identity/sign-in";
 import { readBackup } from "@/lib/platform/backup/read-backup";
 import { restoreBackup } from "@/lib/platform/backup/restore-backup";
@@ -10,6 +10,7 @@ import { knownMigrations } from "@/lib/platform/migrate";
 import { loadSourceConfig } from "@/lib/sources/stored-config";
 import { traceEventSchema } from "@/lib/traces/event";
 import { createDatabase } from "../support/database";
+import { oauthClient, SIGN_IN_ENV, statusAtMcp } from "../support/oauth-client";
 import { ADMIN } from "../support/real-node";
 import { startTestNode, type TestNode } from "../support/test-node";
 import { FIXTURE_SETTINGS, readBack } from "./read-back";
@@ -26,7 +27,8 @@ describe.each(names)("a database last migrated to %s", (name) => {
   beforeAll(async () => {
     database = await createDatabase();
     await restoreBackup(database.url, await readBackup(createReadStream(`${file}.backup`)));
-    node = await startTestNode({ ...FIXTURE_SETTINGS, DATABASE_URL: database.url });
+    const signIn = handed.signedIn && { ...SIGN_IN_ENV, TOOLCRIB_PUBLIC_URL: handed.signedIn.url };
+    node = await startTestNode({ ...FIXTURE_SETTINGS, ...signIn, DATABASE_URL: database.url });
   });
   afterAll(() => node.stop().finally(database.drop));
 
@@ -113,6 +115,16 @@ describe.each(names)("a database last migrated to %s", (name) => {
     expect((await node.as(deskKey).send("GET", "sources/orders")).status).toBe(403);
     const principal = { tenantId: "tenant-b", userId: "user-1" };
     expect((await node.as(tenantKey).send("POST", "runs", { principal })).status).toBe(403);
+  });
+
+  test.runIf(handed.signedIn)("takes a signed-in client's tokens, and refreshes them", async () => {
+    const { at, clientId, secret, tokens } = handed.signedIn;
+    vi.setSystemTime(at);
+    onTestFinished(() => void vi.useRealTimers());
+    expect(await statusAtMcp(node, tokens.access_token)).toBe(200);
+    const client = oauthClient(node, clientId, { client_secret: secret });
+    const { body } = await client.refresh(tokens.refresh_token);
+    expect(await statusAtMcp(node, body.access_token)).toBe(200);
   });
 
   test("serves an old run from its snapshot, and takes new changes", async () => {

@@ -94,6 +94,7 @@ export function oauthClient(node: TestNode, client_id: string, always: Params = 
     });
   return {
     id: client_id,
+    secret: always.client_secret,
     url,
     post,
     redeem,
