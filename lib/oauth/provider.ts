@@ -6,6 +6,7 @@ import type { Principal } from "@/lib/identity/principal";
 import { mcpUrl, publicUrl } from "@/lib/platform/config";
 import { newSecret } from "@/lib/platform/ids";
 import type { Platform } from "@/lib/platform/platform";
+import { consume, type RateLimit } from "@/lib/platform/rate-limit";
 import { beginRequest } from "@/lib/platform/request";
 import { adapterFor } from "./adapter";
 import type { Asking } from "./ask-provider";
@@ -16,6 +17,18 @@ import { MCP_SCOPE } from "./scope";
 
 const CODE_SECONDS = 60;
 const LONGEST_ASSERTION_SECONDS = 3600;
+
+// Each of these leaves a row.
+export const GRANTINGS: RateLimit = {
+  name: "sign-ins and refreshes by this user",
+  points: 300,
+  seconds: 600,
+};
+const ASSERTIONS: RateLimit = {
+  name: "client assertions from this address",
+  points: 10_000,
+  seconds: 600,
+};
 
 function askingOf(koa: KoaContextWithOIDC | undefined): Asking {
   return koa?.state.asking;
@@ -83,7 +96,8 @@ function clients(ctx: Platform): Configuration {
     clientAuthMethods: [...AUTH_METHODS],
     enabledJWA: { clientAuthSigningAlgValues: [...ASSERTION_ALGORITHMS] },
     // Each is remembered until it expires.
-    assertJwtClientAuthClaimsAndHeader(_, { exp }) {
+    async assertJwtClientAuthClaimsAndHeader(koa, { exp }) {
+      await consume(ctx, ASSERTIONS, askingOf(koa).from);
       if (Number(exp) <= Date.now() / 1000 + LONGEST_ASSERTION_SECONDS + CODE_SECONDS) return;
       throw new errors.InvalidClientAuth("the assertion must expire within an hour");
     },
@@ -117,6 +131,7 @@ function tokens(ctx: Platform): Configuration {
     },
     // Asked before a code or any token is issued.
     async findAccount(_, accountId) {
+      await consume(ctx, GRANTINGS, accountId);
       const user: Principal = JSON.parse(accountId);
       const { suspended } = await standingOf(await beginRequest(ctx), user);
       return suspended ? undefined : { accountId, claims: () => ({ sub: accountId }) };

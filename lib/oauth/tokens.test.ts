@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { asSystem } from "@/lib/platform/change";
 import { SUGGESTED_LIMITS } from "@/lib/platform/context-limits";
+import { consume, forgive } from "@/lib/platform/rate-limit";
 import { applyRetention } from "@/lib/worker/retention";
 import { startIdentityProvider } from "@/test/support/identity-provider";
 import { connectMcp } from "@/test/support/mcp-clients";
@@ -16,7 +17,8 @@ import {
 } from "@/test/support/oauth-client";
 import { startTestNode, type TestNode } from "@/test/support/test-node";
 import { listAuthorizations, revokeAuthorization } from "./authorizations";
-import { DAY_MS } from "./grants";
+import { accountIdOf, DAY_MS } from "./grants";
+import { GRANTINGS } from "./provider";
 
 let node: TestNode;
 let provider: Awaited<ReturnType<typeof startIdentityProvider>>;
@@ -220,6 +222,19 @@ test("a user's clients are listed in pages, newest first", async () => {
   expect([...first.items, ...second.items].map((one) => one.clientName)).toEqual(["c", "b", "a"]);
   const confined = { ...node.ctx, reach: { tenants: ["another"] } };
   expect((await listAuthorizations(confined, user)).total).toBe(0);
+});
+
+test("a user who refreshes too often is told to wait, and loses nothing", async () => {
+  const user = newUser();
+  const { refresh_token } = await desk.signIn(user);
+  await Promise.allSettled(
+    Array.from({ length: GRANTINGS.points }, () => consume(node.ctx, GRANTINGS, accountIdOf(user))),
+  );
+  const { status, headers } = await desk.refresh(refresh_token);
+  expect([status, headers.has("retry-after")]).toEqual([429, true]);
+  await desk.signIn(newUser());
+  await forgive(node.ctx, GRANTINGS, accountIdOf(user));
+  expect((await desk.refresh(refresh_token)).status).toBe(200);
 });
 
 test("no refresh outlasts the authorization, and retention leaves only registrations in use", async () => {
