@@ -33,8 +33,7 @@ export async function signIn(config: Config): Promise<Finding> {
     );
   }
   if (!issuer) return ok("MCP clients need a key: TOOLCRIB_MCP_SIGN_IN is not set.");
-  const scopes =
-    config.TOOLCRIB_JWT_SCOPES.join(" ") || "no scope (TOOLCRIB_JWT_SCOPES names some)";
+  const scopes = config.TOOLCRIB_JWT_SCOPES.join(" ") || "the scopes that each chooses";
   const unfound = config.TOOLCRIB_JWT_JWKS_URL
     ? undefined
     : await silence("TOOLCRIB_JWT_ISSUER", issuer);

@@ -7,6 +7,7 @@ import { readConfig } from "@/lib/platform/config";
 import { startHttpBackend } from "@/test/support/http-backend";
 import { connectMcp, postMcp } from "@/test/support/mcp-clients";
 import { startTestNode } from "@/test/support/test-node";
+import { challengeOf } from "./protected-resource";
 
 let server;
 let issuer;
@@ -114,6 +115,14 @@ test("the doctor says where clients are sent, and when nothing is found there", 
     TOOLCRIB_OIDC_CLIENT_ID: "toolcrib",
   });
   expect(JSON.stringify(await signIn(mistyped))).toContain("Check TOOLCRIB_OIDC_ISSUER");
+});
+
+test.each([
+  [undefined, ', scope="openid"'],
+  ["none", ""],
+])("with the scopes set to %s, a 401 ends in '%s'", (TOOLCRIB_JWT_SCOPES, ending) => {
+  const config = readConfig({ TOOLCRIB_JWT_ISSUER: issuer, TOOLCRIB_JWT_SCOPES });
+  expect(challengeOf(config, new Request(node.url)).split('/api/mcp"')[1]).toBe(ending);
 });
 
 test("sign-in without a provider does not start", () => {

@@ -66,8 +66,11 @@ const envSchema = z.object({
   TOOLCRIB_JWT_ISSUER: z.string().optional(),
   TOOLCRIB_JWT_AUDIENCE: z.string().optional(),
   TOOLCRIB_JWT_JWKS_URL: url.optional(),
-  // What a client is told to ask that issuer for.
-  TOOLCRIB_JWT_SCOPES: list.pipe(z.array(scope)).default([]),
+  // What a client is told to ask that issuer for, or `none`.
+  TOOLCRIB_JWT_SCOPES: list
+    .pipe(z.array(scope))
+    .transform((scopes) => scopes.filter((one) => one !== "none"))
+    .default(["openid"]),
   // `field=claim` pairs, such as `tenantId=org.id,roles=groups`.
   TOOLCRIB_JWT_CLAIMS: list.pipe(z.array(claimPair)).default([]),
   TOOLCRIB_JWT_AGENT: z.string().optional(),
