@@ -6,7 +6,7 @@ import { expect, expectAccessible, test, unique } from "./fixtures";
 
 test.use({ operator: "nobody" });
 
-test("a user follows a link, signs in, connects an account and confirms a call", async ({
+test("a user signs in, allows a client, connects an account and confirms a call", async ({
   page,
   api,
 }) => {
@@ -28,6 +28,18 @@ test("a user follows a link, signs in, connects an account and confirms a call",
       approver: "user",
     });
 
+    const redirect_uri = `${backend.url}/callback`;
+    const { client_id } = await (
+      await page.request.post("/api/oauth/register", { data: { redirect_uris: [redirect_uri] } })
+    ).json();
+    const asked = new URLSearchParams({
+      ...{ client_id, redirect_uri, response_type: "code" },
+      ...{ code_challenge: "c".repeat(43), code_challenge_method: "S256" },
+    });
+    await page.goto(`/api/oauth/authorize?${asked}`);
+    await page.getByRole("button", { name: "Allow" }).dblclick();
+    await page.waitForURL(`${redirect_uri}?code=**`);
+
     await page.goto(`/me?connect=${source}`);
     await page.getByRole("button", { name: `Connect ${source}` }).click();
     await expect(page.getByText(`Connected to ${source}`)).toBeVisible();
@@ -46,6 +58,7 @@ test("a user follows a link, signs in, connects an account and confirms a call",
 
     await page.goBack();
     await expect(page.getByText("Nothing waits for your confirmation")).toBeVisible();
+    await expect(page.getByText("Name not verified")).toBeVisible();
     expect((await page.request.get("/api/v1/account")).status()).toBe(401);
     await page.getByRole("button", { name: "Sign out" }).click();
     await expect(page.getByText("You are signed out")).toBeVisible();
