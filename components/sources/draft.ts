@@ -80,8 +80,14 @@ export interface Draft {
   /** Empty for the default. */
   maxConcurrentCalls: string;
   capture: CaptureMode | "off";
-  elicitation: "on" | "off";
+  elicitation: "auto" | "on" | "off";
 }
+
+export const ELICITATION_CHOICES: Record<Draft["elicitation"], string> = {
+  auto: "If the caller can answer",
+  on: "Always offered",
+  off: "Never",
+};
 
 export function draftOf(settings: Settings, type: Draft["type"]): Draft {
   const { url = "", specUrl = "", baseUrl = "", tools = [], include = {}, exclude = {} } = settings;
@@ -108,7 +114,7 @@ export function draftOf(settings: Settings, type: Draft["type"]): Draft {
     timeoutSeconds: String((settings.timeoutMs ?? 30_000) / 1000),
     maxConcurrentCalls: String(settings.maxConcurrentCalls ?? ""),
     capture: settings.capture ?? "off",
-    elicitation: settings.elicitation === false ? "off" : "on",
+    elicitation: settings.elicitation === undefined ? "auto" : settings.elicitation ? "on" : "off",
   };
 }
 
@@ -176,7 +182,7 @@ export function patchOf(draft: Draft, stored: Settings): Patch {
     capture: draft.capture === "off" ? null : draft.capture,
   };
   if (draft.type === "mcp") {
-    const elicitation = draft.elicitation === "off" ? false : null;
+    const elicitation = draft.elicitation === "auto" ? null : draft.elicitation === "on";
     return { ...common, url: edited("url"), elicitation };
   }
   const { specFrom } = draft;

@@ -8,6 +8,7 @@ import { Field } from "@/components/ui/field";
 import { ListInput } from "@/components/ui/list-input";
 import { TextField } from "@/components/ui/text-field";
 import { CredentialFields, HeaderFields } from "./credential-fields";
+import { ELICITATION_CHOICES } from "./draft";
 import { CaptureField } from "./source-captures";
 import { type DraftProps, SpecFields } from "./spec-fields";
 import { REVIEWS } from "./wording";
@@ -70,7 +71,7 @@ export function OptionFields(props: DraftProps): ReactNode {
           <ChoiceField
             label="Questions for users"
             value={draft.elicitation}
-            choices={{ on: "Its tools may ask", off: "Its tools may not ask" }}
+            choices={ELICITATION_CHOICES}
             onChange={(elicitation) => update({ elicitation })}
           />
         )}

@@ -3,7 +3,7 @@ import { SettingFacts } from "@/components/connections/setting-facts";
 import { Fact, Facts, Section } from "@/components/ui/card";
 import { formatDuration } from "@/components/ui/format";
 import { RelativeTime } from "@/components/ui/relative-time";
-import { type Filter, type Source, settingsOf } from "./draft";
+import { ELICITATION_CHOICES, type Filter, type Source, settingsOf } from "./draft";
 import { LiteralFacts } from "./literal-facts";
 import { HealthStatus } from "./source-status";
 import { AUTH_TYPES, REVIEWS } from "./wording";
@@ -57,8 +57,10 @@ export function SourceSettings({ source }: { source: Source }): ReactNode {
         {settings.maxConcurrentCalls && (
           <Fact label="Calls at once">{settings.maxConcurrentCalls}</Fact>
         )}
-        {settings.elicitation === false && (
-          <Fact label="Questions for users">Its tools may not ask</Fact>
+        {settings.elicitation !== undefined && (
+          <Fact label="Questions for users">
+            {ELICITATION_CHOICES[settings.elicitation ? "on" : "off"]}
+          </Fact>
         )}
         <Fact label="Next sync">
           <RelativeTime at={source.syncDueAt} />

@@ -19,6 +19,11 @@ describe("toProviderSchema", () => {
       { $schema: "x", type: "object", properties: { a: text }, additionalProperties: false },
       { properties: { a: text }, additionalProperties: false },
     ],
+    [
+      "keeps a root closed that its logic is taken from",
+      { properties: { a: text }, anyOf: [{ required: ["a"] }], additionalProperties: false },
+      { properties: { a: text }, required: ["a"], additionalProperties: false },
+    ],
     ["gives an empty schema a type and properties", {}, { properties: {} }],
     [
       "requires what any part of an allOf requires",

@@ -98,6 +98,8 @@ function mergeProperties(shapes: Shape[], keyword: "allOf" | "anyOf"): Map<strin
 
 function flatten(root: JsonSchema, shape: Shape): JsonSchema {
   const { $defs, definitions, ...body } = root;
+  // Draft-07 ignores whatever stands beside a `$ref`.
+  const isClosed = root.additionalProperties === false && !root.patternProperties && !root.$ref;
   const flat: JsonSchema = {
     ...Object.fromEntries(
       Object.entries({ description: root.description, $defs, definitions }).filter(
@@ -106,6 +108,7 @@ function flatten(root: JsonSchema, shape: Shape): JsonSchema {
     ),
     properties: Object.fromEntries(shape.properties),
     required: shape.required,
+    ...(isClosed && { additionalProperties: false }),
   };
 
   // References into the old root would now dangle, so they go to a copy of it.

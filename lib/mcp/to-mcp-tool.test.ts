@@ -20,10 +20,10 @@ test.each([
 
 test("a backend's header marks are not listed, since the endpoint checks no such header", () => {
   const region = { type: "string", "x-mcp-header": "Region" };
-  const properties = { region, at: { type: "object", properties: { region } } };
+  const properties = { region, at: { type: "array", items: region } };
   const definition = { inputSchema: { type: "object", properties }, binding: { type: "mcp" } };
   expect(toMcpTool("a__b", definition, false).inputSchema.properties).toEqual({
     region: { type: "string" },
-    at: { type: "object", properties: { region: { type: "string" } } },
+    at: { type: "array", items: { type: "string" } },
   });
 });

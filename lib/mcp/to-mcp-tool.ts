@@ -1,5 +1,6 @@
 import type { Tool } from "@modelcontextprotocol/server";
 import type { SideEffect, ToolDefinition } from "@/lib/catalog/definition";
+import { mapSchemas } from "@/lib/client/subschemas";
 import { isJsonObject, type JsonObject } from "@/lib/platform/json";
 import { compileSchema } from "@/lib/platform/json-schema";
 import { portableSchemaOf } from "./portable-arguments";
@@ -37,13 +38,8 @@ function promisedOutput({ outputSchema, binding }: ToolDefinition): ObjectSchema
 }
 
 /** The mark has a client repeat an argument in a header. We do that for the backend, and read none. */
-function withoutHeaderMarks({ "x-mcp-header": _, ...schema }: JsonObject): JsonObject {
-  if (!isJsonObject(schema.properties)) return schema;
-  const properties = Object.entries(schema.properties).map(([name, one]) => [
-    name,
-    isJsonObject(one) ? withoutHeaderMarks(one) : one,
-  ]);
-  return { ...schema, properties: Object.fromEntries(properties) };
+function withoutHeaderMarks(schema: JsonObject): JsonObject {
+  return mapSchemas(schema, ({ "x-mcp-header": _, ...rest }) => rest) as JsonObject;
 }
 
 /** Clients hand it to their model's provider as it is, where one bad schema fails every request. */

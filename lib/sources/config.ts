@@ -35,7 +35,9 @@ const tools = z.array(z.string().min(1)).optional();
 const elicitation = z
   .boolean()
   .optional()
-  .describe("False tells the server that it cannot ask users anything, and relays no question");
+  .describe(
+    "Whether the server is told that it may ask users. Without it, that depends on the caller",
+  );
 
 const operationFilter = z.strictObject({
   tags: z.array(z.string()).optional(),

@@ -85,16 +85,19 @@ export async function startRawMcpBackend(transport: RawTransport): Promise<RawMc
 
   const EVENTS = { "content-type": "text/event-stream" };
   const event = (message: Bytes): Buffer => join("data: ", message, "\n\n");
-  let stream: ServerResponse | undefined;
+  /** Of legacy SSE, by the path that each has named. */
+  const streams = new Map<string | undefined, ServerResponse>();
 
   async function serveHttp(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (backend.intercept?.(request, response)) return;
     if (request.method === "GET" && transport === "sse") {
-      stream = response.writeHead(200, EVENTS);
-      return void stream.write("event: endpoint\ndata: /messages\n\n");
+      const path = `/messages?session=${streams.size}`;
+      streams.set(path, response.writeHead(200, EVENTS));
+      return void response.write(`event: endpoint\ndata: ${path}\n\n`);
     }
     if (request.method !== "POST") return void response.writeHead(405).end();
 
+    const stream = streams.get(request.url);
     const json = transport.endsWith("json");
     if (!modern) response.setHeader("mcp-session-id", "s1");
     response.setHeader("content-type", json ? "application/json" : EVENTS["content-type"]);

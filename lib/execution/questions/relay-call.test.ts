@@ -199,11 +199,11 @@ describe.each(ERAS)("a backend that speaks %s", (era) => {
   });
 });
 
-test("a key that was turned away for want of a user is free for a caller who can ask", async () => {
+test("a write whose question could not be put is not sent again for its key", async () => {
   const { run, send } = await newUser();
   const args = { tool: "modern.book", arguments: { questions: [FORM] }, idempotencyKey: "k" };
   await run.call(args.tool, args.arguments, { idempotencyKey: "k" });
-  expect((await send(args)).resultType).toBe("input_required");
+  expect(await send(args)).toMatchObject({ isError: true, _meta: { "toolcrib/replayed": true } });
 });
 
 test("long numbers in a form and in its answer keep every digit between nodes", async () => {

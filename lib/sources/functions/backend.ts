@@ -22,7 +22,8 @@ export function openFunctionsBackend(config: FunctionsSource, hooks: BackendHook
       cwd: isFolder ? location : path.dirname(location),
     };
     const { env, review, timeoutMs } = config;
-    const source = { type: "mcp" as const, ...program, env, review, timeoutMs };
+    // A function cannot ask, so one host serves every caller.
+    const source = { type: "mcp" as const, ...program, env, review, timeoutMs, elicitation: false };
     return openMcpBackend(source, hooks, { type: "functions", url });
   }
 

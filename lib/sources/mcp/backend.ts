@@ -15,11 +15,11 @@ import type { McpSource, StdioSource } from "@/lib/sources/config";
 import { type Credentials, openCredentials } from "@/lib/sources/http/credentials";
 import { knock } from "@/lib/sources/http/knock";
 import { namedAsSecret, secretsInQuery } from "@/lib/sources/http/secret-values";
-import { MODES, type Mode } from "@/lib/sources/question";
 import { allowedOnly } from "./allow-list";
 import { barePing, resourceOf } from "./authorization";
 import { aboutCall, callRequest, type Way } from "./call-request";
-import { type Channel, harmlessRequest, openChannel } from "./channel";
+import { openCallersChannels } from "./callers-channels";
+import { type Channel, harmlessRequest } from "./channel";
 import { openChannelPool } from "./channel-pool";
 import { connectHttp, type OlderServers } from "./connect-http";
 import { converse, type Waiter } from "./converse";
@@ -30,8 +30,6 @@ import type { Reply } from "./transport";
 
 // `npx` and `uvx` may have to download the server first.
 const MIN_PROCESS_START_MS = 120_000;
-
-const MOST_SET_ASIDE = { sessions: 100, processes: 4 };
 
 const UNCONNECTED = {
   kind: "not_sent",
@@ -168,36 +166,32 @@ function ownChannel(
   };
 }
 
-function modesOf({ elicitation }: McpSource | StdioSource): readonly Mode[] {
-  return elicitation === false ? [] : MODES;
-}
-
 function httpChannel(
   config: McpSource,
   credentials: Credentials,
   hooks: BackendHooks,
   older?: OlderServers,
 ): Channel {
-  const { timeoutMs } = config;
-  return openChannel({
+  const { timeoutMs, elicitation } = config;
+  return openCallersChannels({
     connect: (sessionHooks, patience) =>
       connectHttp(config, credentials, sessionHooks, patience, older),
     connectTimeoutMs: timeoutMs,
     timeoutMs,
     hooks,
-    declared: modesOf(config),
-    mostSetAside: MOST_SET_ASIDE.sessions,
+    elicitation,
+    of: "sessions",
   });
 }
 
 function stdioChannel(config: StdioSource, hooks: BackendHooks): Channel {
-  const { timeoutMs } = config;
-  return openChannel({
+  const { timeoutMs, elicitation } = config;
+  return openCallersChannels({
     connect: (sessionHooks, patience) => connectStdio(config, sessionHooks, patience),
     connectTimeoutMs: Math.max(timeoutMs, MIN_PROCESS_START_MS),
     timeoutMs,
     hooks,
-    declared: modesOf(config),
-    mostSetAside: MOST_SET_ASIDE.processes,
+    elicitation,
+    of: "processes",
   });
 }

@@ -4,7 +4,6 @@ import { CANCELLED, TIMED_OUT } from "@/lib/platform/network-error";
 import type { BackendHooks } from "@/lib/sources/backend";
 import { MAX_TIMEOUT_MS } from "@/lib/sources/config";
 import { countInFlight } from "@/lib/sources/in-flight";
-import type { Mode } from "@/lib/sources/question";
 import type { Waiter } from "./converse";
 import type { Patience, Session, SessionHooks } from "./session";
 import type { McpRequest, Reply } from "./transport";
@@ -28,16 +27,21 @@ export interface Channel {
   close(): Promise<void>;
 }
 
-interface ChannelOptions {
+export interface OneChannel extends Channel {
+  session(): Session | undefined;
+  isIdle(): boolean;
+}
+
+export interface ChannelOptions {
   /** Returns a session that has shaken hands, or throws a `Failure`. */
-  connect(hooks: SessionHooks, patience: Patience): Promise<Session>;
+  connect(
+    hooks: Pick<SessionHooks, "onListChanged" | "onLost">,
+    patience: Patience,
+  ): Promise<Session>;
   /** May be longer than `timeoutMs`: a slow start then goes on, for the next request to use. */
   connectTimeoutMs: number;
   timeoutMs: number;
   hooks: BackendHooks;
-  declared: readonly Mode[];
-  /** How many sessions may be left to finish their calls, so that another user can be asked in a new one. */
-  mostSetAside: number;
 }
 
 export function harmlessRequest(session: Session): McpRequest {
@@ -45,8 +49,8 @@ export function harmlessRequest(session: Session): McpRequest {
 }
 
 /** Keeps at most one session in use: opened on demand, replaced when it fails, closed when idle. */
-export function openChannel(options: ChannelOptions): Channel {
-  const { connectTimeoutMs, timeoutMs, hooks, declared } = options;
+export function openChannel(options: ChannelOptions): OneChannel {
+  const { connectTimeoutMs, timeoutMs, hooks } = options;
   const requests = countInFlight();
   const calls = countInFlight();
   /** Sessions that were retired, until they have closed. */
@@ -77,7 +81,7 @@ export function openChannel(options: ChannelOptions): Channel {
 
   async function connect(): Promise<void> {
     current = await options.connect(
-      { declared, onListChanged: hooks.onListChanged, onLost: retire },
+      { onListChanged: hooks.onListChanged, onLost: retire },
       { deadline: performance.now() + connectTimeoutMs, signal: closed.signal },
     );
     hooks.log.debug({ server: current.server }, "connected to an MCP server");
@@ -133,10 +137,10 @@ export function openChannel(options: ChannelOptions): Channel {
   }
 
   return {
+    session: () => current,
+    isIdle: () => requests.isIdle(),
     request: (build) => send(build, { deadline: performance.now() + timeoutMs }),
     call(build, { signal, onEvent, caller }) {
-      const mayMove = caller.whose.canAsk?.length && leaving.size < options.mostSetAside;
-      if (mayMove && current?.isSpoiledFor(caller)) retire(current);
       const now = performance.now();
       const renewal = { ms: timeoutMs, latest: now + MAX_TIMEOUT_MS };
       return send(build, { deadline: now + timeoutMs, renewal, signal, onEvent, caller });

@@ -1,11 +1,14 @@
 import type { JsonObject } from "@/lib/platform/json";
 import type { Question } from "@/lib/platform/questions";
 import type { Dispatch, DispatchOutcome, OpenRequest } from "@/lib/sources/backend";
-import { MAX_ROUNDS, UNASKED, type Unasked } from "@/lib/sources/question";
-import type { Caller, Respond } from "./addressee";
+import { MAX_ROUNDS, type Mode, UNASKED, type Unasked } from "@/lib/sources/question";
+import { type Caller, type Respond, userOf } from "./addressee";
 import { readQuestion } from "./read-questions";
 
-export type Waiter = Pick<Dispatch, "signal" | "onEvent"> & { caller: Caller };
+export type Waiter = Pick<Dispatch, "signal" | "onEvent"> & {
+  caller: Caller;
+  modes?: readonly Mode[];
+};
 type Send = (waiter: Waiter) => Promise<DispatchOutcome>;
 
 /** Such a server gives its questions no key, and they are put one at a time. */
@@ -26,7 +29,7 @@ export async function converse(
 ): Promise<DispatchOutcome> {
   let unasked: Unasked | undefined;
   if (!dispatch.canAsk?.length) {
-    const caller = { whose: dispatch, onQuestion: () => (unasked = UNASKED.caller) };
+    const caller = { onQuestion: () => (unasked = UNASKED.caller) };
     const outcome = await send({ signal: dispatch.signal, onEvent: dispatch.onEvent, caller });
     return noting(outcome, unasked);
   }
@@ -55,7 +58,8 @@ export async function converse(
   const ended = send({
     signal: stop.signal,
     onEvent: (event) => listener.onEvent?.(event),
-    caller: { whose: dispatch, onQuestion },
+    caller: { user: userOf(dispatch), onQuestion },
+    modes: dispatch.canAsk,
   }).then((last) => {
     outcome = noting(last, unasked);
     wake?.();

@@ -73,66 +73,48 @@ test("calls of two users each get the question that came on their own stream", a
   }
 });
 
-describe("on a shared channel", () => {
+test("a question that names no call is refused while two calls are at work", async () => {
+  const { begin } = await scripted("sse");
+  const calls = [await begin(as("ann")), await begin(as("ann"))];
+  expect(await calls[0].ask()()).toContain(UNASKED.unattributed);
+  for (const call of calls) call.finish();
+  for (const call of calls) expect((await call.outcome).kind).toBe("answered");
+});
+
+describe.each(["sse", "stdio"])("over %s, a question that comes after its call", (transport) => {
   test.each([
-    ["another user's call is in flight", as("bob")],
-    ["a caller who cannot be asked has a call in flight", as("bob", { canAsk: undefined })],
-    ["a playground run in the user's name has one", as("ann", { trial: {}, runId: "run" })],
-  ])("a question is refused while %s", async (_, other) => {
-    const { begin } = await scripted("sse");
-    const calls = [await begin(other), await begin(as("ann"))];
-    expect(await calls[0].ask()()).toContain(UNASKED.unattributed);
-    for (const call of calls) call.finish();
-    for (const call of calls) expect((await call.outcome).kind).toBe("answered");
-  });
-
-  test("a call that waits for its user keeps its later questions from other users", async () => {
-    const { begin } = await scripted("sse");
+    ["another user", as("bob")],
+    ["a playground run in the user's name", as("ann", { trial: {}, runId: "run" })],
+  ])("does not reach %s, who can be asked in their next call", async (_, other) => {
+    const { begin } = await scripted(transport);
     const ann = await begin(as("ann"));
-    ann.ask();
-    const { open } = await ann.outcome;
-    const bob = await begin(as("bob", { canAsk: undefined }));
-    expect(await ann.ask()()).toContain(UNASKED.unattributed);
-    bob.finish();
-    open.end();
-    expect((await bob.outcome).kind).toBe("answered");
-  });
-
-  test("a cancelled call's late question reaches nobody, and the next user gets a new session", async () => {
-    const { server, begin } = await scripted("sse");
-    const cancel = new AbortController();
-    const ann = await begin(as("ann", { signal: cancel.signal }));
-    cancel.abort();
+    ann.finish();
     await ann.outcome;
-    const bob = await begin(as("bob"));
+    const next = await begin(other);
     expect(await ann.ask()()).toContain(UNASKED.unattributed);
-    bob.finish();
-    expect((await bob.outcome).kind).toBe("answered");
+    next.finish();
+    expect((await next.outcome).kind).toBe("answered");
 
-    const again = await begin(as("bob"));
+    const again = await begin(other);
     again.ask();
     const { kind, open } = await again.outcome;
     open.end();
     expect(kind).toBe("asked");
-    expect(server.received.filter((text) => text.includes('"initialize"'))).toHaveLength(2);
   });
 });
 
-test.each(["sessions", "sse"])(
-  "a user who is slow to answer does not keep the next from being asked, over %s",
-  async (protocol) => {
-    const handler = async ({ message }, _call, _progress, { ask }) =>
-      (await ask({ ...FORM, message }, { unrelated: true })).content.name;
-    const { call } = await setUp([{ name: "ask", handler }], { protocol });
-    const asked = {};
-    for (const name of ["ann", "bob"]) asked[name] = await call("ask", { message: name }, as(name));
-    for (const [name, { questions, open }] of Object.entries(asked)) {
-      const answers = { question: { action: "accept", content: { name } } };
-      const { result } = await open.resume(answers, { context: "c" });
-      expect([questions.question.message, result.content[0].text]).toEqual([name, name]);
-    }
-  },
-);
+test.each(["sessions", "sse"])("users are asked side by side over %s", async (protocol) => {
+  const handler = async ({ message }, _call, _progress, { ask }) =>
+    (await ask({ ...FORM, message }, { unrelated: true })).content.name;
+  const { call } = await setUp([{ name: "ask", handler }], { protocol });
+  async function talk(name) {
+    const { questions, open } = await call("ask", { message: name }, as(name));
+    const answers = { question: { action: "accept", content: { name } } };
+    const { result } = await open.resume(answers, { context: "c" });
+    expect([questions.question.message, result.content[0].text]).toEqual([name, name]);
+  }
+  await Promise.all(["ann", "bob"].map(talk));
+});
 
 test("the time limit stands still while the user thinks, and runs again after", async () => {
   const { begin } = await scripted("sessions-events", { timeoutMs: 5000 });
@@ -170,21 +152,12 @@ test("a tool that never stops asking is refused, as are sampling and roots", asy
   expect(await next).toMatchObject({ kind: "answered", unasked: UNASKED.many });
 });
 
-test("a source with elicitation off declares none and relays none", async () => {
-  const { server, begin } = await scripted("sessions-events", { elicitation: false });
-  const call = await begin(as("ann"));
-  expect(await call.ask()()).toContain(UNASKED.caller);
-  call.finish();
-  await call.outcome;
-  expect(server.received.find((text) => text.includes('"initialize"'))).not.toContain("elicit");
-});
-
 test.each([
   [undefined, {}],
   [["url"], { elicitation: { url: {} } }],
 ])("a server of 2026-07-28 is told what this caller can be asked: %j", async (canAsk, declared) => {
   const { server, call } = await setUpRaw("modern-json");
-  await call({}, { canAsk });
+  await call({}, as("ann", { canAsk }));
   const { _meta } = JSON.parse(server.received.at(-1)).params;
   expect(_meta["io.modelcontextprotocol/clientCapabilities"]).toEqual(declared);
 });

@@ -2,7 +2,7 @@
 import { INVALID_REQUEST, METHOD_NOT_FOUND } from "@modelcontextprotocol/client";
 import { type Json, type JsonObject, parseJson, stringifyJson } from "@/lib/platform/json";
 import { UNASKED } from "@/lib/sources/question";
-import { type Call, type Caller, trackAddressees } from "./addressee";
+import { addresseeAmong, type Call, type Caller } from "./addressee";
 import type { Incoming } from "./read-message";
 import { ELICIT } from "./read-questions";
 
@@ -12,19 +12,23 @@ export interface Askable extends Call {
 }
 
 export interface ServerRequests {
-  isSpoiledFor(caller: Caller): boolean;
+  isOnlyFor(user: string): boolean;
+  onCall(caller: Caller): void;
   /** `on` is the request on whose own stream it came. */
   onRequest(request: Extract<Incoming, { kind: "request" }>, on: Askable | undefined): void;
   /** The server no longer waits for this answer. */
   onWithdrawn(id: Json | undefined): void;
-  onEnded(call: Askable, isAnswered: boolean): void;
+  onEnded(call: Askable): void;
 }
 
 export function serveRequests(
   inFlight: ReadonlyMap<number, Askable>,
+  onAsked: () => void,
   tell: (message: JsonObject, headers?: Record<string, string>) => void,
 ): ServerRequests {
-  const addressees = trackAddressees();
+  /** Of all calls so far. Any two make every question doubtful, so no more are kept. */
+  const users = new Set<string | undefined>();
+  const isOnlyFor = (user: string): boolean => users.size === 1 && users.has(user);
 
   function refuse(id: Json, why: string): void {
     const message = `Toolcrib did not put this question to the user: ${why}.`;
@@ -38,7 +42,8 @@ export function serveRequests(
   }
 
   function ask(id: Json, params: JsonObject, on: Askable | undefined): void {
-    const call = on ?? addressees.among(inFlight.values());
+    onAsked();
+    const call = on ?? addresseeAmong(inFlight.values(), isOnlyFor);
     if (!call?.caller || ![...inFlight.values()].includes(call)) {
       refuse(id, UNASKED.unattributed);
       return;
@@ -52,7 +57,10 @@ export function serveRequests(
   }
 
   return {
-    isSpoiledFor: (caller) => addressees.isSpoiledFor(caller, inFlight.values()),
+    isOnlyFor,
+    onCall({ user }) {
+      if (users.size < 2) users.add(user);
+    },
     onRequest({ id, method, params }, on) {
       if (method === ELICIT) ask(id, params, on);
       else if (method === "ping") tell({ id, result: {} });
@@ -61,8 +69,7 @@ export function serveRequests(
     onWithdrawn(id) {
       for (const call of inFlight.values()) close(call, stringifyJson(id ?? null));
     },
-    onEnded({ caller, questions }, isAnswered) {
-      if (caller && !isAnswered) addressees.noteUnanswered(caller);
+    onEnded({ questions }) {
       if (!questions) return;
       const error = { code: INVALID_REQUEST, message: "The call that asked has ended." };
       for (const key of questions) tell({ id: parseJson(key) as Json, error });

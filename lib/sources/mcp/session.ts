@@ -49,8 +49,8 @@ export interface Session {
   initialize(patience: Patience): Promise<Refusal | undefined>;
   /** Sends once and never rejects. */
   request(request: McpRequest, patience: Patience): Promise<Reply>;
-  /** Whether other users' calls have left it unable to tell which questions are this caller's. */
-  isSpoiledFor(caller: Caller): boolean;
+  /** Whether every call that it has ever had was this user's. */
+  isOnlyFor(user: string): boolean;
   /** Stops waiting for the requests in flight. */
   abandon(): void;
   /** Lets requests in flight finish first. */
@@ -60,6 +60,9 @@ export interface Session {
 export interface SessionHooks {
   /** The kinds of question that a server of 2025 is told it may ask. */
   declared: readonly Mode[];
+  /** One count for all sessions with a server, as some send a reply to whichever came last. */
+  ids: { last: number };
+  onAsked(): void;
   onListChanged(): void;
   onLost(session: Session): void;
 }
@@ -76,8 +79,12 @@ export function openSession(open: (receiver: Receiver) => Transport, hooks: Sess
   /** Every message that has not ended. One that awaits no reply has an id only here. */
   const pending = new Map<number, Pending>();
   const inFlight = countInFlight();
-  const served = serveRequests(pending, (message, headers) => void tell(message, { headers }));
-  let lastId = 0;
+  const served = serveRequests(
+    pending,
+    hooks.onAsked,
+    (message, headers) => void tell(message, { headers }),
+  );
+  const { ids } = hooks;
   let revision: string | undefined;
   let established = false;
   let ended = false;
@@ -117,7 +124,7 @@ export function openSession(open: (receiver: Receiver) => Transport, hooks: Sess
         sent: false,
         settled: false,
         drop: undefined,
-        mayBeAsked: Boolean(caller?.whose.canAsk?.length),
+        mayBeAsked: caller?.user !== undefined,
         caller,
         questions: undefined,
         restartClock() {
@@ -136,12 +143,13 @@ export function openSession(open: (receiver: Receiver) => Transport, hooks: Sess
           outgoing.settled = true;
           clearTimeout(timer);
           signal?.removeEventListener("abort", onAbort);
-          served.onEnded(outgoing, reply.kind !== "no_answer" && reply.kind !== "http_error");
+          served.onEnded(outgoing);
           if (awaited) inFlight.leave();
           resolve(reply);
         },
       };
       pending.set(id, outgoing);
+      if (caller) served.onCall(caller);
       if (awaited) inFlight.enter();
       signal?.addEventListener("abort", onAbort);
       transport.send(outgoing);
@@ -149,7 +157,7 @@ export function openSession(open: (receiver: Receiver) => Transport, hooks: Sess
   }
 
   function request(request: McpRequest, patience: Patience): Promise<Reply> {
-    const id = ++lastId;
+    const id = ++ids.last;
     const params = withMeta(request.params, request.meta, patience.renewal && id);
     return send(id, { jsonrpc: "2.0", id, method: request.method, params }, request, patience);
   }
@@ -169,7 +177,7 @@ export function openSession(open: (receiver: Receiver) => Transport, hooks: Sess
     patience?: Patience,
   ): Promise<Reply> {
     const wait = patience ?? { deadline: performance.now() + DELIVERY_MS };
-    return send(++lastId, { jsonrpc: "2.0", ...message }, about, wait);
+    return send(++ids.last, { jsonrpc: "2.0", ...message }, about, wait);
   }
 
   function giveUp(requestId: number, reason: string, cause: "timeout" | "cancelled"): void {
@@ -255,7 +263,7 @@ export function openSession(open: (receiver: Receiver) => Transport, hooks: Sess
     const params = { notifications: { toolsListChanged: true } };
     // After a gap, a change may have been missed.
     for (let onAcknowledged = onTried; !ended; onAcknowledged = hooks.onListChanged) {
-      subscription = { id: lastId + 1, onAcknowledged };
+      subscription = { id: ids.last + 1, onAcknowledged };
       await request({ method: "subscriptions/listen", params }, { deadline: Infinity });
       onTried();
       await delay(RESUBSCRIBE_MS, undefined, { ref: false });
@@ -281,7 +289,7 @@ export function openSession(open: (receiver: Receiver) => Transport, hooks: Sess
     discover,
     initialize,
     request,
-    isSpoiledFor: served.isSpoiledFor,
+    isOnlyFor: served.isOnlyFor,
     abandon,
     async close() {
       await inFlight.idle();

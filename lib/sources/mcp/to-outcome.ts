@@ -25,7 +25,7 @@ const STALE_TEXT =
 /** What the reply to a `tools/call` means to the caller. */
 export function toOutcome(reply: Reply, asking: Asking): DispatchOutcome {
   if ("code" in reply && reply.code === ProtocolErrorCode.MissingRequiredClientCapability) {
-    return unfinished(wantsToAsk(reply) ? UNASKED.caller : UNASKED.other, asking);
+    return unfinished(wantsToAsk(reply) ? UNASKED.caller : UNASKED.other);
   }
   switch (reply.kind) {
     case "result":
@@ -68,15 +68,15 @@ function wantsToAsk(reply: Reply): boolean {
   return !isJsonObject(required) || "elicitation" in required;
 }
 
-/** A tool that stops before it has had any answer has turned the call away. */
-function unfinished(unasked: Unasked, { resumed }: Asking): DispatchOutcome {
-  return { ...toolError("The tool did not finish."), turnedAway: !resumed, unasked };
+/** The tool has run up to its question, so its key is used. */
+function unfinished(unasked: Unasked): DispatchOutcome {
+  return { ...toolError("The tool did not finish."), unasked };
 }
 
 function fromInputRequired(result: JsonObject, asking: Asking): DispatchOutcome {
   const isLast = (asking.resumed?.round ?? 0) >= MAX_ROUNDS;
   const asked = isLast ? UNASKED.many : readInputRequests(result, asking.canAsk);
-  return typeof asked === "string" ? unfinished(asked, asking) : { kind: "asked", ...asked };
+  return typeof asked === "string" ? unfinished(asked) : { kind: "asked", ...asked };
 }
 
 function fromRpcError({ code, message, data }: Extract<Reply, { kind: "rpc_error" }>): Answered {
