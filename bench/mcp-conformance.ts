@@ -8,7 +8,7 @@ import { startRealNode } from "@/test/support/real-node";
 import { authorizationChecks } from "./mcp-conformance/authorization";
 import { startRelay } from "./mcp-conformance/relay";
 import {
-  DEPARTURES,
+  departure,
   INAPPLICABLE_CHECKS,
   inapplicable,
   SUITE_TOOLS,
@@ -33,10 +33,10 @@ function faultsIn(checks: Check[]): string[] {
 }
 
 function report(scenario: string, faults: string[], reason?: string): Outcome {
-  const departure = faults.length > 0 ? DEPARTURES[scenario] : undefined;
-  const fault = departure ? "departs" : "failed";
+  const purpose = faults.every(departure) ? departure(faults[0] ?? "") : undefined;
+  const fault = purpose ? "departs" : "failed";
   const outcome = reason ? "inapplicable" : faults.length > 0 ? fault : "passed";
-  const why = reason ?? departure ?? faults.join("; ");
+  const why = reason ?? purpose ?? faults.join("; ");
   console.log(`${outcome.padEnd(13)}${scenario.padEnd(48)}${why}`);
   return outcome;
 }

@@ -131,11 +131,15 @@ const INAPPLICABLE: [RegExp, string][] = [
 export const INAPPLICABLE_CHECKS =
   /^sep-2549-(prompts|resources)-|^sep-2575-(server-rejects-undeclared|missing)-capability/;
 
-/** The scenarios that the endpoint fails on purpose. */
-export const DEPARTURES: Record<string, string> = {
-  "json-schema-2020-12": "a root with allOf or if is listed in a form that model providers take",
-  "input-required-result-ignore-extra-params": "answers that come without a state are ignored",
-};
+/** The checks that the endpoint fails on purpose. */
+const DEPARTURES: [RegExp, string][] = [
+  [/^sep-2106-(composition|conditional)-/, "model providers refuse a root with allOf or if"],
+  [/^sep-2322-ignore-unexpected-params/, "answers that come without a state are ignored"],
+];
+
+export function departure(fault: string): string | undefined {
+  return DEPARTURES.find(([pattern]) => pattern.test(fault))?.[1];
+}
 
 /** Why a scenario tests an optional part of MCP that the endpoint lacks, if it does. */
 export function inapplicable(scenario: string): string | undefined {

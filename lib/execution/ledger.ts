@@ -105,7 +105,7 @@ export async function findEarlierOutcome(
   if (!overdue && (nodeLock === null || !(await nodeIsGone(ctx, nodeLock)))) {
     const which = earlier.id === call.callId ? "This call" : "A call with this idempotency key";
     const message = isAsking
-      ? `${which} waits for the user to answer its tool's question. Repeat it once they have.`
+      ? `${which} waits for the user to answer its tool's question. Repeat it once they have. If they never saw it, the call ends in about ten minutes.`
       : `${which} is still running. Repeat it in a moment.`;
     throw new Failure("call_in_progress", message, { details: { callId: earlier.id } });
   }
