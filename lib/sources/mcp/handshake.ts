@@ -17,11 +17,24 @@ import { MODERN_REVISION } from "./transport";
 const CLIENT_INFO = { name: "toolcrib", version: manifest.version };
 
 /** What every request of 2026-07-28 says. A call may declare more. */
-export const ENVELOPE = {
+const ENVELOPE = {
   [PROTOCOL_VERSION_META_KEY]: MODERN_REVISION,
   [CLIENT_INFO_META_KEY]: CLIENT_INFO,
   [CLIENT_CAPABILITIES_META_KEY]: {},
 };
+
+// On every call's path, where Node 20 takes several times as long to spread as to assign.
+export function withMeta(
+  revision: string | undefined,
+  params: JsonObject,
+  meta?: JsonObject,
+  progressToken?: number,
+): JsonObject {
+  const envelope = revision === MODERN_REVISION ? ENVELOPE : undefined;
+  if (!meta && !progressToken && !envelope) return params;
+  const _meta: JsonObject = Object.assign(progressToken ? { progressToken } : {}, envelope, meta);
+  return Object.assign({}, params, { _meta });
+}
 
 export const UNKNOWN_REVISION = nonsense("it speaks no known revision of MCP");
 

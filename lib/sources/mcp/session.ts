@@ -9,11 +9,11 @@ import { countInFlight } from "@/lib/sources/in-flight";
 import type { Mode } from "@/lib/sources/question";
 import type { Caller } from "./addressee";
 import {
-  ENVELOPE,
   initializeParams,
   readDiscovery,
   readInitialized,
   UNKNOWN_REVISION,
+  withMeta,
 } from "./handshake";
 import { idInEdges, idOf, progressOf, readMessages } from "./read-message";
 import { type Askable, serveRequests } from "./server-requests";
@@ -158,16 +158,8 @@ export function openSession(open: (receiver: Receiver) => Transport, hooks: Sess
 
   function request(request: McpRequest, patience: Patience): Promise<Reply> {
     const id = ++ids.last;
-    const params = withMeta(request.params, request.meta, patience.renewal && id);
+    const params = withMeta(revision, request.params, request.meta, patience.renewal && id);
     return send(id, { jsonrpc: "2.0", id, method: request.method, params }, request, patience);
-  }
-
-  // On every call's path, where Node 20 takes several times as long to spread as to assign.
-  function withMeta(params: JsonObject, meta?: JsonObject, progressToken?: number): JsonObject {
-    const envelope = revision === MODERN_REVISION ? ENVELOPE : undefined;
-    if (!meta && !progressToken && !envelope) return params;
-    const _meta: JsonObject = Object.assign(progressToken ? { progressToken } : {}, envelope, meta);
-    return Object.assign({}, params, { _meta });
   }
 
   /** Sends a notification, or our reply to the server's request. */
@@ -186,7 +178,7 @@ export function openSession(open: (receiver: Receiver) => Transport, hooks: Sess
     // In 2026-07-28 over HTTP, dropping the request is the cancellation.
     const needsTelling = established && (!session.modern || session.shared);
     if (needsTelling && message.sent && message.awaitsReply) {
-      void tell({ method: "notifications/cancelled", params: withMeta({ requestId }) });
+      void tell({ method: "notifications/cancelled", params: withMeta(revision, { requestId }) });
     }
     fail(message, reason, cause);
     message.drop?.();
