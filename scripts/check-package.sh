@@ -30,7 +30,9 @@ for kind in ${*:-tarball git}; do
   cp "$repository/scripts/fixtures/package-user.ts" .
   npx tsc --strict --module nodenext --types node package-user.ts
 
-  PORT=0 node_modules/.bin/toolcrib demo >demo.log 2>&1 &
+  # No user signs in, so the provider is never asked.
+  TOOLCRIB_MCP_SIGN_IN=true TOOLCRIB_OIDC_ISSUER=http://127.0.0.1:1 TOOLCRIB_OIDC_CLIENT_ID=toolcrib \
+    PORT=0 node_modules/.bin/toolcrib demo >demo.log 2>&1 &
   node_pid=$!
   until grep -q "Toolcrib is ready" demo.log; do
     kill -0 "$node_pid" || { node_pid= && cat demo.log && exit 1; }
@@ -38,6 +40,9 @@ for kind in ${*:-tarball git}; do
   done
   node package-user.js "$(cat .toolcrib-demo/url)" "$(cat .toolcrib-demo/admin-key)" ||
     { cat demo.log && exit 1; }
+  # The OAuth library is loaded only when a client needs it.
+  curl -fsS -o /dev/null "$(cat .toolcrib-demo/url)/api/oauth/register" \
+    --json '{"redirect_uris": ["http://127.0.0.1/callback"]}'
   kill "$node_pid"
   wait "$node_pid"
   node_pid=
