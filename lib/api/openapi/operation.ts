@@ -17,7 +17,7 @@ export const SECURITY_SCHEMES = {
   userSession: {
     type: "apiKey",
     in: "cookie",
-    name: "toolcrib-INSTALLATION.user",
+    name: "toolcrib-INSTALLATION.user-session",
     description: "The cookie of a user who has signed in at /me. It opens only that page's routes.",
   } as const,
 };
