@@ -34,7 +34,6 @@ export function deciderOf({ decidedAs, decidedBy, userId }: Approval): string | 
 /** Where a user made their decision, to follow "approved" or "denied". */
 export function placeOfDecision(decidedVia: string): string {
   if (decidedVia === "page") return "on their page";
-  if (decidedVia === "page") return "on their own page";
   const [, credential] = /^mcp:(.*)/s.exec(decidedVia) ?? [];
   return credential ? `in their MCP client (${credential})` : `through ${decidedVia}`;
 }

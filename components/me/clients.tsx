@@ -8,8 +8,7 @@ import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { ConfirmDialog } from "@/components/ui/dialog";
 import { RelativeTime } from "@/components/ui/relative-time";
-import { QueryState } from "@/components/ui/states";
-import { LoadingRow, NoRows, Row, Rows } from "./rows";
+import { QueryRows, Row } from "./rows";
 
 type Client = Item<"GET /api/v1/me/authorizations">;
 
@@ -21,20 +20,11 @@ export function Clients(): ReactNode {
       title="Clients"
       description="The apps that you have allowed to use tools in your name."
     >
-      <QueryState
+      <QueryRows
         query={query}
-        loading={<LoadingRow />}
-        isEmpty={({ items }) => items.length === 0}
-        empty={<NoRows>You have allowed none yet. Add one with the URL below.</NoRows>}
-      >
-        {({ items }) => (
-          <Rows>
-            {items.map((client) => (
-              <ClientRow key={client.id} client={client} />
-            ))}
-          </Rows>
-        )}
-      </QueryState>
+        empty="You have allowed none yet. Add one with the URL below."
+        rowOf={(client) => <ClientRow key={client.id} client={client} />}
+      />
     </Section>
   );
 }

@@ -10,7 +10,7 @@ import { Card, Section } from "@/components/ui/card";
 import { ConfirmDialog } from "@/components/ui/dialog";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { EmptyState, QueryState } from "@/components/ui/states";
-import { LoadingRow, NoRows, Row, Rows } from "./rows";
+import { QueryRows, Row } from "./rows";
 
 const LIST = "GET /api/v1/me/connections";
 type Connection = Item<typeof LIST>;
@@ -42,20 +42,11 @@ export function Connections(): ReactNode {
       title="Connections"
       description="Your accounts at the services that your assistant uses."
     >
-      <QueryState
+      <QueryRows
         query={useApiQuery(LIST, {})}
-        loading={<LoadingRow />}
-        isEmpty={({ items }) => items.length === 0}
-        empty={<NoRows>None of your tools needs an account of yours.</NoRows>}
-      >
-        {({ items }) => (
-          <Rows>
-            {items.map((one) => (
-              <ConnectionRow key={one.source} connection={one} />
-            ))}
-          </Rows>
-        )}
-      </QueryState>
+        empty="None of your tools needs an account of yours."
+        rowOf={(one) => <ConnectionRow key={one.source} connection={one} />}
+      />
     </Section>
   );
 }

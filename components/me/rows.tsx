@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Skeleton } from "@/components/ui/states";
+import { type Loadable, QueryState, Skeleton } from "@/components/ui/states";
 
 /** A list that is loading or empty is as high as one row, so that its first row moves nothing. */
 const ROW = "flex min-h-16 items-center gap-x-3 gap-y-2 px-4 py-2.5";
@@ -33,5 +33,23 @@ export function LoadingRow(): ReactNode {
     <div role="status" aria-label="Loading" className={ROW}>
       <Skeleton className="w-2/5" />
     </div>
+  );
+}
+
+export function QueryRows<Item>(props: {
+  query: Loadable<{ items: Item[] }>;
+  empty: string;
+  /** Gives each its key. */
+  rowOf: (item: Item) => ReactNode;
+}): ReactNode {
+  return (
+    <QueryState
+      query={props.query}
+      loading={<LoadingRow />}
+      isEmpty={({ items }) => items.length === 0}
+      empty={<NoRows>{props.empty}</NoRows>}
+    >
+      {({ items }) => <Rows>{items.map((item) => props.rowOf(item))}</Rows>}
+    </QueryState>
   );
 }

@@ -1,5 +1,6 @@
 // The authorization endpoint. All that it knows of a request is in its URL and in the page's form, so
 // any number can be open at once, and be answered on any node.
+
 import { standingOf } from "@/lib/identity/directory";
 import { userActor } from "@/lib/identity/principal";
 import type { SignedInUser } from "@/lib/identity/signed-in-user";
@@ -9,6 +10,7 @@ import { ENDPOINTS } from "@/lib/oauth/metadata";
 import { newId } from "@/lib/platform/ids";
 import type { Platform } from "@/lib/platform/platform";
 import type { RequestContext } from "@/lib/platform/request";
+import { sealAsText, unsealText } from "@/lib/platform/sealed-text";
 import { requireOwnOrigin } from "./authenticate";
 import { consentPage, invalidRequestPage, refusalPage } from "./consent-pages";
 import { asFailure, errorReply } from "./error-reply";
@@ -33,15 +35,7 @@ function askedOf(ctx: Platform, user: SignedInUser, path: string): string {
 
 function newTicket(ctx: Platform, asked: string): string {
   const ticket: Ticket = { asked, grantId: newId("grant") };
-  return Buffer.from(ctx.keyring.privileged().credentials.seal(ticket)).toString("base64url");
-}
-
-function openTicket(ctx: Platform, text: string | null): Ticket | undefined {
-  try {
-    return ctx.keyring.privileged().credentials.unseal(Buffer.from(text ?? "", "base64url"));
-  } catch {
-    return undefined;
-  }
+  return sealAsText(ctx, ticket);
 }
 
 async function answer(ctx: RequestContext, request: Request): Promise<WholeReply> {
@@ -70,7 +64,7 @@ async function answer(ctx: RequestContext, request: Request): Promise<WholeReply
     return consentPage({ ...checked, user, days, action: here, ticket: newTicket(ctx, asked) });
   }
   const form = new URLSearchParams(await readText(request, MOST_FORM_BYTES));
-  const ticket = openTicket(ctx, form.get("ticket"));
+  const ticket = unsealText<Ticket>(ctx, form.get("ticket") ?? "");
   // Someone else may have signed in since the page was shown, and is asked in their own name.
   if (ticket?.asked !== asked) return redirect(here);
   const allowed = { grantId: ticket.grantId, principal, client: checked.client };

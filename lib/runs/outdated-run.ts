@@ -1,11 +1,10 @@
 import { sameSlots } from "@/lib/catalog/slot-set";
-import { activePrincipal } from "@/lib/identity/directory";
 import { canonicalJson } from "@/lib/platform/json";
+import { freshSnapshot } from "./fresh-snapshot";
 import type { RunContext } from "./run-context";
 import { limitsOf, ownLimits } from "./run-limits";
 import type { RunRequest } from "./run-request";
-import { freezeSnapshot, type Membership, membershipOf, type Snapshot } from "./snapshot";
-import { agentOf, subjectOf } from "./start-run";
+import type { Membership, Snapshot } from "./snapshot";
 import { worstClassOf } from "./worst-class";
 
 interface Fresh {
@@ -17,10 +16,7 @@ interface Fresh {
 
 /** What the request that started this run would get now. */
 async function freshStart(ctx: RunContext, request: RunRequest): Promise<Fresh> {
-  const principal = await activePrincipal(ctx, request.principal);
-  const subject = subjectOf(request, principal);
-  const snapshot = freezeSnapshot(ctx, ctx.mirror, subject, agentOf(ctx.mirror, request));
-  const membership = await membershipOf(ctx, ctx.mirror, snapshot);
+  const { principal, snapshot, membership } = await freshSnapshot(ctx, ctx.mirror, request);
   const limits = limitsOf({ snapshot, limits: ownLimits(ctx.config, request, snapshot) });
   return {
     samePrincipal: same(principal, ctx.run.subject.principal),

@@ -1,7 +1,9 @@
 // At 2026-07-28 the client carries a call's state from one round to the next, so no node keeps it.
+
 import { INVALID_PARAMS, ProtocolError } from "@modelcontextprotocol/server";
 import type { Platform } from "@/lib/platform/platform";
 import { ANSWER_WITHIN_MS, type Asking } from "@/lib/platform/questions";
+import { sealAsText, unsealText } from "@/lib/platform/sealed-text";
 import type { LoneCall } from "../transport/lone-call";
 
 /** A call that has asked and not been answered. */
@@ -33,18 +35,7 @@ export function sealState(
 ): string {
   const binding = bindingOf(ctx, owner, params);
   const sealed: Sealed = { ...paused, binding, expiresAt: Date.now() + ANSWER_WITHIN_MS };
-  return Buffer.from(ctx.keyring.privileged().credentials.seal(sealed)).toString("base64url");
-}
-
-function tryUnseal(ctx: Platform, text: string): Sealed | undefined {
-  const bytes = Buffer.from(text, "base64url");
-  // Decoding skips what is not base64.
-  if (bytes.toString("base64url") !== text) return undefined;
-  try {
-    return ctx.keyring.privileged().credentials.unseal<Sealed>(bytes);
-  } catch {
-    return undefined;
-  }
+  return sealAsText(ctx, sealed);
 }
 
 function refusal(problem: string): ProtocolError {
@@ -58,7 +49,7 @@ export function unsealState(
   params: LoneCall["params"],
   text: string,
 ): Paused {
-  const sealed = tryUnseal(ctx, text);
+  const sealed = unsealText<Sealed>(ctx, text);
   if (sealed?.binding !== bindingOf(ctx, owner, params)) {
     throw refusal("it was not issued to this caller for this tool and these arguments");
   }
