@@ -74,7 +74,7 @@ export function OperationDetail({ document, operation }: OperationProps): ReactN
           {schemesOf(operation).map(wordsOf).join(" or ") || "nothing: this route is open"}
         </Part>
         {operation.description && (
-          <Part title="Reach">
+          <Part title="Notes">
             {operation.description.split("\n\n").map((paragraph) => (
               <p key={paragraph} className="not-last:mb-1">
                 <Prose>{paragraph}</Prose>

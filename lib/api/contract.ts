@@ -47,6 +47,8 @@ export interface Contract {
   /** With `{name}` for each of `params`. */
   path: string;
   summary: string;
+  /** What a caller must know that no single field says. An empty line starts a paragraph. */
+  description?: string;
   access: readonly Access[];
   /** A caller who is limited to some sources or tenants is refused, unless that limit is here. */
   reach: { [Limit in keyof Reach]?: Bounds };

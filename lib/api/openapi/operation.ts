@@ -93,11 +93,11 @@ function responsesOf(contract: Contract): ZodOpenApiResponsesObject {
 }
 
 export function operationOf(operationId: string, contract: Contract): ZodOpenApiOperationObject {
-  const { summary, params, query, body } = contract;
+  const { summary, description, params, query, body } = contract;
   return {
     operationId,
     summary,
-    description: reachInWords(contract),
+    description: [description, reachInWords(contract)].filter(Boolean).join("\n\n") || undefined,
     tags: [tagOf(contract)],
     security: securityOf(contract),
     requestParams: {
