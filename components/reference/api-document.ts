@@ -24,7 +24,7 @@ export interface Operation {
   path: string;
   operationId: string;
   summary: string;
-  /** Its reach, in a paragraph for each kind of limit. */
+  /** Its contract's, and then its reach, in a paragraph for each kind of limit. */
   description?: string;
   tags: string[];
   security: Record<string, string[]>[];
@@ -41,6 +41,7 @@ export interface Operation {
 
 /** As much of OpenAPI as our own document uses. */
 export interface ApiDocument {
+  info: { description: string };
   paths: Record<string, Record<string, Omit<Operation, "method" | "path">>>;
   components: {
     schemas: Record<string, Schema>;

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { CodeBlock, Id } from "@/components/ui/code";
-import { Prose } from "@/components/ui/prose";
+import { Paragraphs } from "@/components/ui/prose";
 import {
   type ApiDocument,
   type Content,
@@ -75,11 +75,7 @@ export function OperationDetail({ document, operation }: OperationProps): ReactN
         </Part>
         {operation.description && (
           <Part title="Notes">
-            {operation.description.split("\n\n").map((paragraph) => (
-              <p key={paragraph} className="not-last:mb-1">
-                <Prose>{paragraph}</Prose>
-              </p>
-            ))}
+            <Paragraphs>{operation.description}</Paragraphs>
           </Part>
         )}
         {fields("Path", parameters("path"))}

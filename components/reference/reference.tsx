@@ -10,7 +10,7 @@ import { cn } from "@/components/ui/class-names";
 import { Id } from "@/components/ui/code";
 import { SearchInput } from "@/components/ui/input";
 import { Page, PageHeader } from "@/components/ui/page-layout";
-import { Prose } from "@/components/ui/prose";
+import { Paragraphs, Prose } from "@/components/ui/prose";
 import { EmptyState, QueryState } from "@/components/ui/states";
 import { type ApiDocument, groupsOf, type Operation } from "./api-document";
 import { OperationDetail, wordsOf } from "./operation-detail";
@@ -73,6 +73,11 @@ function Basics({ document }: { document: ApiDocument }): ReactNode {
       </Section>
       <Section title="Failures" description="Every route fails with this body">
         <SchemaFields document={document} schema={schemas.Error ?? {}} />
+      </Section>
+      <Section title="Conventions and the webhook" className="lg:col-span-2">
+        <div className="gap-x-8 lg:columns-2">
+          <Paragraphs>{document.info.description}</Paragraphs>
+        </div>
       </Section>
     </div>
   );

@@ -13,3 +13,12 @@ export function Prose({ children }: { children: string }): ReactNode {
     ),
   );
 }
+
+/** Prose in which an empty line starts a paragraph. */
+export function Paragraphs({ children }: { children: string }): ReactNode {
+  return children.split("\n\n").map((paragraph) => (
+    <p key={paragraph} className="not-last:mb-2">
+      <Prose>{paragraph}</Prose>
+    </p>
+  ));
+}

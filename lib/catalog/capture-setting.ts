@@ -3,7 +3,9 @@ import type { Config } from "@/lib/platform/config";
 
 export const captureModeSchema = z
   .enum(["errors", "all"])
-  .describe("Keep the arguments and results of calls that fail, or of all. Off by default");
+  .describe(
+    "Keep the arguments and results of calls, encrypted, for debugging. `errors` keeps tool errors, refused arguments and calls that got no answer, and `all` adds those that succeed. Off by default. A change holds at once, for live runs too, and makes no version",
+  );
 export type CaptureMode = z.output<typeof captureModeSchema>;
 
 /** Of a call's arguments, and again of its result. */

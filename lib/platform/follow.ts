@@ -32,8 +32,12 @@ function boundSchema(intoDayMs: number): z.ZodType<Date, string> {
 }
 
 export const followQuerySchema = pageQuerySchema.extend({
-  since: boundSchema(0).optional().describe("From this time, or the start of this day in UTC"),
-  until: boundSchema(DAY_MS).optional().describe("Before this time, or through this day in UTC"),
+  since: boundSchema(0)
+    .optional()
+    .describe(
+      "From this time, such as 2026-03-01T09:30:00Z, or from the start of this date in UTC",
+    ),
+  until: boundSchema(DAY_MS).optional().describe("Before this time, or through this date in UTC"),
 });
 
 export type Order = "oldest" | "newest";

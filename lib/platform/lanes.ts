@@ -4,6 +4,8 @@ import { platformState } from "./state";
 /**
  * How many changes of each kind a node runs at once. The rest wait here, where they hold nothing.
  * Each place has a connection of its own, so a queue in one lane delays neither another nor a request.
+ * So taking authority away never waits for a sync. What can wait is a long change, for another long
+ * one, and any change, for a long one that has locked the same rows.
  */
 const WIDTHS = { records: 2, urgentRecords: 1, catalog: 1, urgentCatalog: 1, longCatalog: 1 };
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 
 export const pageQuerySchema = z.object({
   limit: z.coerce.number().int().min(1).max(200).default(50),
-  cursor: z.string().max(2000).optional(),
+  cursor: z.string().max(2000).optional().describe("The `nextCursor` of the page before"),
 });
 export type PageQuery = z.output<typeof pageQuerySchema>;
 

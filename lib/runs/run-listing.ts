@@ -8,11 +8,15 @@ export const runsQuerySchema = pageQuerySchema.extend({
   tenant: labelSchema.optional(),
   user: labelSchema.optional(),
   agent: labelSchema.optional(),
-  tool: z.string().max(1000).optional().describe("The id of a tool that a call named"),
+  tool: z
+    .string()
+    .max(1000)
+    .optional()
+    .describe("The id of a tool that a call named, even one that was refused"),
   stage: z
     .enum([...STAGES, "any"])
     .optional()
-    .describe("A stage that refused or failed"),
+    .describe("A stage that refused or failed; with `tool`, in a call of that tool"),
   kind: runKindSchema.optional().describe("Unless given, every kind but `eval`"),
 });
 export type RunsQuery = z.output<typeof runsQuerySchema>;

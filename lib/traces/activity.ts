@@ -27,22 +27,27 @@ export function startOfRange({ points, seconds }: (typeof RANGES)[Range], now: D
  */
 export const BAND_RATIO = 1.2;
 
-const latencySchema = z.object({ p50: z.number(), p95: z.number() }).nullable();
+const latencySchema = z
+  .object({ p50: z.number(), p95: z.number() })
+  .nullable()
+  .describe("Within 10% of the exact value");
 
 const figuresSchema = z.object({
   runs: z.int(),
   searches: z.int(),
   emptySearches: z.int(),
-  /** Calls that reached the execute stage. */
-  calls: z.int(),
-  /** Requests that each stage refused or failed. */
-  denials: z.record(z.enum(STAGES), z.int()),
+  calls: z.int().describe("Calls that reached the execute stage"),
+  denials: z.record(z.enum(STAGES), z.int()).describe("Requests that each stage refused or failed"),
   searchMs: latencySchema,
   executeMs: latencySchema,
-  /** What sending each run every eligible definition once would have cost. */
-  tokensInAll: z.number(),
-  /** The upfront definitions and search results that were sent instead. */
-  tokensSent: z.number(),
+  tokensInAll: z
+    .number()
+    .describe(
+      "An estimate of what sending each run every eligible definition once would have cost",
+    ),
+  tokensSent: z
+    .number()
+    .describe("The upfront definitions and search results that were sent instead"),
 });
 export type Figures = z.output<typeof figuresSchema>;
 

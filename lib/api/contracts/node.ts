@@ -7,11 +7,17 @@ export const getHealth = contract({
   method: "GET",
   path: "/api/health",
   summary: "Check that this node can serve runs",
+  description:
+    "It answers 503 while the node starts, stops or cannot reach Postgres. Use it for readiness, since a restart does not cure a lost database. A source that is down raises an alert and leaves the node's health alone.",
   access: ["public"],
   reach: {},
   reply: z.object({
-    status: z.enum(["ok", "degraded"]),
-    ranker: z.enum(["hybrid", "lexical"]),
+    status: z
+      .enum(["ok", "degraded"])
+      .describe("`degraded` if the embedding model has failed or Meilisearch is unreachable"),
+    ranker: z
+      .enum(["hybrid", "lexical"])
+      .describe("`lexical` matches words only: the embedding model is off, loading or has failed"),
     toolIndex: indexStateSchema,
   }),
   discovery: true,
@@ -21,6 +27,8 @@ export const getMetrics = contract({
   method: "GET",
   path: "/api/metrics",
   summary: "Get this node's metrics, for Prometheus",
+  description:
+    "Scrape each node, not the load balancer. Each metric's help text says what it counts. `toolcrib_sources_down`, `toolcrib_alerts_open`, `toolcrib_approvals_pending` and `toolcrib_jobs_due` are of the whole database, so take their `max` over nodes. No label holds a tenant, user, source or tool, so the number of series does not grow with use.",
   access: ["viewer", "service"],
   reach: {},
   reply: z.string(),

@@ -26,7 +26,7 @@ export const getOverview = contract({
         .int()
         .optional()
         .describe("Versions that are not yet embedded; not told to owners"),
-      reason: z.string().optional(),
+      reason: z.string().optional().describe("Why the embedding model is not ready"),
     }),
     toolIndex: indexStateSchema,
     sources: z.array(
@@ -67,6 +67,7 @@ export const getActivity = contract({
   path: "/api/v1/activity",
   summary:
     "Get searches, calls, denials, latency and tokens of agents' runs, and the costliest results",
+  description: "Runs of the playground and the release gate are left out.",
   access: ["viewer"],
   reach: {},
   query: z.object({ range: rangeSchema.default("24h") }),
@@ -88,6 +89,8 @@ export const listAudit = contract({
   method: "GET",
   path: "/api/v1/audit",
   summary: "List who changed what, newest first, or follow it oldest first",
+  description:
+    "Each entry is written in its change's own transaction, holds no secret and is never removed by age. A long change can commit after later ones, so a follower's `id` and `at` are not always rising.",
   access: ["viewer"],
   reach: {},
   query: followQuerySchema.extend({
@@ -97,7 +100,7 @@ export const listAudit = contract({
       .describe("`oldest` always gives `nextCursor`, and never skips a change that commits late"),
     q: textFilter.describe("Part of the actor, action or subject, or of a key's name"),
     noun: textFilter.describe("What an action begins with, such as `source` for `source.put`"),
-    subject: textFilter,
+    subject: textFilter.describe("A whole subject, such as a tool's id"),
   }),
   reply: pageSchema(auditEntrySchema),
 });
@@ -137,6 +140,8 @@ export const previewAgent = contract({
   method: "POST",
   path: "/api/v1/agent-previews",
   summary: "See which tools an agent's entries match and what it costs upfront; saves nothing",
+  description:
+    "It assumes that every access rule and condition passes. To see what one user gets, preview a snapshot.",
   access: ["viewer"],
   reach: {},
   body: agentSchema,

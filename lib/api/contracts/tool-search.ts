@@ -15,6 +15,8 @@ export const searchCatalog = contract({
   method: "GET",
   path: "/api/v1/tool-search",
   summary: "Search the whole catalog as an operator, with facets",
+  description:
+    "A tool must have one of the values of each facet that is given. Text is searched in Meilisearch, which agents never use. Without it, the matches are the in-memory ranker's 50 best tools with an active version, and then every id that holds the text.",
   access: ["viewer"],
   reach: { sources: { names: { "query.source": "source" }, narrows: true } },
   query: toolFilterSchema.extend(pageQuerySchema.shape),
@@ -25,6 +27,8 @@ export const rebuildToolIndex = contract({
   method: "POST",
   path: "/api/v1/tool-search/rebuild",
   summary: "Drop the console's search index and build it anew from Postgres",
+  description:
+    "This is seldom needed. The index, `toolcrib-` and the installation's id, is rebuilt within a minute if it is lost. Every five minutes its versions and digests are compared with Postgres, and a disagreement raises an `index_mismatch` alert and a rebuild.",
   access: ["admin"],
   reach: {},
   reply: z.object({ status: z.literal("queued") }),
@@ -35,6 +39,8 @@ export const updateTools = contract({
   method: "PATCH",
   path: "/api/v1/tools",
   summary: "Enable or disable many tools, or set their rule or domain, in one transaction",
+  description:
+    "Give `ids` or `matching`. Each tool that changes gets an audit entry. With `matching`, the change is refused if the number of matches is no longer `count`, or if the index that found them has since gone down.",
   access: ["admin"],
   reach: {
     sources: {
@@ -51,7 +57,7 @@ export const updateTools = contract({
       ids: z.array(toolIdSchema).min(1).max(10_000).optional(),
       matching: matchingSchema.optional(),
       enabled: z.boolean().optional(),
-      access: accessRuleSchema.nullish(),
+      access: accessRuleSchema.nullish().describe("Replaces each tool's own rule; null removes it"),
       domain: cardSchema.shape.domain.nullable(),
     })
     .refine((body) => !body.ids !== !body.matching, {
@@ -93,6 +99,7 @@ export const previewRank = contract({
   method: "POST",
   path: "/api/v1/tools/{id}/rank-previews",
   summary: "See where a request ranks a tool, with its saved card and a draft; saves nothing",
+  description: "The rank is among all enabled tools, whoever may use them.",
   access: ["viewer"],
   reach: {
     sources: {

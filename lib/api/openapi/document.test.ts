@@ -37,6 +37,14 @@ test("an operation says what a caller with a limit may do there", () => {
   ]);
 });
 
+test("the document opens with what holds across routes, and a route's notes come before its reach", () => {
+  expect(document.info.description).toContain("`If-Match`");
+  expect(document.paths["/api/v1/calls/tools"].get.description.split("\n\n")).toEqual([
+    contracts.listToolCalls.description,
+    expect.stringMatching(/^Owners/),
+  ]);
+});
+
 test("Toolcrib imports every operation of its own document, and calls itself", async () => {
   const report = await node.admin.addSource("self", {
     type: "openapi",

@@ -7,6 +7,7 @@ import manifest from "@/package.json";
 import type { Contract } from "../contract";
 import { contracts } from "../contracts";
 import { apiState } from "../state";
+import { INTRODUCTION } from "./introduction";
 import { namedSchemas } from "./named-schemas";
 import { operationOf, SECURITY_SCHEMES } from "./operation";
 
@@ -51,7 +52,8 @@ function describeApi(url: string): JsonObject {
       info: {
         title: "Toolcrib",
         version,
-        description,
+        summary: description,
+        description: INTRODUCTION,
         license: { name: license, identifier: license },
       },
       servers: [{ url }],

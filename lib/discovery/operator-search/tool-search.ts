@@ -18,18 +18,31 @@ function oneOrMore<Value extends string>(
 
 /** A tool must have one of the values of each facet that is given. */
 export const toolFilterSchema = z.object({
-  q: z.string().trim().max(1000).optional(),
+  q: z
+    .string()
+    .trim()
+    .max(1000)
+    .optional()
+    .describe(
+      "Looked for in ids, cards and the first 300 characters of descriptions, allowing for typos",
+    ),
   source: oneOrMore(z.string().max(200)),
   domain: oneOrMore(z.string().max(200)),
   class: oneOrMore(z.enum(SIDE_EFFECTS)),
-  status: oneOrMore(z.enum(TOOL_STATUSES)).describe("By default, all but `removed`"),
-  card: oneOrMore(z.enum(["missing", "drafted", "written"])),
+  status: oneOrMore(z.enum(TOOL_STATUSES)).describe(
+    "By default, all but `removed`. Only a tool that new runs can get is `active`",
+  ),
+  card: oneOrMore(z.enum(["missing", "drafted", "written"])).describe(
+    "`drafted` is model-written. A card that holds only a domain is `missing`",
+  ),
 });
 export type ToolFilter = z.output<typeof toolFilterSchema>;
 
 export const indexStateSchema = z
   .enum(["ready", "behind", "building", "unreachable", "absent"])
-  .describe("Of the console's Meilisearch index, which is used when `ready` or `behind`");
+  .describe(
+    "Of the console's Meilisearch index. It is used when it is `ready`, or `behind` with changes on their way. The in-memory ranker stands in while it is `building`, `unreachable`, or `absent` because there is no Meilisearch",
+  );
 export type IndexState = z.output<typeof indexStateSchema>;
 
 /** Every match of a search, for a bulk change. */

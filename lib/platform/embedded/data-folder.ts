@@ -2,7 +2,10 @@ import { randomBytes } from "node:crypto";
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import path from "node:path";
 
-/** The one-line files of a data folder. */
+/**
+ * The one-line files of a data folder. Nothing replaces a lost `secret`. Without `admin-key`, commands
+ * need TOOLCRIB_ADMIN_KEY. Those that say where processes are get written at each start.
+ */
 export type KeptName =
   | "secret"
   | "admin-key"

@@ -15,14 +15,16 @@ export const callEntrySchema = z.object({
   tool: z.string().describe("An id. Without `source`, it is only what the caller typed"),
   source: z.string().optional(),
   version: z.int().optional().describe("Set if the run held the tool"),
-  outcome: z.enum(CALL_OUTCOMES),
+  outcome: z.enum(CALL_OUTCOMES).describe("For a call that got no result, its error's code"),
   stage: z.enum(STAGES).describe("Where it ended"),
   httpStatus: z.int().optional().describe("What the backend answered"),
   callId: z.string().optional(),
   approvalId: z.string().optional(),
   runId: z.string().describe("Empty if an MCP caller was refused a run"),
-  requestId: z.string(),
-  kind: z.enum(["agent", "playground", "eval"]).describe("Of its run"),
+  requestId: z.string().describe("With `runId`, where it is in a trace"),
+  kind: z
+    .enum(["agent", "playground", "eval"])
+    .describe("Of its run; the release gate's are `eval`"),
   agent: z.string().optional(),
 });
 export type CallEntry = z.output<typeof callEntrySchema>;
@@ -33,11 +35,11 @@ export const callsQuerySchema = z.strictObject({
   ...followQuerySchema.shape,
   limit: z.coerce.number().int().min(1).max(1000).default(100),
   order: z.enum(["oldest", "newest"]).default("oldest"),
-  tenant: exact,
-  user: exact,
-  tool: exact.describe("An id"),
-  source: exact,
-  run: exact,
+  tenant: exact.describe("A whole id"),
+  user: exact.describe("A whole id"),
+  tool: exact.describe("A whole id"),
+  source: exact.describe("A whole name"),
+  run: exact.describe("A whole id"),
   outcome: z
     .enum([...CALL_OUTCOMES, "failed"])
     .optional()
@@ -62,7 +64,10 @@ export const toolCallsQuerySchema = z.strictObject({
   range: rangeSchema.default("24h"),
   tool: exact.describe("An id"),
   source: exact,
-  sort: z.enum(["calls", "errors", "refusals"]).default("calls"),
+  sort: z
+    .enum(["calls", "errors", "refusals"])
+    .default("calls")
+    .describe("The tool with the most comes first"),
   limit: z.coerce.number().int().min(1).max(1000).default(50),
 });
 export type ToolCallsQuery = z.output<typeof toolCallsQuerySchema>;
@@ -74,7 +79,11 @@ export const toolCallsSchema = z.object({
     z.object({
       toolId: z.string(),
       calls: z.int(),
-      errors: z.int().describe("Calls that failed at the execute stage"),
+      errors: z
+        .int()
+        .describe(
+          "Calls that failed at the execute stage: the backend's errors, outages and unknown outcomes",
+        ),
       refusals: z.int().describe("Calls that failed before it"),
       latencyMs: z
         .object({ p50: z.number(), p95: z.number() })

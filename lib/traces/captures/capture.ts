@@ -14,8 +14,11 @@ export const capturedValuesSchema = z.object({
     .object({ content: z.array(jsonObjectSchema), structuredContent: z.unknown().optional() })
     .optional()
     .describe("Before it was projected or shortened, and with any credential in it blanked"),
-  resultCut: cutSchema.optional(),
-  http: z.object({ status: z.int(), headers: z.record(z.string(), z.string()) }).optional(),
+  resultCut: cutSchema.optional().describe("Set if `result` holds only its start"),
+  http: z
+    .object({ status: z.int(), headers: z.record(z.string(), z.string()) })
+    .optional()
+    .describe("With the headers that an agent may see"),
   error: z
     .object({ code: z.string(), message: z.string() })
     .optional()
@@ -38,7 +41,7 @@ export const eventCaptureSchema = capturedValuesSchema.partial().extend({
   status: z
     .enum(["shown", "kept", "expired", "removed"])
     .describe(
-      "`kept` has no values here, as they were not asked for or the trace is full. `removed` was erased or pushed out by newer ones",
+      "`kept` has no values here, as they were not asked for or the trace is full: fetch it by its id. `expired` is older than the retention. `removed` was erased or pushed out by newer ones",
     ),
   expiresAt: timestampSchema.optional(),
 });
