@@ -4,16 +4,22 @@ import { isFailure } from "@/lib/platform/errors";
 /** What a script can tell from the exit code alone. */
 export const EXIT = {
   ok: 0,
-  /** The command ran and the answer is no: a failed check or gate, or a change that was refused. */
   failed: 1,
-  /** A bad argument, setting or input file. */
   usage: 2,
   unreachable: 3,
   unauthenticated: 4,
-  /** A call was not dispatched because it waits for an operator. */
   approvalRequired: 5,
 } as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
+
+export const EXIT_MEANINGS: Record<ExitCode, string> = {
+  [EXIT.ok]: "Done",
+  [EXIT.failed]: "No tool fits, or a call, sync or check is refused, held or fails",
+  [EXIT.usage]: "A bad argument, setting or file; a port or data folder in use",
+  [EXIT.unreachable]: "The node or database cannot be reached",
+  [EXIT.unauthenticated]: "A missing or wrong key",
+  [EXIT.approvalRequired]: "A call waits for approval",
+};
 
 /** Ends the command with one line on stderr. */
 export class CommandError extends Error {

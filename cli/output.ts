@@ -1,4 +1,4 @@
-import { Option } from "commander";
+import { Help, Option } from "commander";
 import { stringifyJson } from "@/lib/platform/json";
 import { cutText } from "@/lib/platform/text";
 
@@ -56,6 +56,11 @@ export function oneLine(text: string, width = Infinity): string {
 /** "1 source", "2 sources". */
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : plural}`;
+}
+
+/** Paragraphs for a command's `--help`, after its options. */
+export function notes(...paragraphs: string[]): string {
+  return paragraphs.map((text) => `\n${new Help().boxWrap(text, 80)}`).join("\n");
 }
 
 /** The end of a command's `--help`. */

@@ -22,8 +22,11 @@ export function addRunRequestOptions(command: Command): Command {
     .option("--environment <name>", "the environment")
     .option("--workflow <name>", "the workflow")
     .option("--stage <name>", "the workflow's stage")
-    .option("--context <json>", "what conditions see as context; @file reads a file")
-    .option("--input <json>", "what conditions see as input; @file reads a file");
+    .option(
+      "--context <json>",
+      "what conditions see as context; also @file, or - for standard input",
+    )
+    .option("--input <json>", "what conditions see as input; also @file, or - for standard input");
 }
 
 /** Adds the options that say in which run a command works. Call it after the command's own. */

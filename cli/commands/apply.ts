@@ -10,6 +10,7 @@ import {
   counted,
   examples,
   jsonOption,
+  notes,
   type OutputOptions,
   print,
   say,
@@ -83,6 +84,7 @@ async function apply(files: string[], options: ApplyOptions): Promise<void> {
 export function addApply(program: Command): void {
   program
     .command("apply")
+    .summary("apply config files, all or nothing")
     .description("apply config files, agent files or a desktop client's mcpServers, all or nothing")
     .argument("[files...]", "YAML or JSON files (default: toolcrib.yaml)")
     .option("--dry-run", "check the files and show the plan, changing nothing")
@@ -92,6 +94,14 @@ export function addApply(program: Command): void {
     )
     .option("--offline", "contact no source: neither check names against it nor sync it")
     .addOption(jsonOption())
+    .addHelpText(
+      "after",
+      notes(
+        "The server lists each new or changed source, checks every id and pattern against the tools that there will be, and applies the plan in one transaction. A mistake is reported with its file and line: nothing is applied, and the exit code is 2. A stored name whose tool a backend has since dropped is only a warning.",
+        "Sources are then synced. A sync that fails or is held leaves the plan applied, and the exit code is 1. With --offline, syncing is left to the schedule.",
+        "The plan shows no URL, header or credential of a source, only that one changed. It warns of the users' connections that it would end and of the versions that an overlay would revoke, so run --dry-run first.",
+      ),
+    )
     .addHelpText(
       "after",
       examples(

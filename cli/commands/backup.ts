@@ -55,6 +55,7 @@ async function backUp(file: string, options: OutputOptions, defer: Defer): Promi
 export function addBackup(program: Command): void {
   program
     .command("backup")
+    .summary("write the database to a file")
     .description("write the whole database to a new file, while nodes keep serving")
     .argument("<file>")
     .addOption(jsonOption())

@@ -4,7 +4,15 @@ import type { CallOutcome, ResultPage } from "@/lib/execution/call-request";
 import type { JsonObject } from "@/lib/platform/json";
 import { CommandError, EXIT } from "../exit";
 import { readObject, wholeNumber } from "../options";
-import { examples, jsonOption, type OutputOptions, print, say, withProgress } from "../output";
+import {
+  examples,
+  jsonOption,
+  notes,
+  type OutputOptions,
+  print,
+  say,
+  withProgress,
+} from "../output";
 import { addRunOptions, type RunOptions, runFor, runPath } from "../run";
 import { findServer, request } from "../server";
 import { dataAndNotes, type Shown } from "../text/result-text";
@@ -87,6 +95,7 @@ async function call(tool: string, written: string, options: CallOptions): Promis
 export function addCall(program: Command): void {
   const command = program
     .command("call")
+    .summary("call a tool as a user's agent would")
     .description("call a tool as a user's agent would, under the same checks")
     .argument("<tool>", "its id or name, or read_result for more of a shortened result")
     .argument("[arguments]", "a JSON object, @file, or - for standard input", "{}")
@@ -100,6 +109,14 @@ export function addCall(program: Command): void {
     )
     .addOption(jsonOption());
   addRunOptions(command)
+    .addHelpText(
+      "after",
+      notes(
+        "The call is real: it reaches the backend. It starts a run for the user and prints its id, unless --run names one.",
+        "A call that needs approval exits with 5: once it is approved, make it again with --run. One that lacks a connection exits with 1, and prints the link if the user can sign in.",
+        "Of a shortened or projected result, stdout has the data alone, and stderr says what was left out and how to read it. The exit code is still 0, so a script looks for `shortened` or `nextOffset` with --json.",
+      ),
+    )
     .addHelpText(
       "after",
       examples(

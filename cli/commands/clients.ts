@@ -50,7 +50,7 @@ export function addClients(program: Command): void {
     );
   clients
     .command("list")
-    .description("list them, newest first")
+    .description("list the MCP clients that users allowed")
     .option("-t, --tenant <id>", "only this tenant's")
     .option("-u, --user <id>", "only this user's")
     .addOption(jsonOption())

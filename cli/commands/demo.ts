@@ -28,13 +28,12 @@ async function runDemo(options: LaunchOptions, defer: Defer): Promise<void> {
 
   // Kept, unlike a real installation's password, so that every start can show them.
   const adminKey = config.TOOLCRIB_ADMIN_KEY ?? keptSecret(dataDir, "admin-key");
-  const email = config.TOOLCRIB_ADMIN_EMAIL ?? "admin@example.com";
+  const email = config.TOOLCRIB_ADMIN_EMAIL;
   const password = config.TOOLCRIB_ADMIN_PASSWORD ?? keptSecret(dataDir, "demo-password", 10);
   const settings = {
     ...config,
     TOOLCRIB_CONFIG: demo.env.TOOLCRIB_CONFIG,
     TOOLCRIB_ADMIN_KEY: adminKey,
-    TOOLCRIB_ADMIN_EMAIL: email,
     TOOLCRIB_ADMIN_PASSWORD: password,
   };
   await launch({ ...place, config: settings }, options, defer);
@@ -46,6 +45,7 @@ async function runDemo(options: LaunchOptions, defer: Defer): Promise<void> {
 export function addDemo(program: Command): void {
   program
     .command("demo")
+    .summary("run a node with the billing example")
     .description("run a node with the billing example, in a data folder of its own")
     .option("--dev", "in a checkout, reload pages and routes as they change")
     .action((options: LaunchOptions) => runScoped("server", (defer) => runDemo(options, defer)));

@@ -18,6 +18,7 @@ async function showDiscoveryKey(options: OutputOptions): Promise<void> {
 export function addDiscoveryKey(program: Command): void {
   program
     .command("discovery-key")
+    .summary("print the key for nodes that only search")
     .description("print the TOOLCRIB_DISCOVERY_KEY for nodes that only search")
     .addOption(jsonOption())
     .action(showDiscoveryKey);

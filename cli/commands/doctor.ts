@@ -15,6 +15,7 @@ async function doctor(options: OutputOptions): Promise<void> {
 export function addDoctor(program: Command): void {
   program
     .command("doctor")
+    .summary("check the settings, machine and node")
     .description("check the settings, the machine and the running node, changing nothing")
     .addOption(jsonOption())
     .action(doctor);

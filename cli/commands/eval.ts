@@ -70,6 +70,7 @@ async function evaluate(fileName: string | undefined, options: EvalOptions): Pro
 export function addEval(program: Command): void {
   program
     .command("eval")
+    .summary("run the release gate")
     .description("run the release gate on a file of cases, and exit with 1 if it fails")
     .argument("[file]", "cases as YAML, JSON, JSON Lines or CSV")
     .option("--dataset <name>", "run a stored dataset instead")

@@ -4,7 +4,16 @@ import type { Reply } from "@/lib/api/contract";
 import type { exportConfig } from "@/lib/api/contracts/config";
 import { stringifyJson } from "@/lib/platform/json";
 import { CommandError, EXIT } from "../exit";
-import { counted, examples, inert, jsonOption, type OutputOptions, print, say } from "../output";
+import {
+  counted,
+  examples,
+  inert,
+  jsonOption,
+  notes,
+  type OutputOptions,
+  print,
+  say,
+} from "../output";
 import { findServer, request } from "../server";
 
 type Exported = Reply<typeof exportConfig>;
@@ -52,11 +61,20 @@ async function exportFile(options: OutputOptions & { output?: string }): Promise
 export function addExport(program: Command): void {
   program
     .command("export")
+    .summary("print the configuration, without secrets")
     .description(
       "print sources, tool settings, policies, agents and groups as a config file that holds no secret",
     )
     .option("-o, --output <file>", "write to this file instead")
     .addOption(jsonOption())
+    .addHelpText(
+      "after",
+      notes(
+        "Header values, credentials, URL queries and a process's arguments and environment become variables, such as CRM_AUTHORIZATION. A URL's path is kept, and so are authorizationUrl, confirmUrl and connections.headers: put no secret there.",
+        "While a source's entry is unedited but for `access`, and none of its variables is set, `apply` keeps the stored secrets. Set them to change the entry, or to apply it to another server.",
+        "Keys, operators, directory records and connections are only in a backup. For model-written phrases, use `toolcrib draft export --accepted`.",
+      ),
+    )
     .addHelpText("after", examples("toolcrib export -o catalog.yaml", "toolcrib export --json"))
     .action(exportFile);
 }

@@ -36,7 +36,11 @@ export function addGroups(program: Command): void {
         'toolcrib groups remove "Platform Admins"',
       ),
     );
-  groups.command("list").description("list mapped groups").addOption(jsonOption()).action(list);
+  groups
+    .command("list")
+    .description("list single sign-on groups that give a role")
+    .addOption(jsonOption())
+    .action(list);
   addGrantOptions(groups.command("set <group>"))
     .description("give a group's members a role, at once")
     .addOption(jsonOption())

@@ -22,6 +22,7 @@ async function mcp(): Promise<void> {
 export function addMcp(program: Command): void {
   program
     .command("mcp")
+    .summary("serve MCP over stdio, for a desktop client")
     .description(
       "serve MCP over stdio for a desktop client, as the user whose key is in TOOLCRIB_KEY",
     )

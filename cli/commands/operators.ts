@@ -89,6 +89,7 @@ export function addOperators(program: Command): void {
     );
   operators.command("list").description("list operators").addOption(jsonOption()).action(list);
   addGrantOptions(operators.command("add <email>"))
+    .summary("add an operator")
     .description("add an operator; without single sign-on, print a password for them")
     .option("--password-stdin", FROM_STDIN)
     .addOption(jsonOption())
@@ -99,11 +100,13 @@ export function addOperators(program: Command): void {
     .action(set);
   operators
     .command("remove <email>")
+    .summary("remove an operator")
     .description("remove an operator and end their sessions")
     .addOption(jsonOption())
     .action(remove);
   operators
     .command("reset-password <email>")
+    .summary("give a new password and lift a lock-out")
     .description("give an operator a new password, end their sessions and lift a lock-out")
     .option("--password-stdin", FROM_STDIN)
     .addOption(jsonOption())

@@ -30,6 +30,7 @@ async function restore(file: string, options: OutputOptions, defer: Defer): Prom
 export function addRestore(program: Command): void {
   program
     .command("restore")
+    .summary("fill an empty database from a backup")
     .description("fill a new data folder, or an empty database, from a backup")
     .argument("<file>")
     .addOption(jsonOption())

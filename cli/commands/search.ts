@@ -4,7 +4,16 @@ import type { BriefTool, SearchReply } from "@/lib/discovery/search-request";
 import { isJsonObject } from "@/lib/platform/json";
 import { EXIT } from "../exit";
 import { wholeNumber } from "../options";
-import { examples, jsonOption, type OutputOptions, oneLine, print, say, table } from "../output";
+import {
+  examples,
+  jsonOption,
+  notes,
+  type OutputOptions,
+  oneLine,
+  print,
+  say,
+  table,
+} from "../output";
 import { addRunOptions, type RunOptions, runFor, runPath } from "../run";
 import { findServer, request } from "../server";
 
@@ -83,6 +92,12 @@ export function addSearch(program: Command): void {
     .option("--state <text>", "the situation, which favours tools whose preconditions it meets")
     .addOption(jsonOption());
   addRunOptions(command)
+    .addHelpText(
+      "after",
+      notes(
+        "It starts a run for the user and prints its id, unless --run names one. The exit code is 1 if no tool fits.",
+      ),
+    )
     .addHelpText(
       "after",
       examples(

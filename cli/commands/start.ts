@@ -13,6 +13,7 @@ async function start(options: LaunchOptions, defer: Defer): Promise<void> {
 export function addStart(program: Command): void {
   program
     .command("start")
+    .summary("run a node")
     .description("run a node, with its own Postgres and Meilisearch unless their URLs are set")
     .option("--dev", "in a checkout, reload pages and routes as they change")
     .action((options: LaunchOptions) => runScoped("server", (defer) => start(options, defer)));

@@ -4,7 +4,15 @@ import type { listSources, syncSource } from "@/lib/api/contracts/sources";
 import { pathSegment } from "@/lib/client/path-segment";
 import { didYouMean } from "@/lib/platform/reading/did-you-mean";
 import { CommandError, EXIT } from "../exit";
-import { examples, jsonOption, type OutputOptions, print, say, withProgress } from "../output";
+import {
+  examples,
+  jsonOption,
+  notes,
+  type OutputOptions,
+  print,
+  say,
+  withProgress,
+} from "../output";
 import { findServer, request, type Server } from "../server";
 
 type Report = Exclude<Reply<typeof syncSource>, { status: "queued" }>;
@@ -83,10 +91,15 @@ async function sync(named: string[], options: SyncOptions): Promise<void> {
 export function addSync(program: Command): void {
   program
     .command("sync")
+    .summary("bring sources' tools into the catalog")
     .description("bring sources' tools into the catalog, and wait until they can be searched")
     .argument("[sources...]", "names of sources (default: all)")
     .option("--force", "apply a listing that was held because it drops most of the tools")
     .addOption(jsonOption())
+    .addHelpText(
+      "after",
+      notes("It goes on past a source that fails or is held, and then exits with 1."),
+    )
     .addHelpText("after", examples("toolcrib sync", "toolcrib sync billing --force"))
     .action(sync);
 }

@@ -30,8 +30,7 @@ async function ensureAdminKey(tx: Change): Promise<CreatedCredentials> {
 
 async function ensureOperator(tx: Change): Promise<CreatedCredentials> {
   if (await tx.db.operator.count()) return {};
-  const { TOOLCRIB_ADMIN_EMAIL: email = "admin@example.com", TOOLCRIB_ADMIN_PASSWORD: given } =
-    tx.config;
+  const { TOOLCRIB_ADMIN_EMAIL: email, TOOLCRIB_ADMIN_PASSWORD: given } = tx.config;
   const password = given ?? newSecret("pw");
   await createOperator(tx, { email, role: "admin", password });
   return given ? {} : { email, password };

@@ -23,96 +23,183 @@ const limitPairs = list
     Object.fromEntries(pairs.map((pair) => pair.split("=")).map(([name, n]) => [name, Number(n)])),
   );
 
-const envSchema = z.object({
-  PORT: z.coerce.number().int().min(0).max(65_535).default(3000),
-  HOST: z.string().default("127.0.0.1"),
-  DATABASE_URL: z.string().optional(),
-  MEILISEARCH_URL: url.optional(),
-  MEILISEARCH_KEY: z.string().optional(),
-  TOOLCRIB_DATA_DIR: z.string().default(".toolcrib"),
-  TOOLCRIB_CONFIG: z.string().optional(),
-  TOOLCRIB_PUBLIC_URL: url.optional(),
-  TOOLCRIB_ALLOWED_HOSTS: list.default([]),
-  // How many proxies in front of this node each add their peer to X-Forwarded-For.
-  TOOLCRIB_TRUSTED_PROXIES: z.coerce.number().int().min(0).default(0),
-  TOOLCRIB_ROLE: z.enum(["all", "discovery"]).default("all"),
-  TOOLCRIB_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
+const optionalText = z.string().optional();
+const optionalUrl = url.optional();
+const yesOrNo = z.stringbool({ error: "must be true or false" });
+const price = z.coerce.number().min(0).optional();
 
-  TOOLCRIB_SECRET: z.string().optional(),
-  TOOLCRIB_PREVIOUS_SECRET: z.string().optional(),
-  TOOLCRIB_DISCOVERY_KEY: z.string().optional(),
-  TOOLCRIB_ADMIN_KEY: z.string().optional(),
-  TOOLCRIB_ADMIN_EMAIL: z.string().optional(),
-  TOOLCRIB_ADMIN_PASSWORD: z.string().optional(),
+const node = {
+  PORT: z.coerce.number().int().min(0).max(65_535).default(3000).describe("0 takes any free port"),
+  HOST: z.string().default("127.0.0.1").describe("The address to listen on"),
+  TOOLCRIB_PUBLIC_URL: optionalUrl.describe(
+    "The origin at which people and agents reach Toolcrib. Set it behind a proxy",
+  ),
+  TOOLCRIB_ALLOWED_HOSTS: list
+    .default([])
+    .describe(
+      "Further host names that reach the node. `/api/mcp` refuses any other `Host` or `Origin`",
+    ),
+  TOOLCRIB_TRUSTED_PROXIES: z.coerce
+    .number()
+    .int()
+    .min(0)
+    .default(0)
+    .describe("How many proxies add to `X-Forwarded-For`, for limits by address"),
+  DATABASE_URL: optionalText.describe(
+    "A `postgresql://` URL. Unset, the node runs its own Postgres",
+  ),
+  MEILISEARCH_URL: optionalUrl.describe("For the console's search. Unset, the node runs its own"),
+  MEILISEARCH_KEY: optionalText.describe("Its key"),
+  TOOLCRIB_DATA_DIR: z
+    .string()
+    .default(".toolcrib")
+    .describe("The data folder, which holds those two servers' data and generated secrets"),
+  TOOLCRIB_CONFIG: optionalText.describe(
+    "The server's own [config file](config-file.md). Unset, `toolcrib.yaml` if it exists",
+  ),
+  TOOLCRIB_ROLE: z
+    .enum(["all", "discovery"])
+    .default("all")
+    .describe("`discovery` serves only search"),
+  TOOLCRIB_LOG_LEVEL: z
+    .enum(["debug", "info", "warn", "error", "silent"])
+    .default("info")
+    .describe("Or `debug`, `warn`, `error`, `silent`"),
+};
 
-  TOOLCRIB_RUN_TTL_SECONDS: positive.default(3600),
-  // For runs that have no agent.
-  TOOLCRIB_RUN_LIMITS: limitPairs.pipe(contextLimitsSchema).optional(),
-  TOOLCRIB_SYNC_INTERVAL_SECONDS: positive.default(300),
-  TOOLCRIB_SEALED_RETENTION_DAYS: positive.default(7),
-  TOOLCRIB_TRACE_RETENTION_DAYS: positive.default(30),
-  TOOLCRIB_CALL_LOG_RETENTION_DAYS: positive.default(90),
+const secrets = {
+  TOOLCRIB_SECRET: optionalText.describe(
+    "Encrypts the database's keys, and is the same on all nodes. Unset, one is made in the data folder",
+  ),
+  TOOLCRIB_PREVIOUS_SECRET: optionalText.describe("The old secret, for the start that changes it"),
+  TOOLCRIB_DISCOVERY_KEY: optionalText.describe(
+    "What a discovery node has in place of the secret. `toolcrib discovery-key` prints it",
+  ),
+  TOOLCRIB_ADMIN_KEY: optionalText.describe(
+    "An admin key. A new value revokes the one given before. Unset, the first start makes one",
+  ),
+  TOOLCRIB_ADMIN_EMAIL: z
+    .string()
+    .default("admin@example.com")
+    .describe("The first operator, made only while there is none"),
+  TOOLCRIB_ADMIN_PASSWORD: optionalText.describe("Their password. Unset, one is made"),
+};
 
-  // Calls a minute. A tenant and a user get as many searches and reads of results besides.
-  TOOLCRIB_RATE_LIMIT_TENANT: positive.optional(),
-  TOOLCRIB_RATE_LIMIT_USER: positive.optional(),
-  TOOLCRIB_RATE_LIMIT_TOOL: positive.optional(),
+const runs = {
+  TOOLCRIB_RUN_TTL_SECONDS: positive.default(3600).describe("How long a run lasts"),
+  TOOLCRIB_RUN_LIMITS: limitPairs
+    .pipe(contextLimitsSchema)
+    .optional()
+    .describe(
+      "[Limits](../guides/context.md) of runs with no agent. For signed-in users, they override `result_tokens=1000,schemas=1`",
+    ),
+  TOOLCRIB_RATE_LIMIT_TENANT: positive
+    .optional()
+    .describe("Calls a minute for each tenant, and as many searches and reads of results"),
+  TOOLCRIB_RATE_LIMIT_USER: positive.optional().describe("The same for each user"),
+  TOOLCRIB_RATE_LIMIT_TOOL: positive.optional().describe("Calls a minute to each tool"),
+  TOOLCRIB_AUTHZEN_URL: optionalUrl.describe("An AuthZEN service that must also allow each call"),
+  TOOLCRIB_AUTHZEN_TOKEN: optionalText.describe("Its bearer token"),
+  TOOLCRIB_WEBHOOK_URL: optionalUrl.describe("Where notifications are posted"),
+  TOOLCRIB_WEBHOOK_SECRET: optionalText.describe("The secret that signs them"),
+};
 
-  TOOLCRIB_WEBHOOK_URL: url.optional(),
-  TOOLCRIB_WEBHOOK_SECRET: z.string().optional(),
-  TOOLCRIB_AUTHZEN_URL: url.optional(),
-  TOOLCRIB_AUTHZEN_TOKEN: z.string().optional(),
+const upkeep = {
+  TOOLCRIB_SYNC_INTERVAL_SECONDS: positive.default(300).describe("How often a source is synced"),
+  TOOLCRIB_SEALED_RETENTION_DAYS: positive
+    .default(7)
+    .describe("How long encrypted queries, context, arguments and results are kept"),
+  TOOLCRIB_TRACE_RETENTION_DAYS: positive.default(30).describe("How long traces are kept"),
+  TOOLCRIB_CALL_LOG_RETENTION_DAYS: positive
+    .default(90)
+    .describe("How long the log of calls is kept"),
+};
 
-  TOOLCRIB_JWT_ISSUER: z.string().optional(),
-  TOOLCRIB_JWT_AUDIENCE: z.string().optional(),
-  TOOLCRIB_JWT_JWKS_URL: url.optional(),
-  // What a client is told to ask that issuer for, or `none`.
+const signIn = {
+  TOOLCRIB_OIDC_ISSUER: optionalUrl.describe("The provider of the console's single sign-on"),
+  TOOLCRIB_OIDC_CLIENT_ID: optionalText.describe("Toolcrib's client there"),
+  TOOLCRIB_OIDC_CLIENT_SECRET: optionalText.describe("Its secret, unless it is a public client"),
+  TOOLCRIB_OIDC_GROUPS_CLAIM: z
+    .string()
+    .trim()
+    .default("groups")
+    .describe("The claim with a person's groups, or a path such as `realm_access.roles`"),
+  TOOLCRIB_OIDC_SCOPES: list.default([]).describe("Scopes besides `openid`, `profile` and `email`"),
+  TOOLCRIB_MCP_SIGN_IN: yesOrNo
+    .default(false)
+    .describe(
+      "Whether MCP clients [sign their users in](../guides/desktops.md) at that provider. Turning it off stops their tokens",
+    ),
+  TOOLCRIB_MCP_SIGN_IN_DAYS: positive
+    .max(365)
+    .default(14)
+    .describe("How long a client stays signed in; 365 at most"),
+  TOOLCRIB_MCP_TOKEN_SECONDS: positive
+    .int()
+    .max(3600)
+    .default(900)
+    .describe("How long its access tokens last; 3600 at most"),
+  TOOLCRIB_PRIVATE_CLIENT_HOSTS: list
+    .default([])
+    .describe(
+      "Private hosts, with their ports unless 443, from which clients' metadata documents may be fetched",
+    ),
+  TOOLCRIB_MCP_CONFIRM_IN_CLIENT: yesOrNo
+    .default(true)
+    .describe("Whether an MCP client's word that its user said yes or no decides their approval"),
+  TOOLCRIB_JWT_ISSUER: optionalText.describe(
+    "An outside issuer whose JWTs identify users, at `/api/mcp` or as `principalToken`",
+  ),
+  TOOLCRIB_JWT_AUDIENCE: optionalText.describe("Their audience. Unset, the URL of `/api/mcp`"),
+  TOOLCRIB_JWT_JWKS_URL: optionalUrl.describe("The issuer's keys. Unset, its metadata names them"),
   TOOLCRIB_JWT_SCOPES: list
     .pipe(z.array(scope))
     .transform((scopes) => scopes.filter((one) => one !== "none"))
-    .default(["openid"]),
-  // `field=claim` pairs, such as `tenantId=org.id,roles=groups`.
-  TOOLCRIB_JWT_CLAIMS: list.pipe(z.array(claimPair)).default([]),
-  TOOLCRIB_JWT_AGENT: z.string().optional(),
-  // For a token or a sign-in whose claims name no tenant.
-  TOOLCRIB_DEFAULT_TENANT: labelSchema.optional(),
+    .default(["openid"])
+    .describe("What MCP clients should ask it for; `none` leaves that to each"),
+  TOOLCRIB_JWT_CLAIMS: list
+    .pipe(z.array(claimPair))
+    .default([])
+    .describe(
+      "Which claim fills which field of a user's principal, as in `tenantId=org.id,roles=groups`. Unset, `userId=sub,tenantId=tenant,scopes=scope`, and other fields by their own names",
+    ),
+  TOOLCRIB_JWT_AGENT: optionalText.describe("The agent of MCP users who sign in or bring a JWT"),
+  TOOLCRIB_DEFAULT_TENANT: labelSchema.optional().describe("Their tenant, if no claim names one"),
+};
 
-  TOOLCRIB_OIDC_ISSUER: url.optional(),
-  TOOLCRIB_OIDC_CLIENT_ID: z.string().optional(),
-  TOOLCRIB_OIDC_CLIENT_SECRET: z.string().optional(),
-  TOOLCRIB_OIDC_GROUPS_CLAIM: z.string().trim().default("groups"),
-  // Asked for besides openid, profile and email.
-  TOOLCRIB_OIDC_SCOPES: list.default([]),
-  // Users sign in at that provider too, and Toolcrib issues the tokens of `/api/mcp`.
-  TOOLCRIB_MCP_SIGN_IN: z.stringbool({ error: "must be true or false" }).default(false),
-  // How long a client stays allowed, and how long each of its access tokens lasts.
-  TOOLCRIB_MCP_SIGN_IN_DAYS: positive.max(365).default(14),
-  TOOLCRIB_MCP_TOKEN_SECONDS: positive.int().max(3600).default(900),
-  // Whose clients' metadata documents are fetched although their addresses are not public.
-  TOOLCRIB_PRIVATE_CLIENT_HOSTS: list.default([]),
-  // An MCP client's word that its user said yes or no decides their approval.
-  TOOLCRIB_MCP_CONFIRM_IN_CLIENT: z.stringbool({ error: "must be true or false" }).default(true),
+const models = {
+  TOOLCRIB_EMBEDDING_MODEL: optionalText.describe(
+    "A Hugging Face name, a folder, a model at the URL below, or `off`",
+  ),
+  TOOLCRIB_EMBEDDING_URL: optionalUrl.describe("An embeddings API, in place of a local model"),
+  TOOLCRIB_EMBEDDING_KEY: optionalText.describe("Its key"),
+  TOOLCRIB_EVAL_MODEL: optionalText.describe("The chat model that the release gate questions"),
+  TOOLCRIB_EVAL_MODEL_URL: optionalUrl.describe("Its OpenAI-compatible API"),
+  TOOLCRIB_EVAL_MODEL_KEY: optionalText.describe("Its key"),
+  TOOLCRIB_EVAL_MODEL_CONCURRENCY: positive.int().default(4).describe("Questions at once"),
+  TOOLCRIB_DRAFT_MODEL: optionalText.describe(
+    "The chat model that drafts cards. Unset, this and the next three follow the gate's",
+  ),
+  TOOLCRIB_DRAFT_MODEL_URL: optionalUrl.describe("Its API"),
+  TOOLCRIB_DRAFT_MODEL_KEY: optionalText.describe(
+    "Its key. The gate's goes only to the gate's URL",
+  ),
+  TOOLCRIB_DRAFT_MODEL_CONCURRENCY: positive.int().optional().describe("Requests at once"),
+  TOOLCRIB_DRAFT_PRICE_INPUT: price.describe("The price of a million input tokens, for estimates"),
+  TOOLCRIB_DRAFT_PRICE_OUTPUT: price.describe("The same for output"),
+};
 
-  // A hub name, a folder, a model at TOOLCRIB_EMBEDDING_URL, or `off`.
-  TOOLCRIB_EMBEDDING_MODEL: z.string().optional(),
-  TOOLCRIB_EMBEDDING_URL: url.optional(),
-  TOOLCRIB_EMBEDDING_KEY: z.string().optional(),
+/** The sections of docs/reference/settings.md, which `npm run docs` writes from these fields. */
+export const SETTING_GROUPS = {
+  "The node": node,
+  "Secrets and first credentials": secrets,
+  "Runs and calls": runs,
+  "Syncing and retention": upkeep,
+  "Signing in": signIn,
+  Models: models,
+};
 
-  // The chat model that the release gate's selection and arguments stages question.
-  TOOLCRIB_EVAL_MODEL: z.string().optional(),
-  TOOLCRIB_EVAL_MODEL_URL: url.optional(),
-  TOOLCRIB_EVAL_MODEL_KEY: z.string().optional(),
-  TOOLCRIB_EVAL_MODEL_CONCURRENCY: positive.int().default(4),
-
-  // The chat model that drafts cards and datasets; by default the gate's.
-  TOOLCRIB_DRAFT_MODEL: z.string().optional(),
-  TOOLCRIB_DRAFT_MODEL_URL: url.optional(),
-  TOOLCRIB_DRAFT_MODEL_KEY: z.string().optional(),
-  TOOLCRIB_DRAFT_MODEL_CONCURRENCY: positive.int().optional(),
-  // For a million tokens.
-  TOOLCRIB_DRAFT_PRICE_INPUT: z.coerce.number().min(0).optional(),
-  TOOLCRIB_DRAFT_PRICE_OUTPUT: z.coerce.number().min(0).optional(),
-});
+const envSchema = z.object({ ...node, ...secrets, ...runs, ...upkeep, ...signIn, ...models });
 
 /** Settings keep the names of their variables, so one search finds a setting's docs and its uses. */
 export type Config = z.output<typeof envSchema>;

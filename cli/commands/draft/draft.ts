@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { examples } from "../../output";
+import { examples, notes } from "../../output";
 import { addExchangeCommands } from "./exchange";
 import { addJobCommands } from "./job";
 import { addReviewCommands } from "./review";
@@ -8,6 +8,12 @@ export function addDraft(program: Command): void {
   const draft = program
     .command("draft")
     .description("have a model draft cards or a starter dataset, and review what it wrote")
+    .addHelpText(
+      "after",
+      notes(
+        "Search uses no draft until it is accepted. The exit code is 1 if a job stops or leaves a tool failed, if an import or a decision skips a tool, or if a replay breaks a stored case.",
+      ),
+    )
     .addHelpText(
       "after",
       examples(

@@ -89,8 +89,8 @@ async function importFiles(source: string, names: string[], options: ImportOptio
 
 export function addExchangeCommands(draft: Command): void {
   addTaskOptions(
-    subcommand(draft, "export", "write the tools to a file, for any assistant to fill in")
-      .option("-o, --out <file>", "the file (default: standard output)")
+    subcommand(draft, "export", "write a file for any assistant to fill in")
+      .option("-o, --out <file>", "a file that does not exist yet (default: standard output)")
       .option("--part-size <count>", "so many tools in each file; 50 suit a chat", wholeNumber)
       .addOption(
         new Option("--accepted", "the accepted phrases instead, to import elsewhere").conflicts([

@@ -107,20 +107,18 @@ async function status(source: string, options: OutputOptions): Promise<void> {
 }
 
 export function addJobCommands(draft: Command): void {
-  subcommand(draft, "status", "count the tools that lack a card, and show the last jobs").action(
-    status,
-  );
+  subcommand(draft, "status", "count missing cards, and show the last jobs").action(status);
   addTaskOptions(
     subcommand(draft, "start", "show an estimate, then have the server's model draft")
       .option("--dry-run", "only show the estimate")
       .option("--prices <in,out>", "of a million tokens (default: the server's)", prices)
-      .option("-y, --yes", "start without asking")
+      .option("-y, --yes", "start without asking; needed without a terminal")
       .option("--no-wait", NO_WAIT),
   ).action(start);
-  subcommand(draft, "cancel", "stop the job, and keep what it has written")
+  subcommand(draft, "cancel", "stop the job, keeping its drafts")
     .option("--dataset", "the job that drafts a dataset")
     .action(cancel);
-  subcommand(draft, "resume", "go on with a job that has stopped, and try its failed tools again")
+  subcommand(draft, "resume", "continue a stopped job, and retry its failed tools")
     .option("--dataset", "the job that drafts a dataset")
     .option("--no-wait", NO_WAIT)
     .action(resume);

@@ -101,12 +101,12 @@ export function addReviewCommands(draft: Command): void {
     .addOption(status("which ones", "accepted", "any"))
     .option("--match <text>", "only those with this text in their id or phrases")
     .action(listDrafts);
-  onTools("replay", "show what accepting would change, and exit with 1 if a stored case breaks")
+  onTools("replay", "show which searches and cases accepting would change")
     .addOption(status("without tools, all of this status"))
     .action(replay);
   onTools("accept", "let search use drafts, under the owner's cards")
     .option("--all", "every draft of a status")
-    .addOption(status("with --all"))
+    .addOption(status("with --all; `withdrawn` brings back what was withdrawn"))
     .action(deciding("drafts/accept", "Accepted"));
   onTools("reject", "set drafts aside, until their tools change")
     .option("--all", "every proposed draft")
