@@ -43,6 +43,8 @@ export const applyConfig = contract({
   method: "POST",
   path: "/api/v1/config/apply",
   summary: "Apply sources, tool settings, policies, agents and groups in one transaction, or none",
+  description:
+    "The server fills in no variables, reads no file and starts no process. A 400 lists each mistake's path and message in `details.mistakes`.",
   access: ["admin"],
   reach: {},
   body: z.strictObject({

@@ -2,7 +2,7 @@ import { parse } from "node:path";
 import { agentNameSchema, agentSchema, parseEntry } from "@/lib/access/agent";
 import type { JsonObject } from "@/lib/platform/json";
 import { about } from "@/lib/platform/reading/check";
-import { RUNNER_KEYS } from "../file-schema";
+import { RUNNER_FIELDS } from "../file-schema";
 import { readAgentServer } from "./read-servers";
 import {
   declare,
@@ -15,7 +15,7 @@ import {
 } from "./reader";
 
 const AGENT_KEYS = Object.keys(agentSchema.shape);
-const KEYS = [...AGENT_KEYS, "mcp_servers", ...RUNNER_KEYS];
+const KEYS = [...AGENT_KEYS, "mcp_servers", ...Object.keys(RUNNER_FIELDS)];
 
 export function isAgentFile(value: JsonObject): boolean {
   // Desktop clients keep a `model` among their preferences too.
