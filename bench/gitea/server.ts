@@ -15,7 +15,7 @@ export interface Account {
   password: string;
   /** A personal access token. */
   token: string;
-  /** Private, and named after its server so that no two are alike. */
+  /** Private, and by default named after its server so that no two are alike. */
   repository: string;
 }
 
@@ -24,7 +24,7 @@ export interface Gitea {
   apiUrl: string;
   /** Its own API, as the holder of `token`. With a body it is a POST. */
   ask<Reply>(token: string, route: string, body?: object): Promise<Reply>;
-  addAccount(login: string): Promise<Account>;
+  addAccount(login: string, repository?: string): Promise<Account>;
   registerApplication(owner: Account, redirectUri: string): Promise<OAuthSettings>;
   /** How many requests its own access log shows under this path. */
   requestsTo(prefix: string): Promise<number>;
@@ -125,7 +125,7 @@ export async function startGitea(program: string, name: string): Promise<Gitea> 
     url,
     apiUrl,
     ask,
-    async addAccount(login) {
+    async addAccount(login, repository = `private-on-${name}`) {
       const password = `password-of-${login}`;
       const created = await run(
         ...["admin", "user", "create", "--username", login, "--password", password],
@@ -134,7 +134,6 @@ export async function startGitea(program: string, name: string): Promise<Gitea> 
       );
       const token = /\b[0-9a-f]{40}\b/.exec(created)?.[0];
       if (!token) throw new Error(`Gitea made no token: ${created}`);
-      const repository = `private-on-${name}`;
       await ask(token, "/user/repos", { name: repository, private: true });
       return { login, password, token, repository };
     },

@@ -51,11 +51,16 @@ export function newDataDir(): string {
   return mkdtempSync(path.join(tmpdir(), "toolcrib-node-"));
 }
 
+export function withoutOurSettings(): Env {
+  return Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !OUR_SETTINGS.test(name)),
+  );
+}
+
 /** Runs `toolcrib` as a child process that sees no setting of ours but those in `env`. */
 export function toolcrib(args: string[], env: Env = {}): Command {
-  const inherited = Object.entries(process.env).filter(([name]) => !OUR_SETTINGS.test(name));
   const child = spawn(process.execPath, [BIN, ...args], {
-    env: { ...Object.fromEntries(inherited), NODE_ENV: "production", ...env },
+    env: { ...withoutOurSettings(), NODE_ENV: "production", ...env },
     stdio: ["ignore", "pipe", "pipe"],
   });
   const written = { stdout: "", stderr: "" };
