@@ -26,21 +26,39 @@ export function parseEntry(entry: AgentEntry): { pattern: string; when?: string 
 
 export const agentSchema = z
   .strictObject({
-    description: z.string().max(4000).optional(),
-    system_prompt: z.string().max(200_000).optional(),
+    description: z.string().max(4000).optional().describe("What it is for, for operators"),
+    system_prompt: z
+      .string()
+      .max(200_000)
+      .optional()
+      .describe("Returned as `systemPrompt` when a run starts, for your program to give its model"),
     tools: entries
       .optional()
-      .describe("Ids or globs, each perhaps with a condition, given upfront"),
-    discoverable_tools: entries.optional().describe("Ids or globs that a search may find"),
-    fallback_tools: entries.optional().describe("Read-only tools, given when search is down"),
+      .describe(
+        "Given upfront, and left out of search. An entry is an id or a glob, or one paired with a CEL condition; the most specific that matches a tool decides",
+      ),
+    discoverable_tools: entries
+      .optional()
+      .describe("Entries that a search may find. Without this list it finds none"),
+    fallback_tools: entries
+      .optional()
+      .describe(
+        "Read-only tools, given when search is down. One that is in no other list can be called, but a working search never returns it",
+      ),
     limits: z
       .strictObject({
         results: z.int().min(1).max(20).optional().describe("Caps a search's `limit`"),
         max_tokens: z.int().min(1).optional().describe("Caps a search's `maxTokens`"),
-        run_seconds: z.int().min(1).max(86_400).optional(),
+        run_seconds: z
+          .int()
+          .min(1)
+          .max(86_400)
+          .optional()
+          .describe("How long its runs last, in place of `TOOLCRIB_RUN_TTL_SECONDS`"),
         ...contextLimitsSchema.shape,
       })
-      .optional(),
+      .optional()
+      .describe("Bounds on its runs, their searches and their results"),
   })
   .superRefine((agent, refinement) => {
     const direct = new Set(agent.tools?.map((entry) => parseEntry(entry).pattern));

@@ -9,17 +9,23 @@ import {
 
 export const accessRuleSchema = z
   .strictObject({
-    everyone: z.literal(true).optional(),
-    tenants: labelsSchema.optional(),
-    plans: labelsSchema.optional(),
-    roles: labelsSchema.optional(),
-    regions: labelsSchema.optional(),
-    environments: labelsSchema.optional(),
-    workflows: labelsSchema.optional(),
-    stages: labelsSchema.optional(),
-    scopes: labelsSchema.optional(),
-    flags: labelsSchema.optional(),
-    when: conditionSchema.optional(),
+    everyone: z.literal(true).optional().describe("Lets in every user. It stands alone"),
+    tenants: labelsSchema
+      .optional()
+      .describe("The user's tenant is one of these. Every field given must pass, and case matters"),
+    plans: labelsSchema.optional().describe("The user's plan is one of these"),
+    roles: labelsSchema.optional().describe("The user has at least one of these roles"),
+    regions: labelsSchema.optional().describe("The user's region is one of these"),
+    environments: labelsSchema.optional().describe("The run's environment is one of these"),
+    workflows: labelsSchema.optional().describe("The run's workflow is one of these"),
+    stages: labelsSchema.optional().describe("The run's stage is one of these"),
+    scopes: labelsSchema.optional().describe("The user has all of these scopes"),
+    flags: labelsSchema.optional().describe("The user has all of these flags"),
+    when: conditionSchema
+      .optional()
+      .describe(
+        "CEL over `principal`, `context` and `input` that must be true. One that throws denies, so test for an optional key with `has()`. `matches()` takes RE2's syntax",
+      ),
   })
   .refine(
     (rule) => Object.keys(rule).length > 0,

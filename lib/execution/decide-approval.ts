@@ -15,7 +15,9 @@ import {
 } from "./approvals";
 
 export const decisionSchema = z.strictObject({
-  decision: z.enum(["approve", "deny"]),
+  decision: z
+    .enum(["approve", "deny"])
+    .describe("Sending the same again changes nothing, and the opposite gets `conflict`"),
   reason: z
     .string()
     .trim()

@@ -15,8 +15,14 @@ export const ownSourcesSchema = z
 /** What an operator may do, whether it was given by hand or comes from a group. */
 export const grantSchema = z
   .strictObject({
-    role: roleSchema,
-    sources: ownSourcesSchema.optional().describe("All that an owner reaches; only for an owner"),
+    role: roleSchema.describe(
+      "A viewer reads everything, an owner reads and changes only their `sources`, and an admin changes everything. Among a person's groups the highest wins",
+    ),
+    sources: ownSourcesSchema
+      .optional()
+      .describe(
+        "All that an owner reaches; only for an owner. Names, not patterns. The owner may add a source that does not exist yet",
+      ),
   })
   .refine(({ role, sources }) => role !== "owner" || sources !== undefined, {
     path: ["sources"],

@@ -96,6 +96,7 @@ export async function callMcpTool(
       const ctx = await enterCallersRun(logged, caller, { attempt });
       noteCall(ctx, { maker: ctx.run });
       isTextOnly = hasBudget(ctx.run) || (!isMeta && (await mayHaveOutputSchema(ctx, name)));
+      // A direct tool's arguments are all its own, so its key can only come beside them.
       const idempotencyKey = _meta?.["toolcrib/idempotency-key"];
       const sent = isMeta
         ? { ...args, idempotencyKey: args.idempotencyKey ?? idempotencyKey }

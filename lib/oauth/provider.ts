@@ -121,6 +121,7 @@ function tokens(ctx: Platform): Configuration {
     pkce: { required: () => true },
     expiresWithSession: () => false,
     issueRefreshToken: () => true,
+    // With no grace: whoever sends a used one, or the one who sent it first, may be a thief.
     rotateRefreshToken: true,
     revokeGrantPolicy: () => true,
     ttl: {

@@ -32,8 +32,12 @@ const forOperators = z.object({
 
 const approvalSchema = z.object({
   id: z.string(),
-  status,
-  approver: approverSchema.describe("Whom it waits for. An operator may also decide a user's"),
+  status: status.describe(
+    "`used` once the approved call was made; `expired` if its run ended first",
+  ),
+  approver: approverSchema.describe(
+    "Whom it waits for. An operator may also decide a user's. A user's passes to an operator, and is pending again, if policies come to need one before it is used",
+  ),
   runId: z.string(),
   callId: z.string(),
   tenantId: z.string(),
@@ -50,15 +54,19 @@ const approvalSchema = z.object({
   decidedBy: z
     .string()
     .nullable()
-    .describe("An operator's e-mail, `key:NAME` or `user:TENANT/USER`"),
+    .describe(
+      "An operator's e-mail, `key:NAME` or `user:TENANT/USER`. A service key gets it only if the user decided",
+    ),
   decidedVia: z
     .string()
     .nullable()
-    .describe("What relayed the user's decision. For an MCP client, `mcp:` and its credential"),
+    .describe(
+      "What relayed the user's decision: `key:NAME`, `page` for `/me`, or `mcp:` and the client's credential",
+    ),
   decidedAt: timestampSchema.nullable(),
-  reason: z.string().nullable(),
+  reason: z.string().nullable().describe("A service key gets it only if the user decided"),
   createdAt: timestampSchema,
-  expiresAt: timestampSchema,
+  expiresAt: timestampSchema.describe("When its run ends"),
 });
 
 export const listApprovals = contract({
@@ -72,8 +80,8 @@ export const listApprovals = contract({
     tenants: { names: { "query.tenant": "tenant" }, narrows: true },
   },
   query: pageQuerySchema.extend({
-    status: status.optional(),
-    approver: approverSchema.optional(),
+    status: status.optional().describe("`pending` for those that wait"),
+    approver: approverSchema.optional().describe("Only those that are for a user, or an operator"),
     tenant: labelSchema.optional().describe("A service key must give it"),
     user: labelSchema.optional().describe("A service key must give it"),
     id: z
@@ -98,6 +106,10 @@ export const decideApproval = contract({
   method: "POST",
   path: "/api/v1/approvals/{id}",
   summary: "Approve or deny a call; it is dispatched only when its caller repeats it",
+  description: [
+    "An admin, an admin key or an owner of the tool's source decides any approval. A key that names the run's user in `user` decides as them, and only an approval that is the user's: Toolcrib takes its word for what they said.",
+    "The repeated call is authorized afresh and sent once. An approval holds only for its run, tool version and arguments.",
+  ].join("\n\n"),
   access: ["service"],
   reach: { sources: ownApproval, tenants: ownApproval },
   params: z.object({ id }),

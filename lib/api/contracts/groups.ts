@@ -34,6 +34,10 @@ export const putGroup = contract({
   method: "PUT",
   path: "/api/v1/groups/{name}",
   summary: "Give a group's members a role, at once; the last admin who can sign in keeps theirs",
+  description: [
+    "A member becomes an operator at their first sign-in, and their groups are read again at each one. The highest role among them wins, and an owner has the sources of all their owner groups. So a viewer who joins an owner group no longer reads other sources.",
+    "An operator who was added by hand is never changed by groups. One who came by a group can be given no password or role of their own: remove them and add them by hand. An admin group counts as an admin who can sign in once one of its members has.",
+  ].join("\n\n"),
   access: ["admin"],
   reach: {},
   params,

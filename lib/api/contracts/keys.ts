@@ -5,7 +5,11 @@ import { principalSchema } from "@/lib/identity/principal";
 import { labelSchema, timestampSchema } from "@/lib/platform/schemas";
 import { contract } from "../contract";
 
-const kind = z.enum(["admin", "service", "personal"]);
+const kind = z
+  .enum(["admin", "service", "personal"])
+  .describe(
+    "An admin key does everything, a service key starts runs for any user and reads their traces, and a personal key acts as one user at `/api/mcp`",
+  );
 
 const keySchema = z.object({
   id: z.string(),
@@ -39,16 +43,23 @@ export const createKey = contract({
   body: z
     .strictObject({
       kind,
-      name: labelSchema,
-      principal: principalSchema.optional(),
-      agent: agentNameSchema.optional(),
-      sources: ownSourcesSchema.optional(),
+      name: labelSchema.describe("Stands for it in the audit log, as `key:NAME`"),
+      principal: principalSchema.optional().describe("The user that a personal key stands for"),
+      agent: agentNameSchema.optional().describe("The agent of a personal key's runs"),
+      sources: ownSourcesSchema
+        .optional()
+        .describe(
+          "Limits an admin key, for good, to what an owner of these reaches. It then starts no runs",
+        ),
       tenants: z
         .array(principalSchema.shape.tenantId)
         .min(1, "must name at least one tenant")
         .max(1000)
-        .optional(),
-      expiresAt: timestampSchema.optional(),
+        .optional()
+        .describe("Limits a service key, for good, to these tenants"),
+      expiresAt: timestampSchema
+        .optional()
+        .describe("Without it, the key lasts until it is revoked"),
     })
     .refine((key) => (key.kind === "personal") === (key.principal !== undefined), {
       path: ["principal"],

@@ -31,6 +31,8 @@ export const listMyApprovals = contract({
   method: "GET",
   path: "/api/v1/me/approvals",
   summary: `List up to ${MOST_WAITING} of the user's calls that wait, first those that are theirs to decide`,
+  description:
+    "They come from the user's MCP clients and from runs that a product started for them, and never from the playground.",
   reply: z.object({ items: z.array(waitingCallSchema), total: z.int() }),
 });
 

@@ -3,7 +3,11 @@ import { grantSchema, ownSourcesSchema, roleSchema } from "@/lib/identity/grant"
 import { timestampSchema } from "@/lib/platform/schemas";
 import { contract } from "../contract";
 
-const passwordSchema = z.string().min(12, "must have at least 12 characters").max(1024);
+const passwordSchema = z
+  .string()
+  .min(12, "must have at least 12 characters")
+  .max(1024)
+  .describe("At least 12 characters");
 const params = z.object({ id: z.string().max(100) });
 
 const operatorSchema = z.object({
@@ -36,7 +40,12 @@ export const createOperator = contract({
   access: ["admin"],
   reach: {},
   body: grantSchema.safeExtend({
-    email: z.string().trim().max(320).regex(z.regexes.unicodeEmail, "must be an e-mail address"),
+    email: z
+      .string()
+      .trim()
+      .max(320)
+      .regex(z.regexes.unicodeEmail, "must be an e-mail address")
+      .describe("Single sign-on knows them by this, in the provider's `email` claim"),
     password: passwordSchema.optional(),
   }),
   reply: operatorSchema,
@@ -63,7 +72,12 @@ export const setOperatorRole = contract({
   reach: {},
   params,
   body: z
-    .strictObject({ role: roleSchema.optional(), sources: ownSourcesSchema.optional() })
+    .strictObject({
+      role: roleSchema
+        .optional()
+        .describe("Applies to open sessions too. Not for an operator who came by a group"),
+      sources: ownSourcesSchema.optional().describe("Replaces an owner's sources"),
+    })
     .refine(({ role, sources }) => role ?? sources, {
       path: ["role"],
       error: "is required, unless sources are given",

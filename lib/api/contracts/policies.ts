@@ -41,6 +41,10 @@ export const putPolicy = contract({
   method: "PUT",
   path: "/api/v1/policies/{name}",
   summary: "Create or replace a policy, for every call from now on and for tools that arrive later",
+  description: [
+    "All policies that cover a tool apply, beside its own `allowIf` and `approval`, and none loosens another. One approval answers all that ask. A tool's own `approval` asks an operator.",
+    "An owner cannot take a tool out from under a policy by changing its class. They do decide what their source lists, and a renamed tool is a new one, so prefer a glob to a list of names.",
+  ].join("\n\n"),
   access: ["admin"],
   reach: {},
   params,
@@ -89,6 +93,8 @@ export const listUnguardedTools = contract({
   method: "GET",
   path: "/api/v1/sources/{name}/unguarded",
   summary: "List a source's destructive tools that neither a policy nor their own settings guard",
+  description:
+    "A policy counts if it always asks, or singles the tool out by its name or class. A condition on all of a source's calls, such as one on the plan, does not.",
   access: ["viewer"],
   reach: { sources: { names: { "params.name": "source" } } },
   params: z.object({ name: sourceNameSchema }),

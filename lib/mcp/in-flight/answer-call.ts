@@ -40,6 +40,7 @@ async function callOnce(ctx: RequestContext, { caller }: Peer, call: ToolCall): 
       : unsealState(ctx, ownerOf(caller), params, requestState);
   ctx.asking = {
     modes: rounds < MOST_ROUNDS ? modesDeclared(call.capabilities) : NO_MODES,
+    // Only to what the state says was asked. Any other would answer a question that no user has seen.
     answers: Object.fromEntries(asked.map((key) => [key, readAnswer(inputResponses?.[key])])),
     state,
   };
