@@ -25,7 +25,7 @@ export const connectionViewSchema = z.object({
   status: z
     .enum(["connected", ...connectionGapSchema.options, "address_only", "unused"])
     .describe(
-      "`missing`: its owner has yet to sign in. `address_only`: a tenant's record, where each user connects. `unused`: the source's setting has no use for it",
+      "`missing`: its owner has yet to sign in. `expired`: the provider has refused its grant, so they must connect again. `moved`: calls now go to another server than it was made for, so push it or connect again. `address_refused`: its address no longer matches `baseUrls`. `address_only`: a tenant's record, where each user connects. `unused`: the source's setting has no use for it, but it is kept, so you can push before you change `per`",
     ),
   credential,
   baseUrl: z.string().optional().describe("Its own; a user's without one goes to the tenant's"),

@@ -26,9 +26,12 @@ const listing = {
   params,
 } as const;
 
+const ABOUT_PUSHING =
+  "Pushing the same again changes nothing. A push without a credential keeps a grant that is there. On a source without `oauth` it makes a connection whose calls carry only `Toolcrib-Context`.\n\nA pushed credential follows any `baseUrl` that you push, while a grant stays with the origin that its user agreed to. Neither follows the source to another origin, nor falls back to its address when a tenant's is taken away.";
+
 const deleted = z.object({ id: z.string(), status: z.literal("deleted") });
 const link = z.object({
-  connectUrl: z.string().describe("It opens once"),
+  connectUrl: z.string().describe("It opens once, so a chat app that previews links uses it up"),
   expiresAt: timestampSchema,
 });
 
@@ -54,6 +57,7 @@ export const putTenantConnection = contract({
   ...tenant,
   method: "PUT",
   summary: "Replace a tenant's credential and address at a source",
+  description: `Under \`per: "user"\`, a tenant's record gives its users an address and never a credential.\n\n${ABOUT_PUSHING}`,
   body: pushedSchema,
   reply: connectionViewSchema,
 });
@@ -69,6 +73,7 @@ export const putUserConnection = contract({
   ...user,
   method: "PUT",
   summary: "Replace a user's credential at a source",
+  description: ABOUT_PUSHING,
   body: pushedSchema.omit({ oauth: true }),
   reply: connectionViewSchema,
 });
@@ -93,10 +98,16 @@ export const confirmConnection = contract({
   method: "POST",
   path: "/api/v1/connections/confirm",
   summary: "Say who came to the source's confirmUrl, so that their connection counts",
+  description:
+    "Take the ids from your own session, never from the URL, and confirm on a button, not as the page loads.\n\nIf they are not the link's user's, the answer is 403 and the grant is dropped. It is revoked too, unless that person has a grant of their own, which many providers would end with it.",
   access: ["service"],
   reach: { tenants: { names: { "body.tenantId": "tenant" } } },
   body: z.strictObject({
-    code: z.string().min(1).max(1000),
+    code: z
+      .string()
+      .min(1)
+      .max(1000)
+      .describe("From the query of your page. It works once, for ten minutes"),
     tenantId: labelSchema,
     userId: labelSchema,
   }),
@@ -107,6 +118,8 @@ export const createListingLink = contract({
   ...listing,
   method: "POST",
   summary: "Make a link with which the signed-in operator lets an MCP source be listed as them",
+  description:
+    "For a server that lists its tools only to someone signed in. The connection serves syncs and never a call, and goes when its operator is removed.",
   reply: link,
   status: 201,
   failures: ["backend_unavailable", "invalid_source"],

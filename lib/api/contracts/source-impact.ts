@@ -6,6 +6,8 @@ export const previewSourceChange = contract({
   method: "POST",
   path: "/api/v1/sources/{name}/impact",
   summary: "See whom the sync after a change to a source would affect; saves nothing",
+  description:
+    "Send the body of the PATCH. The answer covers neither `access` nor credentials that stop working.\n\nNo address in the body is contacted. An MCP server is taken to list the same tools at its new URL, and a spec is fetched only from its saved `specUrl`.",
   access: ["admin"],
   reach: { sources: OWN_SOURCE },
   params: updateSource.params,

@@ -5,8 +5,14 @@ import { mcpSourceSchema, openApiSourceSchema, sourcePatchSchema } from "@/lib/s
 import { sourceViewSchema, syncReportSchema, syncSchema } from "@/lib/sources/sync-report";
 import { contract, NARROWED, OWN_SOURCE } from "../contract";
 
-const params = z.object({ name: sourceNameSchema });
-const access = accessRuleSchema.nullish();
+const params = z.object({
+  name: sourceNameSchema.describe(
+    "Lower-case letters, digits, `_` and `-`, with no `__` and no `_` at its end. It begins the id of each of its tools",
+  ),
+});
+const access = accessRuleSchema
+  .nullish()
+  .describe("Who may use the source's tools. Without a rule, nobody may");
 
 export const sourceBodySchema = z.discriminatedUnion(
   "type",
@@ -44,6 +50,8 @@ export const putSource = contract({
   method: "PUT",
   path: "/api/v1/sources/{name}",
   summary: "Create a source or replace its configuration, contacting nobody",
+  description:
+    "Its tools come in with the next sync. To wait for them, call the sync route with `wait=true`.",
   access: ["admin"],
   reach: { sources: OWN_SOURCE },
   params,
@@ -58,6 +66,8 @@ export const updateSource = contract({
   method: "PATCH",
   path: "/api/v1/sources/{name}",
   summary: "Change some of a source's fields, keeping the others and its stored secrets",
+  description:
+    "A field that is left out stays as it is, and null removes one.\n\nStored secrets never follow a source to another origin: such a change is refused unless it also replaces or removes `headers` and `auth`. Without a `baseUrl`, that goes for an inline spec or `serverVariables` that lead to another origin, and for any change to a fetched spec's `specUrl` or `serverVariables`.",
   access: ["admin"],
   reach: { sources: OWN_SOURCE },
   params,
@@ -81,6 +91,8 @@ export const deleteSource = contract({
   method: "DELETE",
   path: "/api/v1/sources/{name}",
   summary: "Delete a source and revoke its tools; their cards and history are kept",
+  description:
+    "Its secrets, connections and captures are erased. The cards apply again if a source of this name returns.",
   access: ["admin"],
   reach: { sources: OWN_SOURCE },
   params,
@@ -92,10 +104,23 @@ export const syncSource = contract({
   method: "POST",
   path: "/api/v1/sources/{name}/sync",
   summary: "Sync a source's tools into the catalog",
+  description:
+    "A listing is applied whole or not at all. Syncs also run on a schedule (for an inline spec, only until it has been applied), and shortly after a server announces a change, reconnects, or answers a call as if the tool or its parameters were unknown. That call is not retried.",
   access: ["admin"],
   reach: { sources: OWN_SOURCE },
   params,
-  query: z.object({ wait: z.stringbool().default(false), force: z.stringbool().default(false) }),
+  query: z.object({
+    wait: z
+      .stringbool()
+      .default(false)
+      .describe("Answer with the report, once the tools can be searched"),
+    force: z
+      .stringbool()
+      .default(false)
+      .describe(
+        "Apply a listing that would be held: one that is empty, or drops over half of ten or more tools",
+      ),
+  }),
   reply: z.union([
     syncReportSchema.extend({ status: z.enum(["done", "held"]) }),
     z.object({ status: z.literal("queued") }),

@@ -45,6 +45,37 @@ test("the document opens with what holds across routes, and a route's notes come
   ]);
 });
 
+/** The fields under a schema, each with whether it has a description. Rules have a guide of their own. */
+function fieldsOf(given, at = ""): [string, boolean][] {
+  const schema = given.$ref ? document.components.schemas[given.$ref.split("/").pop()] : given;
+  return [
+    ...(schema.anyOf ?? schema.oneOf ?? []).flatMap((branch) => fieldsOf(branch, at)),
+    ...Object.entries<{ description?: string }>(schema.properties ?? {}).flatMap(
+      ([name, field]): [string, boolean][] => [
+        [at + name, Boolean(field.description)],
+        ...(name === "access" ? [] : fieldsOf(field, `${at}${name}.`)),
+      ],
+    ),
+  ];
+}
+
+test("every option of a source or a connection is described, here and for editors", async () => {
+  const bodyOf = (path, method) =>
+    document.paths[`/api/v1/sources/${path}`][method].requestBody.content["application/json"]
+      .schema;
+  const [configFile] = (await node.as().ok("GET", "/api/config.schema.json")).anyOf;
+  for (const schema of [
+    bodyOf("{name}", "put"),
+    bodyOf("{name}", "patch"),
+    bodyOf("{name}/connections/{tenant}", "put"),
+    configFile.properties.sources.additionalProperties,
+  ]) {
+    const fields = fieldsOf(schema);
+    expect(fields).toContainEqual(["auth.tokenUrl", true]);
+    expect(fields.filter(([, described]) => !described)).toEqual([]);
+  }
+});
+
 test("Toolcrib imports every operation of its own document, and calls itself", async () => {
   const report = await node.admin.addSource("self", {
     type: "openapi",
