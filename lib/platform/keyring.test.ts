@@ -3,6 +3,7 @@ import { outcomeOf } from "@/test/support/api";
 import { createDatabase } from "@/test/support/database";
 import { ordersSource, startHttpBackend } from "@/test/support/http-backend";
 import { startTestNode } from "@/test/support/test-node";
+import { cipherFor } from "./cipher";
 import { discoveryKeyOf } from "./keyring";
 
 let database: Awaited<ReturnType<typeof createDatabase>>;
@@ -62,5 +63,25 @@ test("a discovery node's keys do not open a source's configuration", async () =>
     const { sealedConfig } = await ctx.db.source.findFirstOrThrow();
     expect(() => ctx.keyring.data.unseal(sealedConfig)).toThrow("unable to authenticate");
     expect(() => ctx.keyring.privileged()).toThrow("serves only search");
+  });
+});
+
+test("the discovery key unwraps the keys to query text and hashes, and no other", async () => {
+  const key = discoveryKeyOf("new");
+  const wrapper = cipherFor(Buffer.from(key, "base64url"));
+  const rows = await withNode(discoveryNode(key), ({ ctx }) => ctx.db.wrappedKey.findMany());
+  const opens = ({ sealedKey }) => {
+    try {
+      return Boolean(wrapper.unseal(sealedKey));
+    } catch {
+      return false;
+    }
+  };
+  expect(Object.fromEntries(rows.map((row) => [row.name, opens(row)]))).toEqual({
+    data: true,
+    hash: true,
+    credentials: false,
+    signing: false,
+    session: false,
   });
 });

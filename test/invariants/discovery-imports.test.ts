@@ -24,7 +24,9 @@ async function loadedBy(folder: string) {
 const nearCredentials = (files: string[]) =>
   files.filter((file) => /^lib\/(sources|execution)\//.test(file));
 
-test("7: discovery loads nothing that holds a backend's credentials", async () => {
+// This is about the code, and not the process: a discovery node loads the whole server. What keeps
+// credentials from that node is that it has no key to them (lib/platform/keyring.test.ts).
+test("7: lib/discovery imports nothing of lib/sources or lib/execution, even indirectly", async () => {
   const loaded = await loadedBy("lib/discovery");
   expect(loaded).toContain("lib/runs/allowed-now.ts");
   expect(nearCredentials(loaded)).toEqual([]);
