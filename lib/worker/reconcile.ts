@@ -24,6 +24,7 @@ export async function reconcile(ctx: Platform): Promise<void> {
     await scheduleProbe(ctx, sourceName, 0, baseUrl);
   }
   await recoverCalls(ctx);
+  // What a node published of a long sync, and died before moving into place.
   await settleStaged(ctx);
   await failAbandonedSyncs(ctx);
   await freeAbandonedJobs(ctx);

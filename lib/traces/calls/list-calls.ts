@@ -10,7 +10,10 @@ import { recoverCalls } from "./recover-calls";
 export type CallFilters = Omit<CallsQuery, "cursor" | "limit" | "order">;
 type Column = "run_id" | "tenant_id" | "user_id" | "tool" | "source";
 
-/** The indexes of `call_log`, the narrowest first. Each also has the outcome and the position. */
+/**
+ * The indexes of `call_log`, the narrowest first. Each also has the outcome and the position. A new
+ * filter needs its indexes, and a case in test/support/call-history.ts.
+ */
 const INDEXED: Column[][] = [
   ["run_id"],
   ["user_id", "tool"],
