@@ -1,4 +1,10 @@
-# Compose reads the three secrets from the environment or from a .env file beside this one.
+# This file and the Dockerfile have never been run. Compose reads the three secrets from the
+# environment or from a .env file beside this one, and the node's log shows the first credentials:
+#
+#   for name in TOOLCRIB_SECRET POSTGRES_PASSWORD MEILISEARCH_KEY; do
+#     echo "$name=$(openssl rand -hex 32)"
+#   done > .env
+#   docker compose up
 services:
   toolcrib:
     build: .

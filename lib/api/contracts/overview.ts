@@ -34,7 +34,11 @@ export const getOverview = contract({
         name: z.string(),
         toolCount: z.int(),
         outOfService: z.int().describe("Enabled tools that no run gets until they are reviewed"),
-        health: z.enum(["unknown", "up", "down"]),
+        health: z
+          .enum(["unknown", "up", "down"])
+          .describe(
+            "`down` once three calls in a row and then a probe, an MCP ping or a `HEAD` without credentials, got no answer. Of a spec with several servers, only when none that was called answers",
+          ),
         outages: z.int().describe("How many of its connections' own addresses are down"),
         sync: z.enum(["ok", "running", "overdue", "held", "failed"]),
         syncedAt: timestampSchema.nullable(),
@@ -44,7 +48,18 @@ export const getOverview = contract({
     newestAlerts: z.array(
       z.object({
         id: z.string(),
-        kind: z.string(),
+        kind: z
+          .string()
+          .describe(
+            [
+              "`source_down`: a source, or a tenant's own address of it, does not answer.",
+              "`sync_failed`: its listing could not be had or used.",
+              "`listing_held`: its listing waits to be forced.",
+              "`overlay_misfit`: a tool's overlay no longer fits it.",
+              "`index_mismatch`: the console's index and the database disagree.",
+              "`digest_mismatch`: a stored definition does not match its digest, and is not served",
+            ].join(" "),
+          ),
         subject: z.string(),
         message: z.string(),
         raisedAt: timestampSchema,
