@@ -1,3 +1,4 @@
+// The table only saves work at a start. Emptying it is always safe, and has the words derived again.
 import type { Platform } from "@/lib/platform/platform";
 
 /** What `reader` made of those versions that it has read before, by digest. */

@@ -52,8 +52,7 @@ function describeApi(url: string): JsonObject {
       info: {
         title: "Toolcrib",
         version,
-        summary: description,
-        description: INTRODUCTION,
+        description: `${description}\n\n${INTRODUCTION}`,
         license: { name: license, identifier: license },
       },
       servers: [{ url }],
