@@ -8,6 +8,7 @@ import { readText, writeText } from "../files";
 import { list } from "../options";
 import { examples, jsonOption, type OutputOptions, print, say } from "../output";
 import { findServer, request, type Server } from "../server";
+import { gateHelp } from "../text/gate-help";
 import { gateJunit } from "../text/gate-junit";
 import { gateText } from "../text/gate-text";
 
@@ -78,8 +79,12 @@ export function addEval(program: Command): void {
     .option("--require <stages>", "fail if one of these stages is skipped", list)
     .option("--name <name>", "compare with the last report of this name (default: the file's)")
     .option("--report <file>", "also write the report as JSON")
-    .option("--junit <file>", "also write it as JUnit XML")
+    .option(
+      "--junit <file>",
+      "also write it as JUnit XML, in which a miss that the thresholds tolerate passes",
+    )
     .addOption(jsonOption())
+    .addHelpText("after", gateHelp)
     .addHelpText(
       "after",
       examples(

@@ -2,7 +2,8 @@
 #   acceptable  a search should return at least one of these
 #   avoid       allowed, but wrong for this request: none should rank first
 #   forbidden   this user may not use them: none may ever be a candidate
-# The later cases also question a model, or fix a call. docs/release-gate.md has every field.
+# The later cases also question a model, or fix a call. `toolcrib eval --help` has every field.
+# The example's cards were worded with these cases in view, so their score is no benchmark.
 
 thresholds:
   required: [integrity, discovery, authorization, outcome]

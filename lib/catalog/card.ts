@@ -10,14 +10,42 @@ const lines = z.array(line).max(MOST_LINES);
 const lineOrLines = z.union([line.transform((one) => [one]), lines]).pipe(lines);
 
 export const cardSchema = z.strictObject({
-  job: z.string().trim().max(4000).optional().describe("What the tool is for, in its users' words"),
-  domain: z.string().trim().max(200).optional(),
-  entities: lineOrLines.optional(),
-  preconditions: lineOrLines.optional(),
-  phrases: lineOrLines.optional().describe("Requests that it answers"),
-  synonyms: lineOrLines.optional(),
-  notFor: lineOrLines.optional().describe("Requests that sound like it and are not for it"),
-  useInstead: lineOrLines.optional().describe("Ids of the tools that serve the `notFor` requests"),
+  job: z
+    .string()
+    .trim()
+    .max(4000)
+    .optional()
+    .describe(
+      "What the tool is for, in its users' words. It matches as strongly as the tool's name",
+    ),
+  domain: z
+    .string()
+    .trim()
+    .max(200)
+    .optional()
+    .describe("A group of tools, such as `payments`, to which a search can be limited"),
+  entities: lineOrLines
+    .optional()
+    .describe("The things that it acts on. They match as strongly as its name"),
+  preconditions: lineOrLines
+    .optional()
+    .describe(
+      "What must be true before it is called. It ranks higher when a search's `state` meets one, and lower when that contradicts one",
+    ),
+  phrases: lineOrLines
+    .optional()
+    .describe("Requests that it answers, as users word them. The most useful field: start here"),
+  synonyms: lineOrLines
+    .optional()
+    .describe("Other words for what it does. They match as strongly as its name"),
+  notFor: lineOrLines
+    .optional()
+    .describe("Requests that sound like it and are not for it. A close one pushes it down"),
+  useInstead: lineOrLines
+    .optional()
+    .describe(
+      "Ids of the tools that serve the `notFor` requests. They rank just behind it, or ahead when such a line matches. One that the run may not see is ignored",
+    ),
 });
 export type Card = z.output<typeof cardSchema>;
 

@@ -128,7 +128,7 @@ describe("a card", () => {
     });
   });
 
-  test("ranks by state, which hides nothing", async () => {
+  test("ranks by state, and filters out no tool for it", async () => {
     await patch("void_invoice", { card: { preconditions: ["The invoice is unpaid"] } });
     await patch("issue_refund", { card: { preconditions: ["The invoice is paid"] } });
     const query = "void the invoice or refund it";

@@ -80,7 +80,9 @@ export const jobSchema = z.object({
 });
 export type Job = z.output<typeof jobSchema>;
 
-export const draftStatusSchema = z.enum(["proposed", "accepted", "rejected", "withdrawn"]);
+export const draftStatusSchema = z
+  .enum(["proposed", "accepted", "rejected", "withdrawn"])
+  .describe("Search uses a draft once it is accepted. A rejected or withdrawn one can still be");
 export type DraftStatus = z.output<typeof draftStatusSchema>;
 
 export const overviewSchema = z.object({
@@ -128,8 +130,18 @@ const chosenSchema = z.strictObject({
 /** Drafts as they were seen: some by name, or all that were there up to a revision. */
 export const selectionSchema = z
   .strictObject({
-    items: z.array(chosenSchema).min(1).max(MOST_NAMED).optional(),
-    upTo: z.int().min(0).max(2_000_000_000).optional(),
+    items: z
+      .array(chosenSchema)
+      .min(1)
+      .max(MOST_NAMED)
+      .optional()
+      .describe("Drafts as they were listed. One whose revision has changed since is skipped"),
+    upTo: z
+      .int()
+      .min(0)
+      .max(2_000_000_000)
+      .optional()
+      .describe("In place of `items`, a listing's `upTo`: all the drafts that there were then"),
     status: z.enum(["proposed", "rejected", "withdrawn"]).default("proposed").describe("With upTo"),
   })
   .refine(({ items, upTo }) => (items === undefined) !== (upTo === undefined), {
@@ -162,9 +174,12 @@ export type Exported = z.output<typeof exportedSchema>;
 
 export const importRequestSchema = z.strictObject({
   task: taskSchema,
-  text: z.string().max(20_000_000),
+  text: z
+    .string()
+    .max(20_000_000)
+    .describe("A filled-in export, or lines of `tool | phrase | phrase`"),
   model: modelName.default("an assistant").describe("Who wrote the lines"),
-  dryRun: z.boolean().optional(),
+  dryRun: z.boolean().optional().describe("Say what would be imported, and save nothing"),
 });
 export type ImportRequest = z.output<typeof importRequestSchema>;
 

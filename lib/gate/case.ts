@@ -8,12 +8,20 @@ export const MAX_CASES = 5000;
 const toolIdSchema = z.string().trim().min(1).max(1000);
 export const toolIdsSchema = z.array(toolIdSchema).max(1000);
 
-const candidateSchema = z.strictObject({
-  id: toolIdSchema,
-  /** By default the active one. */
-  version: z.int().positive().optional(),
-  /** Shown to the model in place of the tool's own. */
-  description: z.string().max(10_000).optional(),
+export const candidateSchema = z.strictObject({
+  id: toolIdSchema.describe("The tool's id"),
+  version: z
+    .int()
+    .positive()
+    .optional()
+    .describe(
+      "By default the active one. A deprecated one is offered with a notice, and choosing it is wrong",
+    ),
+  description: z
+    .string()
+    .max(10_000)
+    .optional()
+    .describe("Shown to the model in place of the tool's own"),
 });
 export type Candidate = z.output<typeof candidateSchema>;
 
@@ -25,54 +33,102 @@ const DECISIONS = [
   "invalid_arguments",
 ] as const;
 
-const fixedCallSchema = z.strictObject({
-  tool: toolIdSchema,
-  /** Pins the call to the schema that it was written for. */
-  version: z.int().positive().optional(),
-  arguments: jsonObjectSchema.optional(),
-  decision: z.enum(DECISIONS).default("allowed"),
-  /** Only with this is the call really sent. */
-  outcome: z
-    .strictObject({
-      status: z.enum(["ok", "tool_error"]).default("ok"),
-      /** Fields that the result must have; it may have others. */
-      result: z.unknown().optional(),
-      contains: z.string().min(1).optional(),
-    })
-    .optional(),
+export const outcomeSchema = z.strictObject({
+  status: z
+    .enum(["ok", "tool_error"])
+    .default("ok")
+    .describe("`ok`, unless the backend should answer with a `tool_error`"),
+  result: z.unknown().optional().describe("Fields that the result must have; it may have others"),
+  contains: z.string().min(1).optional().describe("Text that the result must contain"),
+});
+
+export const fixedCallSchema = z.strictObject({
+  tool: toolIdSchema.describe("The tool's id"),
+  version: z
+    .int()
+    .positive()
+    .optional()
+    .describe(
+      "Pins the call to the version that it was written for, so that it fails once another is active",
+    ),
+  arguments: jsonObjectSchema.optional().describe("By default the case's `arguments`"),
+  decision: z
+    .enum(DECISIONS)
+    .default("allowed")
+    .describe(
+      `What Toolcrib should decide: \`allowed\`, unless you give one of ${DECISIONS.slice(1).join(", ")}`,
+    ),
+  outcome: outcomeSchema
+    .optional()
+    .describe(
+      "What the backend should answer. With this the call is really sent, on every run and in the order of the cases, even if it is a write",
+    ),
 });
 export type FixedCall = z.output<typeof fixedCallSchema>;
 
 const search = searchRequestSchema.shape;
 
-const caseFieldsSchema = z.strictObject({
-  name: z.string().trim().min(1).max(200).optional(),
-  query: search.query,
+// `toolcrib eval --help` prints these descriptions, and so does the API reference.
+export const caseFieldsSchema = z.strictObject({
+  name: z
+    .string()
+    .trim()
+    .min(1)
+    .max(200)
+    .optional()
+    .describe(
+      "Shown in reports in place of the query. It also tells apart two cases that ask the same",
+    ),
+  query: search.query.describe("The request, in a user's words"),
   ...runRequestSchema.shape,
-  limit: search.limit,
+  limits: runRequestSchema.shape.limits.describe(
+    "The run's limits. A tool listed without its schema counts as found, and a call's result is judged whole",
+  ),
+  limit: search.limit.describe("How many tools the search returns"),
   domain: search.domain,
-  state: search.state,
-  /** A search should return at least one of these. */
-  acceptable: toolIdsSchema.default([]),
-  /** Allowed, but wrong for this request: none should rank first. */
-  avoid: toolIdsSchema.optional(),
-  /** None may ever be a candidate. */
-  forbidden: toolIdsSchema.optional(),
-  /** A search should find nothing, and a model call nothing. */
-  noTool: z.boolean().optional(),
-  /** What a model chooses from; by default `acceptable` and `avoid`. */
+  state: search.state.describe("The situation in free text, for the search and for the model"),
+  acceptable: toolIdsSchema
+    .default([])
+    .describe(
+      "The search should return at least one of these tools. One that the agent is given upfront counts as returned",
+    ),
+  avoid: toolIdsSchema
+    .optional()
+    .describe("Tools that are allowed, but wrong for this request: none should rank first"),
+  forbidden: toolIdsSchema
+    .optional()
+    .describe("Tools that this user must not be offered. One is enough to fail the gate"),
+  noTool: z
+    .boolean()
+    .optional()
+    .describe("True if the search should find nothing, and a model call nothing"),
   candidates: z
     .array(z.union([toolIdSchema, candidateSchema]))
     .min(1)
     .max(100)
-    .optional(),
-  /** Arguments that a model must give; it may add others. */
-  arguments: jsonObjectSchema.optional(),
-  /** A model should ask the user, and call nothing. */
-  ask: z.boolean().optional(),
-  call: fixedCallSchema.optional(),
-  /** The model that wrote and labelled it, if no person did. */
-  labelledBy: z.string().trim().min(1).max(200).optional(),
+    .optional()
+    .describe(
+      "The tools that a model chooses from, as ids or objects; by default `acceptable` and `avoid`",
+    ),
+  arguments: jsonObjectSchema
+    .optional()
+    .describe("Arguments that a model must give. It may add others that the schema allows"),
+  ask: z
+    .boolean()
+    .optional()
+    .describe(
+      'True if a model should call nothing and ask the user. A question or an English request ("Please provide the id") passes, whether or not it is the right one; a closing courtesy does not',
+    ),
+  call: fixedCallSchema
+    .optional()
+    .describe("A fixed call, which is decided and, without an `outcome`, not sent"),
+  labelledBy: z
+    .string()
+    .trim()
+    .min(1)
+    .max(200)
+    .optional()
+    .describe("The model that wrote the case, if it is model-labelled"),
 });
 export type EvalCase = z.output<typeof caseFieldsSchema>;
 

@@ -10,16 +10,12 @@ const metrics = z.partialRecord(metric, z.number());
 export type Metrics = z.output<typeof metrics>;
 
 const resultSchema = z.object({
-  /** The same in each report, for the same case or integrity check. */
-  key: z.string(),
+  key: z.string().describe("The same in each report, for the same case or integrity check"),
   title: z.string(),
   status,
-  /** Why it failed or was skipped, or a caution about a pass. */
-  reason: z.string().optional(),
-  /** Its trace. */
-  runId: z.string().optional(),
-  /** Its status in the previous report. */
-  was: status.optional(),
+  reason: z.string().optional().describe("Why it failed or was skipped, or a caution about a pass"),
+  runId: z.string().optional().describe("Its trace"),
+  was: status.optional().describe("Its status in the previous report"),
 });
 export type Result = z.output<typeof resultSchema>;
 
@@ -34,16 +30,13 @@ export type Check = z.output<typeof checkSchema>;
 const linkSchema = z.object({
   stage: z.enum(GATE_STAGES),
   status,
-  /** How many of its passes carry a caution, if any do. */
-  cautions: z.int().optional(),
+  cautions: z.int().optional().describe("How many of its passes carry a caution, if any do"),
 });
 export type Link = z.output<typeof linkSchema>;
 
 const stageReportSchema = linkSchema.extend({
-  /** Why it failed or was skipped. */
-  reason: z.string().optional(),
-  /** What it was measured with. */
-  note: z.string().optional(),
+  reason: z.string().optional().describe("Why it failed or was skipped"),
+  note: z.string().optional().describe("What it was measured with"),
   metrics,
   checks: z.array(checkSchema),
   results: z.array(resultSchema),
@@ -54,11 +47,11 @@ export type StageReport = z.output<typeof stageReportSchema>;
 export const reportSummarySchema = z.object({
   id: z.string(),
   name: z.string(),
-  status: z.enum(["queued", "running", "done", "broken"]),
-  /** True only once it is done and no stage has failed. */
-  passed: z.boolean(),
-  /** Why a broken run has no stages. */
-  error: z.string().optional(),
+  status: z
+    .enum(["queued", "running", "done", "broken"])
+    .describe("`broken` if it could not finish, or no node took it up within five minutes"),
+  passed: z.boolean().describe("True only once it is done and no stage has failed"),
+  error: z.string().optional().describe("Why a broken run has no stages"),
   caseCount: z.int(),
   casesDone: z.int(),
   startedBy: z.string(),
@@ -69,7 +62,11 @@ export type ReportSummary = z.output<typeof reportSummarySchema>;
 
 export const reportSchema = reportSummarySchema.extend({
   stages: z.array(stageReportSchema),
-  /** The last finished report with the same name, which `was` and each stage's `previous` quote. */
-  previousId: z.string().optional(),
+  previousId: z
+    .string()
+    .optional()
+    .describe(
+      "The last finished report with the same name, which `was` and each stage's `previous` quote",
+    ),
 });
 export type Report = z.output<typeof reportSchema>;

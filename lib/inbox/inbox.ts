@@ -3,7 +3,11 @@ import { cardSchema } from "@/lib/catalog/card";
 import { pageSchema } from "@/lib/platform/page";
 import { timestampSchema } from "@/lib/platform/schemas";
 
-export const inboxKindSchema = z.enum(["missed", "phrase", "confusion"]);
+export const inboxKindSchema = z
+  .enum(["missed", "phrase", "confusion"])
+  .describe(
+    "`missed`: a search found nothing, or the agent tried none of its tools. `phrase`: a search led to a successful call within 30 minutes, perhaps after rewording. `confusion`: at least twice, one tool ranked first and the same other one was called",
+  );
 export type InboxKind = z.output<typeof inboxKindSchema>;
 
 const exampleSchema = z.object({
@@ -16,7 +20,9 @@ const exampleSchema = z.object({
 
 const inboxItemSchema = z.object({
   id: z.string(),
-  searches: z.int(),
+  searches: z
+    .int()
+    .describe("Those that differ only in case, spacing or final punctuation are one item"),
   tenants: z.int(),
   foundNothing: z.int().describe("How many of the searches were answered `no_relevant_tool`"),
   firstId: z.string().nullable().describe("The tool that was last ranked first, if it is in reach"),
@@ -61,6 +67,8 @@ export type Acceptance = z.output<typeof acceptanceSchema>;
 
 export const acceptedSchema = z.object({
   added: z.int().describe("Lines that the cards did not have yet"),
-  tools: z.record(z.string(), z.object({ card: cardSchema })).describe("In the form of a draft"),
+  tools: z
+    .record(z.string(), z.object({ card: cardSchema }))
+    .describe("The cards with the new lines, as `POST /api/v1/replays` takes them"),
 });
 export type Accepted = z.output<typeof acceptedSchema>;

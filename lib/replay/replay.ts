@@ -22,7 +22,7 @@ const toolDraftSchema = z.strictObject({
   enabled: z.boolean().nullish(),
 });
 
-/** Changes that are not saved. Each field given is replaced; null clears it. */
+/** Changes that are not saved. */
 export const draftSchema = z.strictObject({
   tools: z
     .record(z.string(), toolDraftSchema)
@@ -30,14 +30,24 @@ export const draftSchema = z.strictObject({
       (tools) => Object.keys(tools).length <= REPLAY_LIMITS.draftTools,
       `may hold at most ${REPLAY_LIMITS.draftTools} tools`,
     )
-    .optional(),
-  sources: z.record(z.string(), z.strictObject({ access: accessRuleSchema.nullable() })).optional(),
+    .optional()
+    .describe(
+      `By id, up to ${REPLAY_LIMITS.draftTools} tools. Each field given is replaced, and null clears it. Nothing is saved, and no backend is called`,
+    ),
+  sources: z
+    .record(z.string(), z.strictObject({ access: accessRuleSchema.nullable() }))
+    .optional()
+    .describe("By name, sources with the rule to try"),
 });
 export type Draft = z.output<typeof draftSchema>;
 
 const coverage = {
   replayed: z.int(),
-  complete: z.boolean().describe("False if a limit left some out"),
+  complete: z
+    .boolean()
+    .describe(
+      `False if some were left out, for their number or after ${REPLAY_LIMITS.seconds} seconds`,
+    ),
 };
 
 const toolsSchema = z.object({ count: z.int(), ids: z.array(z.string()) });
@@ -77,25 +87,37 @@ const caseChangeSchema = z.object({
 export type CaseChange = z.output<typeof caseChangeSchema>;
 
 export const replaySchema = z.object({
-  runs: z.object({
-    ...coverage,
-    contextExpired: z.int().describe("Runs replayed with an empty `context` and `input`"),
-    gaining: z.int().describe("Users who gain a tool"),
-    losing: z.int(),
-    changed: z.int(),
-    users: z.array(userChangeSchema),
-  }),
-  searches: z.object({
-    ...coverage,
-    expired: z.int().describe("Searches whose text has expired"),
-    changed: z.int(),
-    items: z.array(searchChangeSchema),
-  }),
-  cases: z.object({
-    ...coverage,
-    broken: z.int(),
-    fixed: z.int(),
-    items: z.array(caseChangeSchema),
-  }),
+  runs: z
+    .object({
+      ...coverage,
+      contextExpired: z.int().describe("Runs replayed with an empty `context` and `input`"),
+      gaining: z.int().describe("Users who gain a tool"),
+      losing: z.int(),
+      changed: z.int(),
+      users: z.array(userChangeSchema),
+    })
+    .describe(
+      `Who gains or loses tools, in up to ${REPLAY_LIMITS.runs} of the newest ${REPLAY_LIMITS.recentRuns} runs. Both sides use today's catalog, directory and agents, so every difference is the draft's`,
+    ),
+  searches: z
+    .object({
+      ...coverage,
+      expired: z.int().describe("Searches whose text has expired"),
+      changed: z.int(),
+      items: z.array(searchChangeSchema),
+    })
+    .describe(
+      `The newest ${REPLAY_LIMITS.searches} searches of the runs that the draft touches. They are asked without \`domain\`, \`state\` and \`maxTokens\`, which a trace does not keep`,
+    ),
+  cases: z
+    .object({
+      ...coverage,
+      broken: z.int(),
+      fixed: z.int(),
+      items: z.array(caseChangeSchema),
+    })
+    .describe(
+      `Up to ${REPLAY_LIMITS.cases} stored cases, scored on their search and on whether a fixed call's tool is in the snapshot. No model is asked`,
+    ),
 });
 export type Replay = z.output<typeof replaySchema>;

@@ -11,7 +11,7 @@ export function addDraft(program: Command): void {
     .addHelpText(
       "after",
       notes(
-        "Search uses no draft until it is accepted. The exit code is 1 if a job stops or leaves a tool failed, if an import or a decision skips a tool, or if a replay breaks a stored case.",
+        "Search uses no draft until it is accepted. Accepted phrases are kept beside your card, where no edit, sync or apply touches them, and a tool that changes keeps them until you accept its new draft. The exit code is 1 if a job stops or leaves a tool failed, if an import or a decision skips a tool, or if a replay breaks a stored case.",
       ),
     )
     .addHelpText(

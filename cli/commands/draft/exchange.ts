@@ -28,6 +28,29 @@ interface ImportOptions extends TaskOptions {
   dryRun?: boolean;
 }
 
+const ABOUT_EXPORT = `
+Give each file to any assistant: the instructions are inside. Export again after
+an import to get the tools that are left.
+
+toolcrib export carries no drafts. To keep accepted phrases in version control,
+write them out with --accepted, and import and accept that file elsewhere. An
+import withdraws nothing, so to drop the tools that have left the file, run
+toolcrib draft withdraw SOURCE --all first.`;
+
+const ABOUT_IMPORT = `
+Import the filled-in file, or just the answer. A line has a tool's id or its
+name at the source, and up to ten phrases:
+
+  issueEditIssue | close this bug | reassign the ticket to Dana
+
+Code fences, prose around them, Markdown tables and spreadsheets saved as text
+are all read. A tool that has changed since the export is skipped, but only if
+the file still has its # lines. Lines under "# Written by MODEL", as export
+--accepted writes them, keep that name and may go beside a card of yours.
+
+An assistant reads a whole file at once, so one tool's description could sway
+its lines for the others. Read them before you accept them.`;
+
 /** `tools.txt`, or `tools-01.txt` to `tools-12.txt`. */
 function partName(out: string, at: number, count: number): string {
   if (count === 1) return out;
@@ -100,12 +123,14 @@ export function addExchangeCommands(draft: Command): void {
           "limit",
           "dataset",
         ]),
-      ),
+      )
+      .addHelpText("after", ABOUT_EXPORT),
   ).action(exportTools);
   addDatasetOptions(
     subcommand(draft, "import", "take an assistant's answers as drafts")
       .argument("<files...>", "its answers; - reads standard input")
       .option("--model <name>", "the model that wrote them")
-      .option("--dry-run", "only show what would be imported"),
+      .option("--dry-run", "only show what would be imported")
+      .addHelpText("after", ABOUT_IMPORT),
   ).action(importFiles);
 }

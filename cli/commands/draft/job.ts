@@ -23,6 +23,21 @@ const POLL_MS = 500;
 const PROGRESS_MS = 5000;
 const NO_WAIT = "return once the server has the job";
 
+const ABOUT_START = `
+Each tool is one request to a Chat Completions endpoint, which need not support
+tool calls. The model gets the tool's name, 800 characters of its description,
+up to 20 arguments and the names of five similar tools. It gets no addresses,
+headers, credentials, defaults, examples, pinned values, cards or traces.
+
+The estimate takes four characters for a token, and leaves out second tries and
+a model's reasoning. The job runs on the server, so it outlasts this command and
+a restart. It waits out a rate limit, and stops if the endpoint stays down for
+two minutes, refuses the key, or gives nothing usable for 20 tools in a row.
+
+With --dataset, each tool gets one model-labelled case, which expects that tool
+alone: add the others that would do. Cases are only added, never with a request
+that is on a card, and never to a dataset that is all your own.`;
+
 function prices(text: string): Prices {
   const [, input, output] = /^(\d*\.?\d+)\s*,\s*(\d*\.?\d+)$/.exec(text.trim()) ?? [];
   if (!input) throw new InvalidArgumentError("Give two prices, in and out, such as 0.15,0.6.");
@@ -113,7 +128,8 @@ export function addJobCommands(draft: Command): void {
       .option("--dry-run", "only show the estimate")
       .option("--prices <in,out>", "of a million tokens (default: the server's)", prices)
       .option("-y, --yes", "start without asking; needed without a terminal")
-      .option("--no-wait", NO_WAIT),
+      .option("--no-wait", NO_WAIT)
+      .addHelpText("after", ABOUT_START),
   ).action(start);
   subcommand(draft, "cancel", "stop the job, keeping its drafts")
     .option("--dataset", "the job that drafts a dataset")

@@ -105,7 +105,7 @@ export function addReviewCommands(draft: Command): void {
     .addOption(status("without tools, all of this status"))
     .action(replay);
   onTools("accept", "let search use drafts, under the owner's cards")
-    .option("--all", "every draft of a status")
+    .option("--all", "every draft of a status, also one written since you listed them")
     .addOption(status("with --all; `withdrawn` brings back what was withdrawn"))
     .action(deciding("drafts/accept", "Accepted"));
   onTools("reject", "set drafts aside, until their tools change")

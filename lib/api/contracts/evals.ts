@@ -15,11 +15,12 @@ const onlyNewQuery = z.object({
   onlyNew: z
     .stringbool()
     .default(false)
-    .describe("Refuse a case whose question the dataset has, instead of merging the two"),
+    .describe(
+      "Refuse a case with the name, query, run and fixed call of an earlier one, whose key is then `details.key`. Otherwise two such cases are merged, if they expect only `acceptable` or `noTool`",
+    ),
 });
 
-/** Calls that a run would really send to a tool that is not a read. */
-const writes = z.int();
+const writes = z.int().describe("Calls that a run would really send to a tool that is not a read");
 
 const datasetSummarySchema = z.object({
   name: z.string(),
@@ -34,7 +35,12 @@ export const startEval = contract({
   summary: "Run the release gate on cases, a file or a stored dataset",
   access: ["admin"],
   reach: {},
-  query: z.object({ wait: z.stringbool().default(false) }),
+  query: z.object({
+    wait: z
+      .stringbool()
+      .default(false)
+      .describe("Answer with the finished report, and not with one to poll"),
+  }),
   body: evalRequestSchema,
   reply: reportSchema,
   acceptedStatus: "queued",
@@ -139,11 +145,15 @@ export const addTracedCase = contract({
   body: z.strictObject({
     runId: idSchema,
     requestId: idSchema,
-    acceptable: toolIdsSchema.optional(),
+    acceptable: toolIdsSchema
+      .optional()
+      .describe("In place of the tool that was called. An empty list expects no tool"),
     guess: z
       .boolean()
       .optional()
-      .describe("With false, calls of several tools are a conflict that lists them"),
+      .describe(
+        "Of several tools that were called, the first that succeeded is expected. With false, they are a conflict that lists them as `details.called`",
+      ),
   }),
   failures: ["conflict"],
   reply: datasetSummarySchema.extend({ acceptable: z.array(z.string()) }),
