@@ -76,7 +76,11 @@ export function addEval(program: Command): void {
     .argument("[file]", "cases as YAML, JSON, JSON Lines or CSV")
     .option("--dataset <name>", "run a stored dataset instead")
     .option("--threshold <name=number>", "override a threshold; may be repeated", threshold)
-    .option("--require <stages>", "fail if one of these stages is skipped", list)
+    .option(
+      "--require <stages>",
+      "fail if one of these stages is skipped; replaces the file's list",
+      list,
+    )
     .option("--name <name>", "compare with the last report of this name (default: the file's)")
     .option("--report <file>", "also write the report as JSON")
     .option(

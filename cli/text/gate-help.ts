@@ -12,8 +12,8 @@ const FILES = `Files:
   hold one a row. A sheet's columns are the fields below, except \`limits\`, with
   the principal's as columns of their own:
 
-    query,tenant,user,roles,acceptable,notes
-    show the last refund,acme,ana,support,billing.refunds_list; billing.refunds_get,
+    query,tenant,user,acceptable,notes
+    show the last refund,acme,support-1,billing.refunds_list; billing.refunds_get,
 
   \`context\`, \`input\`, \`arguments\` and \`call\` hold JSON, and \`notes\` is ignored.
   A file with a mistake, or an unknown tool or agent, is refused whole (exit 2).`;

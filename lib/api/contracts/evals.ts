@@ -33,6 +33,8 @@ export const startEval = contract({
   method: "POST",
   path: "/api/v1/evals",
   summary: "Run the release gate on cases, a file or a stored dataset",
+  description:
+    "Each case starts a run of kind `eval`, which has a trace, stays out of the usage charts, uses no rate limit and raises no approval. A call with an `outcome` is really sent.\n\nDatasets and reports are encrypted, and shown to operators only. Reports expire with traces.",
   access: ["admin"],
   reach: {},
   query: z.object({
@@ -138,6 +140,8 @@ export const addTracedCase = contract({
   method: "POST",
   path: "/api/v1/datasets/{name}/traced-cases",
   summary: "Add a traced search as a case, expecting the tool that was then called",
+  description:
+    "The case copies the query and the run's principal, agent and context. It outlives the trace's text until you remove it.",
   access: ["admin"],
   reach: {},
   params: datasetParams,

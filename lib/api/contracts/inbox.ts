@@ -12,6 +12,8 @@ export const listInbox = contract({
   method: "GET",
   path: "/api/v1/inbox",
   summary: "List missed searches, proposed phrases or confused tools, the most frequent first",
+  description:
+    "Only agents' runs count, not the playground's or the gate's. The text of a search is read from its trace, so an item leaves after `TOOLCRIB_SEALED_RETENTION_DAYS`.",
   access: ["viewer"],
   reach: { sources: NARROWED },
   query: pageQuerySchema.extend({ kind: inboxKindSchema.default("missed") }),
@@ -22,6 +24,8 @@ export const acceptLessons = contract({
   method: "POST",
   path: "/api/v1/inbox/accept",
   summary: "Add reviewed wording to cards and close its inbox items, all or nothing",
+  description:
+    "A card serves every tenant and is stored in the clear, so take names and ids out first. A missed search comes back if it misses again.",
   access: ["admin"],
   reach: {
     sources: {
