@@ -174,7 +174,9 @@ const models = {
   TOOLCRIB_EMBEDDING_URL: optionalUrl.describe("An embeddings API, in place of a local model"),
   TOOLCRIB_EMBEDDING_KEY: optionalText.describe("Its key"),
   TOOLCRIB_EVAL_MODEL: optionalText.describe("The chat model that the release gate questions"),
-  TOOLCRIB_EVAL_MODEL_URL: optionalUrl.describe("Its OpenAI-compatible API"),
+  TOOLCRIB_EVAL_MODEL_URL: optionalUrl.describe(
+    "Its OpenAI-compatible API, without `/chat/completions`",
+  ),
   TOOLCRIB_EVAL_MODEL_KEY: optionalText.describe("Its key"),
   TOOLCRIB_EVAL_MODEL_CONCURRENCY: positive.int().default(4).describe("Questions at once"),
   TOOLCRIB_DRAFT_MODEL: optionalText.describe(
@@ -184,7 +186,10 @@ const models = {
   TOOLCRIB_DRAFT_MODEL_KEY: optionalText.describe(
     "Its key. The gate's goes only to the gate's URL",
   ),
-  TOOLCRIB_DRAFT_MODEL_CONCURRENCY: positive.int().optional().describe("Requests at once"),
+  TOOLCRIB_DRAFT_MODEL_CONCURRENCY: positive
+    .int()
+    .optional()
+    .describe("Requests at once from each node"),
   TOOLCRIB_DRAFT_PRICE_INPUT: price.describe("The price of a million input tokens, for estimates"),
   TOOLCRIB_DRAFT_PRICE_OUTPUT: price.describe("The same for output"),
 };

@@ -21,13 +21,26 @@ const checkedOverlaySchema = overlaySchema.extend({
 });
 
 export const toolPatchSchema = z.strictObject({
-  card: cardSchema.nullish(),
-  access: accessRuleSchema.nullish(),
-  enabled: z.boolean().nullish(),
-  approval: z.union([z.boolean(), callConditionSchema]).nullish(),
-  allowIf: callConditionSchema.nullish(),
-  sideEffect: z.enum(["read", "write", "destructive"]).nullish(),
-  overlay: checkedOverlaySchema.nullish(),
+  card: cardSchema.nullish().describe("The owner's wording, by which search finds the tool"),
+  access: accessRuleSchema.nullish().describe("A rule that applies on top of its source's"),
+  enabled: z
+    .boolean()
+    .nullish()
+    .describe("With false, nobody may use the tool, even in a live run"),
+  approval: z
+    .union([z.boolean(), callConditionSchema])
+    .nullish()
+    .describe("A call waits for approval: always, or when this CEL condition holds or throws"),
+  allowIf: callConditionSchema
+    .nullish()
+    .describe("A call is refused unless this CEL condition holds. It sees what a policy's does"),
+  sideEffect: z
+    .enum(["read", "write", "destructive"])
+    .nullish()
+    .describe("In place of the class that the source gives"),
+  overlay: checkedOverlaySchema
+    .nullish()
+    .describe("Changes what a model sees of the tool. It is one setting, replaced whole"),
 });
 
 export const toolSettingsSchema = z.object({
