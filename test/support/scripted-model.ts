@@ -45,7 +45,7 @@ export async function startScriptedModel(
     return { id, name: "execute_tool", input: { tool: step.call, arguments: step.args } };
   }
 
-  async function chat({ tools, messages }: Body): Promise<object> {
+  async function chat({ model, tools, messages }: Body): Promise<object> {
     const results = messages
       .filter((one: Body) => one.role === "tool")
       .map((one: Body) => one.content);
@@ -61,7 +61,7 @@ export async function startScriptedModel(
               tool_calls: [{ id: next.id, type: "function", function: asFunctionCall(next) }],
             },
           };
-    return { id: "chat", object: "chat.completion", choices: [{ index: 0, ...reply }] };
+    return { id: "chat", object: "chat.completion", model, choices: [{ index: 0, ...reply }] };
   }
 
   async function responses({ tools, input }: Body): Promise<object> {
