@@ -75,6 +75,16 @@ describe("verifyContext", () => {
     });
   });
 
+  it("checks the issuer only if it is given one", async () => {
+    const token = await sign({ iss: "https://tools.example.com" });
+    const from = (issuer?: string) => verifyContext(token, { ...options, issuer });
+    expect(await from(undefined)).toMatchObject({ tenantId: "t" });
+    expect(await from("https://tools.example.com/")).toMatchObject({ tenantId: "t" });
+    await expect(from("https://staging.example.com")).rejects.toMatchObject({
+      code: "unauthenticated",
+    });
+  });
+
   it("does not blame the caller when the keys cannot be fetched", async () => {
     const verifying = verifyContext(await sign(), { ...options, url: `${options.url}down` });
     await expect(verifying).rejects.toMatchObject({ code: "unreachable", retryable: true });

@@ -24,9 +24,18 @@ export interface VerifyOptions {
   url: string;
   /** Your source's name in Toolcrib. A context made out to another source is refused. */
   source: string;
+  /**
+   * The `iss` to insist on: the origin of Toolcrib's `TOOLCRIB_PUBLIC_URL`. Without it, any context
+   * that the keys at `url` verify is taken, also one from a copy of that installation, such as a
+   * staging system restored from its backup with its secret.
+   */
+  issuer?: string;
 }
 
-/** A web `Request`, a Node or Express request, or the token itself. */
+/**
+ * A web `Request`, a Node or Express request, or the token itself, which a stdio MCP server finds
+ * in `_meta["toolcrib/context"]`.
+ */
 export type ContextCarrier =
   | { headers: { get(name: string): string | null } }
   | { headers: Record<string, string | string[] | undefined> }
@@ -60,7 +69,7 @@ const keySets = new Map<string, ReturnType<typeof createRemoteJWKSet>>();
  */
 export async function verifyContext(
   request: ContextCarrier,
-  { url, source }: VerifyOptions,
+  { url, source, issuer }: VerifyOptions,
 ): Promise<CallContext> {
   // Without an audience, jose would accept a context meant for any source.
   if (!source) throw new TypeError("verifyContext needs `source`, your source's name in Toolcrib.");
@@ -70,6 +79,7 @@ export async function verifyContext(
 
   const { payload } = await jwtVerify<Claims>(token, keys, {
     audience: source,
+    issuer: issuer?.replace(/\/+$/, ""),
     requiredClaims: ["exp", "sub", "tenant", "tool"],
     clockTolerance: CLOCK_SKEW_SECONDS,
   }).catch((cause: unknown) => {
