@@ -12,8 +12,18 @@ export type AiSdkTools = Record<string, SdkTool<unknown, Answer>>;
 
 export interface AiSdkOptions extends ToolboxOptions {
   /**
-   * A call that is its user's to approve ends the step with a `tool-approval-request`. By default it
-   * does so in a run that `asksUser`, unless the program has another way to deal with approvals.
+   * A call that is its user's to approve ends the step with a `tool-approval-request`, which your
+   * page answers with `addToolApprovalResponse`. By default it does so in a run that `asksUser`, if
+   * the client has a key and nobody gave `confirm`, `onApprovalRequired` or `approvalTimeoutMs`.
+   * Each call then costs one more request, which asks whether it needs its user.
+   *
+   * A yes counts for that call and input alone, and messages that are posted again within 24 hours
+   * replay its result. It may reach any process. In a fresh run, the first run's approval stays
+   * pending until it expires; `resumeRun` avoids that. For a no, see `recordDenials`.
+   *
+   * The SDK shows the model's input, before repairs and pins, where `confirm` shows the recorded
+   * call. Messages come from the browser, so a user can write a yes for any call of their own,
+   * unless the SDK has an `experimental_toolApprovalSecret`.
    */
   needsApproval?: boolean;
 }
@@ -83,7 +93,11 @@ export async function recordDenials(
   }
 }
 
-/** The meta-tools and the agent's direct tools, for `generateText`, `streamText` or an agent. */
+/**
+ * The meta-tools and the agent's direct tools, for `generateText`, `streamText` or an agent.
+ * Schemas are put in a form that the provider takes, with `page[size]` offered as `page_size_`;
+ * each call is still checked against the real one. See `createToolbox` for what every adapter does.
+ */
 export function aiSdkTools(run: Run, options: AiSdkOptions = {}): AiSdkTools {
   const asks = sdkAsks(run, options);
   const toolbox = adapterToolbox(run, options);

@@ -6,7 +6,14 @@ import { adapterToolbox, type Toolbox, type ToolboxOptions } from "./toolbox.js"
 import type { Definition } from "./wire.js";
 
 export interface AnthropicOptions extends ToolboxOptions {
-  /** Search results become tools that Claude calls by name, in place of `execute_tool`. */
+  /**
+   * Search results become tools that Claude calls by name, in place of `execute_tool`: they are
+   * sent with `defer_loading` and loaded by `tool_reference` blocks. Only tools that a search has
+   * found ever reach the provider.
+   *
+   * A provider loads only whole definitions, so the run's `schemas` limit is set aside, and a call
+   * by name has no `select`. `result_tokens` still holds.
+   */
   nativeSearch?: boolean;
 }
 
@@ -20,7 +27,11 @@ export interface AnthropicTools extends Pick<Toolbox, "run" | "found"> {
   ): Promise<Anthropic.ToolResultBlockParam[]>;
 }
 
-/** For the Messages API. */
+/**
+ * For the Messages API. Use one for a whole conversation. Schemas are put in a form that the
+ * provider takes, with `page[size]` offered as `page_size_`; each call is still checked against the
+ * real one. See `createToolbox` for what every adapter does.
+ */
 export function anthropicTools(run: Run, options: AnthropicOptions = {}): AnthropicTools {
   const toolbox = adapterToolbox(run, options, options.nativeSearch);
   /** Names of the tools that a search gave as text, which no reference has loaded. */

@@ -11,7 +11,8 @@ export interface Approvals {
   list(query?: ApprovalQuery & Options): Promise<ApprovalPage>;
   /**
    * Sends nothing: the call must be repeated. Take `user` from your own session, since it throws
-   * `forbidden` for anyone but the run's user. It is safe to repeat.
+   * `forbidden` for anyone but the run's user. The same decision is safe to repeat; the opposite
+   * one throws `conflict`, and one after the run's end `run_expired`.
    */
   decide(id: string, decision: Decision, options?: Options): Promise<Approval>;
 }

@@ -12,7 +12,8 @@ export interface WaitOptions {
 
 export interface Pending extends ApprovalRequired {
   /**
-   * Repeats the call until it is decided. Throws `approval_denied` on a denial. When
+   * Repeats the call, at growing intervals of up to five seconds, until it is decided. Throws
+   * `approval_denied` on a denial, with `details.deniedBy` but never an operator's reason. When
    * `timeoutMs` passes first, the call is returned still pending.
    */
   wait(options: WaitOptions & { timeoutMs: number }): Promise<CallOutcome>;

@@ -12,7 +12,10 @@ export interface ClientOptions {
   url?: string;
   /** A service key. Defaults to `TOOLCRIB_KEY`. A resumed run needs one only to `confirm`. */
   key?: string;
-  /** How often a retryable failure is tried again. Defaults to 3. */
+  /**
+   * How often a retryable failure is tried again, with backoff or after a `Retry-After` of up to
+   * ten seconds. Defaults to 3. `outcome_unknown` is never retried.
+   */
   retries?: number;
   fetch?: typeof fetch;
   /** For every run of this client, unless a call or an adapter has its own. */
@@ -22,13 +25,24 @@ export interface ClientOptions {
 }
 
 export interface Client {
+  /**
+   * Starts a run for one user, and freezes the tools that they may use. It lasts an hour by
+   * default. Take the principal from your own session, never from the model.
+   */
   startRun(request: RunRequest, options?: { signal?: AbortSignal }): Promise<RenewableRun>;
-  /** Continues a run that another process started and passed on as JSON. */
+  /**
+   * Continues a run that another process started and passed on with `JSON.stringify`. It has no
+   * `renew`, and needs a key only to `confirm`: without one, that throws a `TypeError` before it
+   * asks.
+   */
   resumeRun(started: StartedRun): Run;
+  /** Pushes, lists, links and confirms users' own credentials for a source. */
   connections: Connections;
+  /** Lists and decides the calls that wait for a user, as from a page of your own. */
   approvals: Approvals;
 }
 
+/** A client for your backend. Every failure of a request is thrown as a `ToolcribError`. */
 export function createClient(options: ClientOptions = {}): Client {
   const env = globalThis.process?.env ?? {};
   const url = options.url || env.TOOLCRIB_URL || "http://127.0.0.1:3000";

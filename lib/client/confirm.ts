@@ -9,10 +9,20 @@ export interface CallToConfirm extends Approval {
   arguments: Arguments;
 }
 
-/** Undefined, like anything else that is no clear yes or no, leaves the call waiting. */
+/**
+ * A yes approves the call, which is repeated once with its idempotency key. A no denies it: it
+ * throws `approval_denied`, which quotes the `reason` for the model. Undefined, like anything else
+ * that is no clear yes or no, leaves the call waiting.
+ */
 export type Confirmation = boolean | { approved: boolean; reason?: string } | undefined;
 
-/** Shows a call to its user. Stop waiting for them when `signal` aborts. */
+/**
+ * Shows a call to its user, with the arguments that will be sent, pins filled in. Print them with
+ * `stringifyJson`, which keeps every digit. Stop waiting for the user when `signal` aborts.
+ *
+ * It is never called for an operator's approval. A model's calls run side by side, so it may be
+ * called again before it has returned. If it throws, nothing is decided and the error is thrown on.
+ */
 export type Confirm = (
   call: CallToConfirm,
   options: { signal?: AbortSignal },

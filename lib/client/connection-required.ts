@@ -14,8 +14,14 @@ export interface ConnectionRequired extends Partial<ConnectLink> {
 }
 
 /**
- * Resolve to `"connected"` to repeat the call once, or to `"shown"` to fail it without the link,
- * which the user has from you. With anything else it fails as it would without this hook.
+ * Resolve to `"connected"` to repeat the call once, under the same idempotency key; a second
+ * refusal is final, and has a new link. Resolve to `"shown"` to fail it without the link, which
+ * opens once and which the user has from you. With anything else it fails as it would without this
+ * hook.
+ *
+ * To wait for the user, hear from your page at the source's `confirmUrl`, or poll
+ * `client.connections.list`. Calls of one run that a source refuses side by side ask once and share
+ * the answer.
  */
 export type OnConnectionRequired = (needed: ConnectionRequired) => unknown;
 

@@ -15,7 +15,11 @@ type Options = { signal?: AbortSignal };
 
 /** For the product's backend. Each method needs a service key, and none returns a secret. */
 export interface Connections {
-  /** Replaces a user's credential or, without `userId`, a tenant's credential and address. */
+  /**
+   * Replaces a user's credential or, without `userId`, a tenant's credential and address. A
+   * `userId` that is present but undefined throws, so that a broken session cannot give one user's
+   * credential to a whole tenant.
+   */
   put(
     source: string,
     owner: ConnectionOwner,
@@ -29,7 +33,8 @@ export interface Connections {
   link(source: string, user: User, options?: Options): Promise<ConnectLink>;
   /**
    * For the page at the source's `confirmUrl`. Take `user` from your own session. It throws
-   * `forbidden`, and the grant is dropped, if the link was made for someone else.
+   * `forbidden`, and the grant is dropped, if the link was made for someone else. It is never
+   * retried, since a code is used once.
    */
   confirm(code: string, user: User, options?: Options): Promise<Connection & { source: string }>;
 }

@@ -13,7 +13,10 @@ export interface ToolboxOptions {
   onApprovalRequired?(pending: Pending): unknown;
   /** Told when the user must connect to a source, so that you can show the link yourself. */
   onConnectionRequired?: OnConnectionRequired;
-  /** The tools that earlier turns of this conversation found, if another adapter object served them. */
+  /**
+   * The `found()` of the adapter that served this conversation's earlier turns, since its history
+   * refers to those tools. A new adapter reads only the results of its own run.
+   */
   found?: Tool[];
 }
 

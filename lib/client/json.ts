@@ -6,8 +6,10 @@ const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 const INTEGER = /^-?\d+$/;
 
 /**
- * A JSON number that a JavaScript number would change, such as a 64-bit id. `String()` and
- * `stringifyJson` give its digits; `Number()` gives the nearest double.
+ * A JSON number that a JavaScript number would change, such as a 64-bit id. `String()`, `BigInt()`
+ * and `stringifyJson` give its digits, and it can be sent back as it is; `Number()` gives the
+ * nearest double. `id + 1` throws where that would lose digits: write `id + 1n`. `JSON.stringify`
+ * may write it as a string and `structuredClone` rounds it, so use `stringifyJson` and `parseJson`.
  */
 export class ExactNumber extends Number {
   readonly text: string;

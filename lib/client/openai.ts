@@ -24,7 +24,14 @@ export interface ChatTools extends Pick<Toolbox, "run" | "found"> {
 }
 
 export interface ResponsesOptions extends ToolboxOptions {
-  /** Answers the model's own `tool_search`, whose results it calls by name. */
+  /**
+   * Answers the model's own client-executed `tool_search`, whose results it calls by name. Leave it
+   * off for a model that has none. A developer message follows a search that failed or that names
+   * unavailable tools.
+   *
+   * A provider loads only whole definitions, so the run's `schemas` limit is set aside, and a call
+   * by name has no `select`. `result_tokens` still holds.
+   */
   nativeSearch?: boolean;
 }
 
@@ -38,7 +45,10 @@ export interface ResponsesTools extends Pick<Toolbox, "run" | "found"> {
   ): Promise<OpenAI.Responses.ResponseInputItem[]>;
 }
 
-/** For Chat Completions, at OpenAI or any compatible endpoint. */
+/**
+ * For Chat Completions, at OpenAI or any compatible endpoint. It takes only text, so the model is
+ * told of a result's images and not shown them. Otherwise it is like `responsesTools`.
+ */
 export function chatTools(run: Run, options?: ToolboxOptions): ChatTools {
   const toolbox = createToolbox(run, options);
   return {
@@ -59,7 +69,11 @@ export function chatTools(run: Run, options?: ToolboxOptions): ChatTools {
   };
 }
 
-/** For the Responses API. */
+/**
+ * For the Responses API. Use one for a whole conversation. Schemas are put in a form that the
+ * provider takes, with `page[size]` offered as `page_size_`; each call is still checked against the
+ * real one. See `createToolbox` for what every adapter does.
+ */
 export function responsesTools(run: Run, options: ResponsesOptions = {}): ResponsesTools {
   const toolbox = adapterToolbox(run, options, options.nativeSearch);
 

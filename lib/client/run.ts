@@ -45,11 +45,20 @@ export interface ReadOptions extends ReadRequest {
 }
 
 export interface Run extends StartedRun {
+  /** Finds the tools of this run that fit a task, said in plain words. An id gives that tool. */
   search(query: string, options?: SearchOptions): Promise<SearchReply>;
   /**
-   * Takes a tool from a search, which pins the call to that version, or an entry of `more`, an id or
-   * a name, which mean the version in this run's snapshot. Give an integer beyond 2^53 as a bigint or
-   * an `ExactNumber`.
+   * Takes a tool from a search, which pins the call to that version, or an entry of `more`, an id
+   * or a name, which mean the version in this run's snapshot.
+   *
+   * A backend's own refusal is the outcome `tool_error`, and a call that waits for a decision is
+   * `approval_required`. Anything else that goes wrong throws. `outcome_unknown` is also thrown if
+   * the connection to Toolcrib is lost during a write and the retries do not settle what happened;
+   * for 24 hours it is safe to repeat the call with the error's `idempotencyKey`.
+   *
+   * Give an integer beyond 2^53 as a bigint or an `ExactNumber`. A plain one has probably lost
+   * digits, and throws `invalid_arguments`, as do `NaN` and the infinities. Quantities pass: a
+   * number of up to 13 significant digits, such as 5e18, and any from 1e21.
    */
   call(
     tool: Tool | BriefTool | string,
@@ -71,7 +80,8 @@ export interface Run extends StartedRun {
   readResult(resultId: string, options?: ReadOptions): Promise<ResultPage>;
   /**
    * Starts a fresh run for the same request, to plan again after `tool_version_revoked` or
-   * `run_expired`. No call is repeated. A resumed run cannot be renewed, and has no such method.
+   * `run_expired`. No call is repeated, and the fresh run cannot read this one's results. A resumed
+   * run cannot be renewed, and has no such method.
    */
   renew?(): Promise<RenewableRun>;
 }

@@ -53,6 +53,18 @@ export interface AdapterToolbox extends Toolbox {
   askUser(call: AdapterCall): Promise<boolean>;
 }
 
+/**
+ * For a framework that has no adapter: give the model `run().tools`, and pass its calls to
+ * `answer`. Every adapter is built on this, and so behaves alike:
+ *
+ * When the run expires or a version is revoked, a fresh run starts and the model is told to plan
+ * again. A call is pinned to the version that the model was shown, so old arguments never reach a
+ * new schema. One that is repeated after `outcome_unknown` goes under its first key, and is not
+ * sent again. A shortened result is read from the run that made it, until that run ends.
+ *
+ * An answer's text ends with any structured content that it does not already say, any warning, and
+ * a note on more pages or a `Location`.
+ */
 export function createToolbox(run: Run, options: ToolboxOptions = {}): Toolbox {
   const { upfront: _upfront, askUser: _askUser, ...toolbox } = adapterToolbox(run, options, false);
   return toolbox;

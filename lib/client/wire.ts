@@ -41,6 +41,7 @@ export interface RunRequest {
 export interface Definition {
   name: string;
   description: string;
+  /** Its bounds are plain numbers, so any library can serialize it. Toolcrib checks exact ones. */
   inputSchema: JsonSchema;
 }
 

@@ -28,7 +28,10 @@ function decisionIn(text: string): unknown {
   }
 }
 
-/** The product's own decision, as an OpenID AuthZEN access evaluation. */
+/**
+ * The product's own decision, as an OpenID AuthZEN access evaluation. Nothing of its reply is kept
+ * but the decision; `X-Request-ID` is how an operator finds the request in the product's log.
+ */
 export async function askProduct(
   ctx: RunContext,
   endpoint: string,

@@ -50,7 +50,7 @@ const answerSchema = z.object({
     .describe(
       "From an OpenAPI source: its status, and its paging, location, etag and retry headers",
     ),
-  replayed: z.literal(true).optional(),
+  replayed: z.literal(true).optional().describe("The stored answer for this idempotency key"),
 });
 export type Answer = z.output<typeof answerSchema>;
 

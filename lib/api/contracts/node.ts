@@ -40,6 +40,8 @@ export const getPublicKeys = contract({
   method: "GET",
   path: "/.well-known/jwks.json",
   summary: "Get the public keys that verify Toolcrib-Context",
+  description:
+    "Each call to a backend carries `Toolcrib-Context`, an ES256 JWT that lasts 60 seconds. Check its signature against these keys, its `exp`, its `aud` (the source's name) and its `iss` (the origin of `TOOLCRIB_PUBLIC_URL`, or else the node's own address). Then take the user from `sub` and the tenant from `tenant`.",
   access: ["public"],
   reach: {},
   reply: z.object({ keys: z.array(z.object({ kid: z.string().optional() })) }),

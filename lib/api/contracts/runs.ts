@@ -22,6 +22,8 @@ export const startRun = contract({
   method: "POST",
   path: "/api/v1/runs",
   summary: "Start a run, freezing the tools that its principal may use",
+  description:
+    "Take the principal from your own session, never from a model. The directory fills in the fields that are left out. A field that is `null` is refused, since it could mean either none or left out. The reply's `token` opens this run and nothing else, and `tools` are what to give the model.",
   access: ["service"],
   reach: {
     sources: { sessionOnly: true, only: { "body.agent": [] }, narrows: true },
@@ -67,6 +69,8 @@ export const searchTools = contract({
   method: "POST",
   path: "/api/v1/runs/{id}/search",
   summary: "Search a run's snapshot for the tools that fit a task",
+  description:
+    "The body is the arguments of `search_tools`, and a field that is `null` counts as left out. An entry of `more` has the first sentence of its description, and can be called as it is. Fallback tools always come whole, since no search could fetch their schemas later.",
   access: ["run"],
   reach: { sources: ownRun },
   params: runParamsSchema,
@@ -82,6 +86,12 @@ export const callTool = contract({
   path: "/api/v1/runs/{id}/calls",
   isCall: true,
   summary: "Call a tool of a run's snapshot",
+  description: [
+    "The body is the arguments of `execute_tool`, and a field that is `null` counts as left out. Show the model the result's text blocks and any `warning`. A backend's own refusal is the status `tool_error`.",
+    "An `idempotencyKey` belongs to its tenant, user and tool, across runs. A repeat of a call that was answered, even with `tool_error`, gets that answer with `replayed`. With other arguments it gets `idempotency_conflict`, and while the first is running `call_in_progress`. If the first was provably never sent, or was turned away as with HTTP 429, the repeat is sent. A write that got no answer, or whose node died, is `outcome_unknown` and is never sent again. The key does not cover `select`. The backend's `Idempotency-Key` is a hash of the key and its scope; an OpenAPI write without a key carries its call's id there.",
+    "`select` sees the structured content or, without any, the text as JSON. Its value becomes the first text block. If it does not parse, nothing is sent. If it does not suit the result, that comes without it, with a note. It is never applied to a backend's error. Numbers keep every digit, `<` and `>` also order text, and there are the extra functions `lower`, `upper`, `split` and `items`.",
+    'A result over its budget keeps its shape: a list its first items, an object its small members. An image or a file is sent whole or not at all, and an image counts as at most 1,500 tokens. The last block is a note, marked by `_meta["toolcrib/note"]`. With a budget or a projection there is no `structuredContent`.',
+  ].join("\n\n"),
   access: ["run"],
   reach: { sources: ownRun },
   params: runParamsSchema,
@@ -109,6 +119,10 @@ export const readResult = contract({
   method: "POST",
   path: "/api/v1/runs/{id}/results/{resultId}",
   summary: "Read the whole of a result that was shortened or projected; calls no backend",
+  description: [
+    "This is `read_result`. In a run that does not list that tool, a model gets here by giving its name to `execute_tool`. Each page is valid JSON, and following `nextOffset` gives every value once. Where one item alone is over the budget it is divided, and `nextOffset` is a number over a billion that marks the place. An image or a file is read whole, whatever the budget.",
+    "A result is kept, encrypted, if it was shortened, or if its projection was an overlay's, was of a write, missed, or left out other blocks. Only its own run can read it, until that ends. A read is authorized as the call would be now.",
+  ].join("\n\n"),
   access: ["run"],
   reach: { sources: ownRun },
   params: runParamsSchema.extend({ resultId: z.string().max(100) }),

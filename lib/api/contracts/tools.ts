@@ -122,6 +122,10 @@ export const previewOverlay = contract({
   method: "POST",
   path: "/api/v1/tools/{id}/overlay-previews",
   summary: "See a tool as the model would with this overlay; saves nothing",
+  description: [
+    "An overlay is part of a tool's version, so saving one makes a new version, and each sync lays it over what the source lists. Live runs keep their version unless the new overlay restricts more. To go back to an earlier overlay, save it again: its old version cannot be activated.",
+    "One that does not fit is refused when it is saved. If the source changes so that it no longer fits, as when a pinned argument is renamed, the tool goes out of service. It returns when the overlay is mended or the source fits it again, through review if the source has that.",
+  ].join("\n\n"),
   access: ["viewer"],
   reach: { sources: OWN_TOOL },
   params: toolParams,
