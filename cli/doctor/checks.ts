@@ -1,18 +1,17 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import path from "node:path";
 import which from "which";
+import type { NodeHealth } from "@/lib/api/node-health";
 import type { Config } from "@/lib/platform/config";
-import { readKept } from "@/lib/platform/embedded/data-folder";
-import { findInstalledPostgres, npmPostgresFolder } from "@/lib/platform/embedded/find-postgres";
 import { cachedBin, condaName, findConda } from "@/lib/platform/embedded/install";
-import { postgresMajorOf } from "@/lib/platform/embedded/postgres";
 import { messageOf } from "@/lib/platform/errors";
 import { CommandError } from "../exit";
 import { listen } from "../launch/http-server";
-import { checkDatabase, HOW_TO_ADD_MEILISEARCH } from "../launch/storage";
+import { HOW_TO_ADD_MEILISEARCH } from "../launch/storage";
 import { findServer, request, serverUrl } from "../server";
 import { readSettings } from "../settings";
 import { connections } from "./connections";
+import { postgres, secret } from "./database";
 import { type Finding, failed, ok, warning } from "./finding";
 import { signIn } from "./sign-in";
 
@@ -30,36 +29,6 @@ async function dataFolder({ TOOLCRIB_DATA_DIR: dataDir }: Config): Promise<Findi
   while (!existsSync(nearest)) nearest = path.dirname(nearest);
   accessSync(`${nearest}/`, constants.W_OK);
   return ok(nearest === dataDir ? dataDir : `${dataDir} will be made at the first start.`);
-}
-
-async function secret(config: Config): Promise<Finding> {
-  const dataDir = config.TOOLCRIB_DATA_DIR;
-  if (config.TOOLCRIB_SECRET) return ok("TOOLCRIB_SECRET is set.");
-  if (config.TOOLCRIB_ROLE === "discovery") {
-    return config.TOOLCRIB_DISCOVERY_KEY
-      ? ok("TOOLCRIB_DISCOVERY_KEY is set.")
-      : failed("A discovery node needs TOOLCRIB_DISCOVERY_KEY.");
-  }
-  if (config.DATABASE_URL) {
-    return warning("Only this data folder will have it. Set TOOLCRIB_SECRET alike on every node.");
-  }
-  if (readKept(dataDir, "secret")) return ok(`Kept in ${path.join(dataDir, "secret")}`);
-  return postgresMajorOf(dataDir)
-    ? failed("The data folder has a database but no secret. Set TOOLCRIB_SECRET.")
-    : ok("It will be made at the first start.");
-}
-
-async function postgres(config: Config): Promise<Finding> {
-  if (config.DATABASE_URL) {
-    return ok(`Postgres ${await checkDatabase(config.DATABASE_URL)} answers at DATABASE_URL.`);
-  }
-  const wanted = postgresMajorOf(config.TOOLCRIB_DATA_DIR);
-  const program = await findInstalledPostgres(wanted);
-  if (program) return ok(`Embedded: Postgres ${program.major} from ${program.bin}`);
-  if (findConda()) return ok("Embedded: it will be installed from conda-forge.");
-  return npmPostgresFolder(wanted)
-    ? ok("Embedded: the build from npm.")
-    : failed(`Install Postgres ${wanted ?? "15 or later"}, or set DATABASE_URL.`);
 }
 
 async function meilisearch({ MEILISEARCH_URL: url, MEILISEARCH_KEY }: Config): Promise<Finding> {
@@ -89,6 +58,13 @@ async function limitOfKey(): Promise<string | undefined> {
   }
 }
 
+function faultsOf({ ranker, toolIndex }: NodeHealth): string {
+  const model = "search matches words only. Its log says why, unless the model is turned off";
+  const index = "Meilisearch does not answer, so the console searches without it";
+  const faults = [ranker === "lexical" && model, toolIndex === "unreachable" && index];
+  return `${faults.filter(Boolean).join("; ")}.`;
+}
+
 async function node(config: Config): Promise<Finding> {
   const url = serverUrl(config);
   const response = await ask(`${url}/api/health`);
@@ -100,7 +76,7 @@ async function node(config: Config): Promise<Finding> {
     if (limit) return warning(`${url} takes the key, but it is limited to some sources. ${limit}`);
     return health.status === "ok"
       ? ok(`${url} is healthy and takes the admin key.`)
-      : warning(`${url} is degraded: ${JSON.stringify(health)}`);
+      : warning(`${url} is degraded: ${faultsOf(health)}`);
   }
   if (process.env.TOOLCRIB_URL) return failed(`No Toolcrib answers at ${url}.`);
   await (await listen(config.HOST, config.PORT)).drain();

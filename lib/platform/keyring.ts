@@ -7,6 +7,7 @@ import {
   randomBytes,
   scryptSync,
 } from "node:crypto";
+import type { ClientBase } from "pg";
 import { type Cipher, cipherFor } from "./cipher";
 import type { Config } from "./config";
 import { Failure, searchOnly } from "./errors";
@@ -79,6 +80,16 @@ function tryUnwrap(sealed: Uint8Array, wrapping: Buffer | undefined): string | u
   }
 }
 
+/** The row of the `data` key, which a database has once a node has started on it. */
+export async function storedDataKey(client: ClientBase): Promise<Buffer | undefined> {
+  const table = await client.query("SELECT WHERE to_regclass('wrapped_keys') IS NOT NULL");
+  if (!table.rowCount) return undefined;
+  const { rows } = await client.query<{ key: Buffer }>(
+    "SELECT sealed_key AS key FROM wrapped_keys WHERE name = 'data'",
+  );
+  return rows[0]?.key;
+}
+
 /** Whether `secret` opens the row of the `data` key. */
 export function unwraps(secret: string, sealedDataKey: Uint8Array): boolean {
   return tryUnwrap(sealedDataKey, wrappingKeys(secret).discovery) !== undefined;
@@ -88,6 +99,17 @@ const WRONG_SECRET =
   "TOOLCRIB_SECRET is not this database's secret. To change the secret, also give the old one as TOOLCRIB_PREVIOUS_SECRET.";
 const WRONG_DISCOVERY_KEY =
   "TOOLCRIB_DISCOVERY_KEY is not this database's. Run `toolcrib discovery-key` with the secret that the full nodes have now.";
+
+/** Throws what a start with these settings would, and changes nothing. */
+export function checkOpens(config: Config, sealedDataKey: Uint8Array): void {
+  const { discovery, privileged } = wrappingKeysOfNode(config);
+  if (tryUnwrap(sealedDataKey, discovery)) return;
+  const oldSecret = privileged && config.TOOLCRIB_PREVIOUS_SECRET;
+  if (oldSecret && unwraps(oldSecret, sealedDataKey)) return;
+  throw new Error(
+    !privileged && config.TOOLCRIB_DISCOVERY_KEY ? WRONG_DISCOVERY_KEY : WRONG_SECRET,
+  );
+}
 
 async function loadKey(
   db: Database,

@@ -27,9 +27,9 @@ export async function migrate(pool: Pool, log: Logger): Promise<void> {
   }
 }
 
-async function applyPending(client: PoolClient): Promise<void> {
+/** Throws for a database that this release cannot serve. It needs the ledger's table. */
+export async function pendingMigrations(client: ClientBase): Promise<string[]> {
   const known = await knownMigrations();
-  await client.query(CREATE_LEDGER);
   const { rows } = await client.query<{ name: string }>(
     "SELECT migration_name AS name FROM _prisma_migrations WHERE finished_at IS NOT NULL",
   );
@@ -38,7 +38,12 @@ async function applyPending(client: PoolClient): Promise<void> {
   if (newer) {
     throw new Error(`A newer Toolcrib has migrated this database (${newer}). Upgrade this node.`);
   }
-  for (const name of known.filter((one) => !applied.includes(one))) {
+  return known.filter((one) => !applied.includes(one));
+}
+
+async function applyPending(client: PoolClient): Promise<void> {
+  await client.query(CREATE_LEDGER);
+  for (const name of await pendingMigrations(client)) {
     await client.query("BEGIN");
     await applyMigration(client, name);
     await client.query("COMMIT");

@@ -3,6 +3,7 @@ import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import type { Client } from "pg";
 import copy from "pg-copy-streams";
+import { storedDataKey } from "../keyring";
 import { withClient } from "../with-client";
 import { type BackupSummary, copyTarget, type Header } from "./format";
 
@@ -20,12 +21,7 @@ const MIGRATIONS = `
 
 async function describe(client: Client): Promise<Header> {
   const { rows: tables } = await client.query<Header["tables"][number]>(TABLES);
-  const keys = tables.some((table) => table.name === "wrapped_keys")
-    ? await client.query<{ key: Buffer }>(
-        "SELECT sealed_key AS key FROM wrapped_keys WHERE name = 'data'",
-      )
-    : undefined;
-  const key = keys?.rows[0]?.key;
+  const key = await storedDataKey(client);
   if (!key)
     throw new Error("No Toolcrib has run on this database, so there is nothing to back up.");
   return {
