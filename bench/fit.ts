@@ -1,6 +1,12 @@
 // Fits the ranker's weights and writes them, then scores each set with weights fitted without it.
 //   npm run bench:fit -- FOLDER [--quick]
 // FOLDER is that of bench/search-quality.ts. --quick stops once the weights are written.
+// The whole run takes about ten minutes.
+// Each measure gets two weights, one for short requests and one for long, that make the labelled
+// tools likeliest. Relevance is a logistic regression on catalogs whole, cut down, with phrases and
+// without a model. An API that is left out still shares the off-topic requests with the others.
+// Not fitted, but constants in the code: the weights of BM25's fields, the shortlist, the parts'
+// votes, and an owner's `phrases`, `notFor`, `useInstead` and `preconditions`.
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import type { Weights } from "@/lib/discovery/ranking/weights";

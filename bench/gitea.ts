@@ -1,5 +1,7 @@
 // Connections and users' sign-in, against real Giteas in a real browser. It stops at the first failure.
 //   npm run check:gitea [-- connections | sign-in]
+// It times nothing and is not part of CI. It needs Chromium, and takes `gitea` from PATH or
+// installs it from conda-forge. Each part starts two Giteas and two nodes on loopback.
 import { startCompany } from "./gitea/company";
 import { signInStepsIn } from "./gitea/sign-in-steps";
 import { stepsIn } from "./gitea/steps";

@@ -1,5 +1,7 @@
 // The CPU time of one call through a backend, against a bare undici request for the same answer.
 //   npx tsx bench/last-hop.ts
+// The bare request uses a kept-alive connection, and writes and parses the same JSON. The two take
+// turns by rounds, and the figure is the median of the later half.
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { pino } from "pino";

@@ -1,6 +1,9 @@
 // The official MCP conformance suite, run against /api/mcp and its authorization server.
 //   npm run bench:mcp-conformance            on a node of its own
 //   npm run bench:mcp-conformance -- URL     the endpoint of a running node, with TOOLCRIB_ADMIN_KEY set
+// The suite's tools sit on a real backend of the same revision and are called through Toolcrib, by
+// way of `relay.ts`. `scenarios.ts` says which scenarios and checks are left out or fail on
+// purpose, and why. Those of the tasks and skills extensions are not run.
 import { apiAt } from "@/test/support/api";
 import { startIdentityProvider } from "@/test/support/identity-provider";
 import { startMcpBackend } from "@/test/support/mcp-backend";

@@ -1,6 +1,11 @@
 // Measures the product's own ranker, with abstention on, and fails where it misses a target.
 //   npm run bench:search -- FOLDER [baselines] [signals] [phrases] [apis] [gitea] [unread]
-// FOLDER has a subfolder for each public set, with tools.jsonl and dev.jsonl.
+// FOLDER has a subfolder for each public set, with tools.jsonl (id, name, description, inputSchema,
+// annotations) and dev.jsonl (query, acceptable ids, and mode: any or all). It may also have
+// gitea-phrases.txt, with lines of `operationId | phrase | …`. A declined request scores 0.
+// The requests and phrases in `requests/` are model-written and model-labelled. Do not read those
+// in `untouched` or `scored-once`, or look at which fail: they alone have shaped no weight, rule or
+// word list. `test/ranking` is the quick check that CI runs.
 import { withModel } from "./search-quality/cached-model";
 import type { BenchModel } from "./search-quality/product";
 import { benchBaselines, benchPhrases, benchSignals } from "./search-quality/public-sets";

@@ -1,5 +1,7 @@
 // Times the built product against a baseline from the same run, and fails if a target is missed.
 //   npm run bench [-- PART… --sizes 1000,10000 --quick-import --soak-minutes 2 --connections 1000]
+// Each part starts the product with a Postgres of its own. Its method is at the top of its file in
+// `speed/`.
 
 import { cpus, loadavg, totalmem } from "node:os";
 import { parseArgs } from "node:util";

@@ -1,5 +1,11 @@
 // Counts every token that a scripted model reads in whole tasks on a real Gitea, with limits and without.
 //   npm run bench:tasks [-- --transcript]
+// The script does each task in a new run through the MCP endpoint, on Gitea's own spec with no
+// cards or overlays. It searches in plain words, rewords a search that missed, and fetches a tool's
+// schema before it calls it. "Selects on the call" knows which fields it needs. "Reads on" gives no
+// `select`: when a shortened result lacks what it needs, it asks `read_result` for that, or pages
+// through a text. Tokens are counted with the `o200k_base` encoding, definitions and notes
+// included. The searches and the limits were fixed before the first run.
 import { parseArgs } from "node:util";
 import { type ContextLimits, SUGGESTED_LIMITS } from "@/lib/platform/context-limits";
 import { type RealNode, startRealNode } from "@/test/support/real-node";

@@ -1,3 +1,5 @@
+// The five big specs go into one real node, with embeddings off, while another source is searched.
+// Then all five are synced again, which must change nothing.
 import { readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { SyncReport } from "@/lib/sources/sync-report";

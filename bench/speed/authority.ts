@@ -1,3 +1,7 @@
+// A suspension, a key's revocation, a version's revocation and a run start take turns: first on an
+// idle node, then from the start of a large sync until it answers. That is done for a first import,
+// and for a sync that changes every tool, during which the revoked versions are that source's own.
+// A sync lasts only long enough for a few dozen samples of each, so the medians are noisy.
 import { setTimeout as sleep } from "node:timers/promises";
 import { type RealNode, startRealNode } from "@/test/support/real-node";
 import { against, elapsedMs, median, printHeading, printRow, target } from "../measure";
@@ -74,7 +78,6 @@ function samplerOf(
   };
 }
 
-/** Takes authority away again and again, on an idle node and then throughout two large syncs. */
 export async function benchAuthority(): Promise<void> {
   // Embedding follows a sync for minutes. Its samples would outnumber those of the sync itself.
   const node = await startRealNode({ TOOLCRIB_EMBEDDING_MODEL: "off" });

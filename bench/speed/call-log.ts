@@ -1,3 +1,7 @@
+// Everything that the Calls page asks for, from two nodes in turns, one with a hundred times the
+// log. Each log spans 29 days, 100 tenants, 5,000 users and 200 tools, and half of it belongs to
+// two callers who have nothing in common. A row shows the request of its kind that grew most. Real
+// ids are longer than these, so a real call takes more bytes.
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { runningPostgresUrl } from "@/lib/platform/embedded/postgres";
@@ -29,7 +33,6 @@ async function fill(node: RealNode, rows: number): Promise<void> {
   }
 }
 
-/** Everything that the Calls page asks for, from two nodes in turns, one with a hundred times the log. */
 export async function benchCallLog(): Promise<void> {
   const nodes: RealNode[] = [];
   try {

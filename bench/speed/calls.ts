@@ -1,3 +1,7 @@
+// One read at a time through Toolcrib, authorized, traced and logged, in turns with the same read
+// sent straight to its backend and, for MCP, through a Node proxy that only forwards. The official
+// client speaks MCP on all three ways. An instant backend shows the overhead against the proxy's;
+// one that takes 20 ms shows what a caller would notice.
 import { against, mediansInTurns, printHeading, printRow, target } from "../measure";
 import { callOf, send, startRun } from "./http";
 import { type McpSource, openMcpPaths, REVISIONS } from "./mcp-paths";
@@ -14,7 +18,6 @@ function report(path: string, tool: string, direct: number, ours: number, proxy?
   else if (proxy) target(ours <= 1.8 * proxy, `${path} within 1.8× of a bare proxy`);
 }
 
-/** One read at a time through Toolcrib, in turns with the same read sent by the other ways. */
 export function benchCalls(): Promise<void> {
   return withBackends(async (node, backends) => {
     const run = await startRun(node);

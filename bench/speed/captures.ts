@@ -1,3 +1,5 @@
+// What a source's `capture` adds to a small call that succeeds. Three sources that differ in
+// nothing else are called in turns.
 import { against, mediansInTurns, printHeading, printRow, target } from "../measure";
 import { callOf, send, startRun } from "./http";
 import { SPEC, withBackends } from "./with-backends";
@@ -5,7 +7,6 @@ import { SPEC, withBackends } from "./with-backends";
 const TURNS = 3000;
 const SETTINGS = { off: undefined, errors: "errors", all: "all" };
 
-/** What a source's `capture` adds to a small call that succeeds. */
 export function benchCaptures(): Promise<void> {
   return withBackends(async (node, { http: baseUrl }) => {
     for (const [name, capture] of Object.entries(SETTINGS)) {

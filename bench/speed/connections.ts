@@ -1,3 +1,8 @@
+// What users' connections cost a node, in memory and for a call. It takes about ten minutes.
+// An OpenAPI backend and an MCP server with sessions both answer at once. Each is two sources: one
+// with its own credential, which is the baseline, and one with a connection for each user. The
+// users are in 100 tenants; half have a pushed token, and half an OAuth grant that is not due for a
+// refresh. Every answer is checked for the token that its call should have carried.
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { startRealNode } from "@/test/support/real-node";

@@ -1,3 +1,6 @@
+// The console's reads of runs and traces, before and after the history grows a hundredfold. The
+// history is copies of one real run, so it does not show the slow case: a tool or a failure that is
+// common in old runs and absent from new ones.
 import pg from "pg";
 import { runningPostgresUrl } from "@/lib/platform/embedded/postgres";
 import type { RealNode } from "@/test/support/real-node";
@@ -41,7 +44,6 @@ async function copyRun(db: pg.Client, run: Run, from: number, to: number): Promi
   return Number((await db.query("SELECT count(*) FROM trace_events")).rows[0].count);
 }
 
-/** The console's reads of runs and traces, with a hundred times the history. */
 export function benchHistory(): Promise<void> {
   return withBackends(async (node) => {
     const run = await tracedRun(node);

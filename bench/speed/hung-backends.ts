@@ -1,3 +1,5 @@
+// Starts a node with no source, in turns with one whose overdue sources accept a connection and
+// never answer. The first round only sets them up; the figure is the median of the others.
 import { startHttpBackend } from "@/test/support/http-backend";
 import { newDataDir, type RealNode, startRealNode } from "@/test/support/real-node";
 import { against, elapsedMs, median, printHeading, printRow, target } from "../measure";
@@ -5,7 +7,6 @@ import { against, elapsedMs, median, printHeading, printRow, target } from "../m
 const HUNG = 20;
 const ROUNDS = 5;
 
-/** Starts a node with no source, and one whose sources accept a connection and never answer. */
 export async function benchHungBackends(): Promise<void> {
   const silent = await startHttpBackend();
   silent.answer = () => undefined;

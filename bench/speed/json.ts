@@ -1,3 +1,6 @@
+// Reading and writing JSON with every digit, against the engine's own functions. Text without a
+// long number, the common case, costs one more scan and has a target. GitHub's spec has a long
+// number.
 import { readFileSync } from "node:fs";
 import { parseJson, stringifyJson } from "@/lib/platform/json";
 import { against, mediansInTurns, printHeading, printRow, target } from "../measure";
@@ -19,7 +22,6 @@ function listOf(count: number, idOf: (at: number) => number | bigint): string {
   return stringifyJson(records);
 }
 
-/** Reading and writing JSON with every digit, against the engine's own functions. */
 export async function benchJson(): Promise<void> {
   const github = readFileSync(bigSpecs().find(({ name }) => name === "github")?.file ?? "", "utf8");
   const documents: [name: string, text: string, isCommon: boolean][] = [

@@ -1,3 +1,5 @@
+// A quiet tenant is timed, as `quiet-tenant.ts` describes, while another sends one kind of heavy
+// request again and again. Both call the same source.
 import type { RealNode } from "@/test/support/real-node";
 import { callOf, exchange, type Run, startRun } from "./http";
 import type { Noise } from "./noise-process";

@@ -1,3 +1,6 @@
+// One read at a time through a node with many policies, in turns with a node that has none. A call
+// evaluates only the policies that cover its tool. Where all of them do, that is 400 conditions,
+// and there is no target.
 import { against, mediansInTurns, printHeading, printRow, target } from "../measure";
 import { callOf, send, startRun } from "./http";
 import { withBackends } from "./with-backends";
@@ -18,7 +21,6 @@ function policiesOf(covering: number): object {
   return Object.fromEntries(policies);
 }
 
-/** One read at a time through a node with many policies, in turns with a node that has none. */
 export function benchPolicies(): Promise<void> {
   return withBackends((plain) =>
     withBackends(async (guarded) => {

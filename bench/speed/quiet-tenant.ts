@@ -1,4 +1,6 @@
 // One tenant's searches and calls, on an idle node and while another tenant makes a noise.
+// It searches and reads in turns, with random pauses and queries that no cache has seen. The noise
+// comes from a process of its own. A search that was ranked without the model counts as a failure.
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";

@@ -1,3 +1,8 @@
+// A small call is timed without limits, within a budget and with a `select`. Then the tenant of
+// `quiet-tenant.ts` is timed while another fetches a 10 MB list of orders: whole, within the
+// suggested limits, or by reading a kept result. Results are shortened and projected on a thread of
+// their own. One that is sent whole is parsed and written on the main thread, as is an MCP server's
+// answer, and that is where the longest waits come from.
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import type { Answer } from "@/lib/execution/call-request";

@@ -1,3 +1,10 @@
+// One node for each size imports public APIs in a fixed order, with the default embedding model,
+// and is restarted. The nodes then take turns over HTTP, with queries that no cache has seen.
+// "First search" runs from the start of the process until it has loaded the model and answered a
+// search of all the tools, which must find the same twenty as before the restart. Most of that time
+// goes into building the index of words. The memory includes the language detector.
+// With --quick-import most tools borrow another's vector, so the timings and the memory stand, but
+// the answers are worse and the sync is not timed.
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { newDataDir, type RealNode, startRealNode } from "@/test/support/real-node";

@@ -1,3 +1,8 @@
+// Agents start runs, search and call without a pause, while the catalog changes under them.
+// Resident memory is the median of each fifth's samples. The live heap is what is left after a full
+// collection, forced once at the end of each fifth. The last fifth is compared with the second.
+// Caches keep what was used in the last two minutes, so a soak of under ten minutes is still
+// warming up in its second fifth.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { RealNode } from "@/test/support/real-node";
 import { against, median, printHeading, printRow, residentMb, target } from "../measure";
@@ -75,7 +80,6 @@ async function soak(node: RealNode, minutes: number): Promise<void> {
   }
 }
 
-/** Agents start runs, search and call without a pause, while the catalog changes under them. */
 export function benchSoak(minutes: number): Promise<void> {
   return withBackends((node) => soak(node, minutes), {
     TOOLCRIB_EMBEDDING_MODEL: undefined,

@@ -1,3 +1,5 @@
+// As many reads as the official client can send to an instant MCP server, through Toolcrib and
+// through a proxy that only forwards. The two take turns, and the figure is the median round.
 import { against, median, printHeading, printRow, target } from "../measure";
 import { type Call, type McpSource, openMcpPaths, REVISIONS } from "./mcp-paths";
 import { withBackends } from "./with-backends";
@@ -16,7 +18,6 @@ async function callsASecond(call: Call, atOnce: number): Promise<number> {
   return (calls * 1000) / (performance.now() - start);
 }
 
-/** As many reads as an instant MCP server can be sent, through Toolcrib and through a bare proxy. */
 export function benchThroughput(): Promise<void> {
   return withBackends(async (node, backends) => {
     printHeading("Revision", "Calls at once", "Proxy, a second", "Toolcrib, a second");

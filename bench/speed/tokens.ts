@@ -1,3 +1,5 @@
+// What a model is sent for GitHub's API, with Toolcrib and without, counted with the `o200k_base`
+// encoding. The run has no limits, and the searches are those of `requests/github.jsonl`.
 import { readFileSync } from "node:fs";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import pg from "pg";
@@ -20,7 +22,6 @@ function tokensOf(tools: Definition[]): number {
   return countTokens(JSON.stringify(sent));
 }
 
-/** What a model is sent for GitHub's API, with Toolcrib and without. */
 export async function benchTokens(): Promise<void> {
   const node = await startRealNode({ TOOLCRIB_EMBEDDING_MODEL: undefined });
   const db = new pg.Client(runningPostgresUrl(node.dataDir));

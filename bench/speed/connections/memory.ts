@@ -1,3 +1,6 @@
+// The node's heap after a full collection, with connections that are stored, just used and idle
+// again. The baseline is taken once some users have warmed the node up, been deleted and gone idle.
+// Sessions are counted at the MCP server.
 import { setTimeout as sleep } from "node:timers/promises";
 import pMap from "p-map";
 import { IDLE_MS } from "@/lib/platform/cache";

@@ -1,3 +1,8 @@
+// Four sides take turns, one call at a time, each with as many users, spread over all of them. In
+// "First after idle", a user who has been idle for over two minutes calls once in a new run: the
+// node reads their connection from Postgres and, over MCP, opens their session with two requests. A
+// pause precedes each of those calls, so their times do not compare with those of "Active", where
+// some of the same users keep calling.
 import { setTimeout as sleep } from "node:timers/promises";
 import pMap from "p-map";
 import type { RealNode } from "@/test/support/real-node";
