@@ -74,7 +74,7 @@ function Basics({ document }: { document: ApiDocument }): ReactNode {
       <Section title="Failures" description="Every route fails with this body">
         <SchemaFields document={document} schema={schemas.Error ?? {}} />
       </Section>
-      <Section title="Conventions and the webhook" className="lg:col-span-2">
+      <Section title="Conventions, the webhook and the MCP endpoint" className="lg:col-span-2">
         <div className="gap-x-8 lg:columns-2">
           <Paragraphs>{document.info.description}</Paragraphs>
         </div>

@@ -24,7 +24,7 @@ export const accessRuleSchema = z
     when: conditionSchema
       .optional()
       .describe(
-        "CEL over `principal`, `context` and `input` that must be true. One that throws denies, so test for an optional key with `has()`. `matches()` takes RE2's syntax",
+        "CEL over `principal`, `context` and `input` that must be true. One that throws denies, so test for an optional key with `has()`. `matches()` takes RE2's syntax. A pattern that is written in the condition may also use look-around or back-references, and then throws after 100 ms",
       ),
   })
   .refine(

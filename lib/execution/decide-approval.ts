@@ -23,7 +23,9 @@ export const decisionSchema = z.strictObject({
     .trim()
     .max(1000)
     .optional()
-    .describe("Kept in plain text. The model is told a user's reason to deny, and no other"),
+    .describe(
+      "Kept in plain text, for as long as the audit log. The model is told a user's reason to deny, and no other",
+    ),
   user: z
     .strictObject({ tenantId: labelSchema, userId: labelSchema })
     .optional()

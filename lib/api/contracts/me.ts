@@ -76,6 +76,8 @@ export const deleteMyConnection = contract({
   method: "DELETE",
   path: "/api/v1/me/connections/{name}",
   summary: "Disconnect the user's own account, and revoke its grant where the provider allows it",
+  description:
+    'This also deletes a credential that the product pushed for them. Under `per: "tenant"` a user can make a connection that is lacking, but cannot remove or replace one that works.',
   reply: ownConnectionSchema,
 });
 

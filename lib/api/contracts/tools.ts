@@ -37,7 +37,9 @@ export const toolPatchSchema = z.strictObject({
   sideEffect: z
     .enum(["read", "write", "destructive"])
     .nullish()
-    .describe("In place of the class that the source gives"),
+    .describe(
+      "In place of the class that the source gives. MCP clients are told that a write is not destructive, which lets them skip their own confirmation, only if `write` is set here or by a function's author",
+    ),
   overlay: checkedOverlaySchema
     .nullish()
     .describe("Changes what a model sees of the tool. It is one setting, replaced whole"),

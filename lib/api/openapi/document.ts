@@ -8,6 +8,7 @@ import type { Contract } from "../contract";
 import { contracts } from "../contracts";
 import { apiState } from "../state";
 import { INTRODUCTION } from "./introduction";
+import { MCP_ENDPOINT } from "./mcp-endpoint";
 import { namedSchemas } from "./named-schemas";
 import { operationOf, SECURITY_SCHEMES } from "./operation";
 
@@ -52,7 +53,7 @@ function describeApi(url: string): JsonObject {
       info: {
         title: "Toolcrib",
         version,
-        description: `${description}\n\n${INTRODUCTION}`,
+        description: [description, INTRODUCTION, MCP_ENDPOINT].join("\n\n"),
         license: { name: license, identifier: license },
       },
       servers: [{ url }],

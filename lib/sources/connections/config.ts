@@ -6,7 +6,9 @@ export const oauthSchema = z.strictObject({
   authorizationUrl: httpUrl.describe(
     "Where users sign in. Its query is kept, for what a provider wants besides, such as Google's `access_type=offline&prompt=consent`",
   ),
-  tokenUrl: httpUrl.describe("Where codes are redeemed and tokens refreshed"),
+  tokenUrl: httpUrl.describe(
+    "Where codes are redeemed, and tokens refreshed shortly before they expire or after a 401. If it refuses a grant, the connection is `expired`. `unauthorized_client` also gives `connection_required` but keeps the grant, since it can mean a wrong `clientSecret`. Any other failure is `backend_unavailable`",
+  ),
   revocationUrl: httpUrl
     .optional()
     .describe(
