@@ -74,11 +74,6 @@ function Basics({ document }: { document: ApiDocument }): ReactNode {
       <Section title="Failures" description="Every route fails with this body">
         <SchemaFields document={document} schema={schemas.Error ?? {}} />
       </Section>
-      <Section title="Conventions, the webhook and the MCP endpoint" className="lg:col-span-2">
-        <div className="gap-x-8 lg:columns-2">
-          <Paragraphs>{document.info.description}</Paragraphs>
-        </div>
-      </Section>
     </div>
   );
 }
@@ -115,6 +110,13 @@ function Operations({ document, search }: { document: ApiDocument; search: strin
           </ul>
         </Section>
       ))}
+      {!search && (
+        <Section title="Conventions, the webhook and the MCP endpoint">
+          <div className="gap-x-8 lg:columns-2">
+            <Paragraphs>{document.info.description}</Paragraphs>
+          </div>
+        </Section>
+      )}
     </>
   );
 }
