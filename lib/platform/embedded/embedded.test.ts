@@ -1,5 +1,13 @@
 import { spawn } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
@@ -99,6 +107,15 @@ describe("the embedded Postgres", () => {
     keep(dataDir, "postgres.pid", orphan);
     postgres = await startPostgres(dataDir, quiet);
     expect(isRunning(orphan)).toBe(false);
+  });
+
+  test("says that its password is lost, and makes no other", async () => {
+    const other = newFolder("no-password");
+    mkdirSync(path.join(other, "postgres", "data"), { recursive: true });
+    const version = path.join("postgres", "data", "PG_VERSION");
+    copyFileSync(path.join(dataDir, version), path.join(other, version));
+    await expect(startPostgres(other, quiet)).rejects.toThrow(/postgres-password is missing/);
+    expect(readKept(other, "postgres-password")).toBeUndefined();
   });
 
   test("names the version that a data folder needs", async () => {

@@ -109,6 +109,12 @@ function disownStaleLock(data: string): void {
 export async function startPostgres(dataDir: string, say: Say): Promise<EmbeddedPostgres> {
   const existing = postgresMajorOf(dataDir);
   const program = await findPostgres(existing, say);
+  // Postgres would refuse a newly made one, and so never seem ready.
+  if (existing && !readKept(dataDir, "postgres-password")) {
+    throw new Error(
+      `${path.join(dataDir, "postgres-password")} is missing. Put it back, or restore a backup into a new data folder.`,
+    );
+  }
   const home = openHome(dataDir, program.account);
   const data = path.join(home.path, "data");
   if (!existing) {
