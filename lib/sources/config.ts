@@ -199,7 +199,7 @@ export const stdioSourceSchema = z.strictObject({
     .string()
     .min(1)
     .describe(
-      "The program, run without a shell when it is first needed and stopped when idle. It is part of each version, so changing it revokes them all",
+      "The program, run without a shell when it is first needed and stopped when idle. A descendant that leaves its process group, as a daemon does, is not stopped. The command is part of each version, so changing it revokes them all",
     ),
   args: z
     .array(z.string())
@@ -216,13 +216,13 @@ export const functionsSourceSchema = z.strictObject({
   type: z
     .literal("functions")
     .describe(
-      "Exported TypeScript functions, run in a child process. Only in the server's own file. JSDoc gives a tool's description and `@sideEffect`. The first parameter's type is its input schema, with keywords such as `@minimum`, `@pattern`, `@format` and `@asType integer`. The second gets `userId`, `tenantId`, `scopes`, `runId`, `callId`, `idempotencyKey`, `token` (the signed context), `signal` (fires on a timeout or a cancellation), `progress()` and, if an operator or the release gate only named the user, `runKind` and `ownerId`",
+      "Exported TypeScript functions, run in a child process. Only in the server's own file. JSDoc gives a tool's description, without which it is skipped, and `@sideEffect`, without which it counts as a `write`. The first parameter's type is its input schema, with keywords such as `@minimum`, `@pattern`, `@format` and `@asType integer`. The second gets `userId`, `tenantId`, `scopes`, `runId`, `callId`, `idempotencyKey`, `token` (the signed context), `signal` (fires on a timeout or a cancellation), `progress()` and, if an operator or the release gate only named the user, `runKind` and `ownerId`",
     ),
   path: z
     .string()
     .min(1)
     .describe(
-      "From this file: a module, or a folder of .ts and .mts modules whose tools are named `<module>.<export>`. Subfolders, tests and names that start with `_` give no tools. A module may import files, packages installed beside it and the `paths` of the nearest tsconfig.json. Top-level await needs an ES module",
+      "From this file: a module, or a folder of .ts and .mts modules whose tools are named `<module>.<export>`. Subfolders, tests and names that start with `_` give no tools. A module may import files, packages installed beside it and the `paths` of the nearest tsconfig.json. Top-level await needs an ES module. A sync runs none of the code and checks no types, but a syntax error fails it",
     ),
   env,
   tools,

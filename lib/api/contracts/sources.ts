@@ -4,6 +4,7 @@ import { sourceNameSchema } from "@/lib/platform/schemas";
 import { mcpSourceSchema, openApiSourceSchema, sourcePatchSchema } from "@/lib/sources/config";
 import { sourceViewSchema, syncReportSchema, syncSchema } from "@/lib/sources/sync-report";
 import { contract, NARROWED, OWN_SOURCE } from "../contract";
+import { SOURCE_BEHAVIOUR } from "../openapi/source-behaviour";
 
 const params = z.object({
   name: sourceNameSchema.describe(
@@ -50,8 +51,7 @@ export const putSource = contract({
   method: "PUT",
   path: "/api/v1/sources/{name}",
   summary: "Create a source or replace its configuration, contacting nobody",
-  description:
-    "Its tools come in with the next sync. To wait for them, call the sync route with `wait=true`.",
+  description: `Its tools come in with the next sync. To wait for them, call the sync route with \`wait=true\`.\n\n${SOURCE_BEHAVIOUR}`,
   access: ["admin"],
   reach: { sources: OWN_SOURCE },
   params,
@@ -92,7 +92,7 @@ export const deleteSource = contract({
   path: "/api/v1/sources/{name}",
   summary: "Delete a source and revoke its tools; their cards and history are kept",
   description:
-    "Its secrets, connections and captures are erased. The cards apply again if a source of this name returns.",
+    "Its secrets, connections and captures are erased. Its cards and drafts apply again if a source of this name returns.",
   access: ["admin"],
   reach: { sources: OWN_SOURCE },
   params,

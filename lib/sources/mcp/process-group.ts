@@ -19,7 +19,10 @@ export interface ProcessGroup {
 const GRACE_MS = 500;
 const TERM_GRACE_MS = 1000;
 
-/** Starts a program as the leader of a process group that cannot outlive this process. */
+/**
+ * Starts a program as the leader of a process group that cannot outlive this process. A descendant
+ * that leaves the group, as a daemon does, is not followed.
+ */
 export async function startProcessGroup({
   command,
   args,
