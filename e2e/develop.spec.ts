@@ -16,6 +16,17 @@ test("the reference finds a route, opens its fields and keeps both in the URL", 
   await expectAccessible(page);
 });
 
+test("the reference finds an option by its name, and a topic by a word", async ({ page }) => {
+  await page.goto("/reference?q=put+baseurl");
+  await page.getByRole("button", { name: /sources\/\{name\} Create.*Takes baseUrl/ }).click();
+  await expect(page.getByText("Where calls go.")).toBeVisible();
+  await page.getByRole("radio", { name: "mcp" }).click();
+  await expect(page.getByText("The server's endpoint.")).toBeVisible();
+
+  await page.getByRole("searchbox", { name: "Find a route" }).fill("webhook");
+  await expect(page.getByRole("listitem").filter({ hasText: "alert.raised" })).toBeVisible();
+});
+
 test("a key made in place completes a configuration that connects", async ({ page, request }) => {
   await page.goto("/connect?client=cursor&with=key");
   await page.getByRole("button", { name: "Create a personal key" }).click();

@@ -11,6 +11,7 @@ export interface Schema {
   properties?: Record<string, Schema>;
   required?: string[];
   additionalProperties?: Schema | boolean;
+  propertyNames?: Schema;
   items?: Schema;
   anyOf?: Schema[];
   oneOf?: Schema[];
@@ -53,27 +54,8 @@ export function schemesOf({ security }: Operation): string[] {
   return security.flatMap((one) => Object.keys(one));
 }
 
-/** Operations by tag. What a run token opens comes first, since every agent needs that. */
-export function groupsOf(document: ApiDocument, search: string): [string, Operation[]][] {
-  const words = search.toLowerCase().split(/\s+/);
-  const groups = new Map<string, Operation[]>();
-  for (const [path, methods] of Object.entries(document.paths)) {
-    for (const [method, declared] of Object.entries(methods)) {
-      const { tags, operationId, summary } = declared;
-      const text = `${method} ${path} ${operationId} ${summary}`.toLowerCase();
-      if (!words.every((word) => text.includes(word))) continue;
-      const [tag = ""] = tags;
-      groups.set(tag, [
-        ...(groups.get(tag) ?? []),
-        { ...declared, method: method.toUpperCase(), path },
-      ]);
-    }
-  }
-  const forAgents = (operations: Operation[]): number =>
-    Number(operations.some((operation) => schemesOf(operation).includes("runToken")));
-  return [...groups].sort(
-    ([a, as], [b, bs]) => forAgents(bs) - forAgents(as) || a.localeCompare(b),
-  );
+export function schemaIn(content: Content | undefined): Schema | undefined {
+  return Object.values(content ?? {})[0]?.schema;
 }
 
 /** The parameters of one place, as the fields of an object. */

@@ -4,10 +4,10 @@ import { CodeBlock, Id } from "@/components/ui/code";
 import { Paragraphs } from "@/components/ui/prose";
 import {
   type ApiDocument,
-  type Content,
   type Operation,
   parametersIn,
   type Schema,
+  schemaIn,
   schemesOf,
 } from "./api-document";
 import { exampleOf } from "./read-schema";
@@ -21,10 +21,6 @@ interface OperationProps {
 /** "runToken" as "run token". */
 export function wordsOf(scheme: string): string {
   return scheme.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-}
-
-function schemaIn(content: Content | undefined): Schema | undefined {
-  return Object.values(content ?? {})[0]?.schema;
 }
 
 function curlOf({ document, operation }: OperationProps): string {
@@ -55,7 +51,8 @@ function Part({ title, children }: { title: string; children: ReactNode }): Reac
   );
 }
 
-export function OperationDetail({ document, operation }: OperationProps): ReactNode {
+export function OperationDetail(props: OperationProps & { found: string[] }): ReactNode {
+  const { document, operation, found } = props;
   const responses = Object.entries(operation.responses).filter(([status]) => status !== "default");
   const parameters = (place: string): Schema | undefined =>
     operation.parameters?.some((one) => one.in === place)
@@ -64,7 +61,7 @@ export function OperationDetail({ document, operation }: OperationProps): ReactN
   const fields = (title: string, schema: Schema | undefined): ReactNode =>
     schema && (
       <Part title={title}>
-        <SchemaFields document={document} schema={schema} />
+        <SchemaFields document={document} schema={schema} found={found} />
       </Part>
     );
   return (
@@ -81,15 +78,11 @@ export function OperationDetail({ document, operation }: OperationProps): ReactN
         {fields("Path", parameters("path"))}
         {fields("Query", parameters("query"))}
         {fields("Body", schemaIn(operation.requestBody?.content))}
-        <Part title="Example">
-          <CodeBlock
-            label="Example request"
-            code={curlOf({ document, operation })}
-            className="bg-surface"
-          />
-        </Part>
       </div>
       <div className="flex flex-col gap-4">
+        <Part title="Example">
+          <CodeBlock label="Example request" code={curlOf(props)} className="bg-surface" wrap />
+        </Part>
         {fields("Reply", schemaIn(responses[0]?.[1].content))}
         <Part title="Statuses">
           <ul className="flex flex-col gap-1">

@@ -17,10 +17,14 @@ function valuesOf(schema: Schema): Schema | undefined {
   return typeof schema.additionalProperties === "object" ? schema.additionalProperties : undefined;
 }
 
+function literalsOf(schema: Schema): unknown[] | undefined {
+  return schema.enum ?? ("const" in schema ? [schema.const] : undefined);
+}
+
 /** A type as TypeScript would write it, with a shared schema by its name. */
 export function typeOf(schema: Schema): string {
   if (schema.$ref) return nameOf(schema.$ref).replace(/Output$/, "");
-  const literals = schema.enum ?? ("const" in schema ? [schema.const] : undefined);
+  const literals = literalsOf(schema);
   if (literals) return literals.map((one) => JSON.stringify(one)).join(" | ");
   const branches = branchesOf(schema);
   if (branches) return [...new Set(branches.map(typeOf))].join(schema.allOf ? " & " : " | ");
@@ -28,6 +32,36 @@ export function typeOf(schema: Schema): string {
   const values = valuesOf(schema);
   if (values && !schema.properties && typeOf(values) !== "any") return `map of ${typeOf(values)}`;
   return schema.format ?? [schema.type ?? "any"].flat().join(" | ");
+}
+
+/** A field's description, range and default as sentences. Any of them may stand under a `null`. */
+export function notesOf(document: ApiDocument, given: Schema): string {
+  const field = resolve(document, given);
+  const values = branchesOf(field)?.filter(({ type }) => type !== "null") ?? [];
+  const schema = { ...(values.length === 1 && resolve(document, values[0] ?? {})), ...field };
+  const { description = schema.propertyNames?.description, minimum, maximum } = schema;
+  return [
+    description?.replace(/\.$/, ""),
+    minimum !== undefined &&
+      maximum !== undefined &&
+      `From ${minimum.toLocaleString("en")} to ${maximum.toLocaleString("en")}`,
+    schema.default !== undefined && `Default \`${JSON.stringify(schema.default)}\``,
+  ]
+    .flatMap((sentence) => (sentence ? `${sentence}.` : []))
+    .join(" ");
+}
+
+/** The field whose value tells a union's shapes apart, if one does, with its value in each. */
+export function tagOf(shapes: Schema[]): { name: string; values: string[] } | undefined {
+  if (shapes.length < 2) return undefined;
+  return Object.keys(shapes[0]?.properties ?? {})
+    .map((name) => ({
+      name,
+      values: shapes.flatMap(
+        ({ properties }) => literalsOf(properties?.[name] ?? {})?.join(", ") ?? [],
+      ),
+    }))
+    .find(({ values }) => new Set(values).size === shapes.length);
 }
 
 /** The objects with fields that a value may be or hold: one, or a union's several. */

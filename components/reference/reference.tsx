@@ -8,16 +8,22 @@ import { Button } from "@/components/ui/button";
 import { Fact, Facts, Section } from "@/components/ui/card";
 import { cn } from "@/components/ui/class-names";
 import { Id } from "@/components/ui/code";
+import { Disclosure } from "@/components/ui/disclosure";
 import { SearchInput } from "@/components/ui/input";
 import { Page, PageHeader } from "@/components/ui/page-layout";
 import { Paragraphs, Prose } from "@/components/ui/prose";
 import { EmptyState, QueryState } from "@/components/ui/states";
-import { type ApiDocument, groupsOf, type Operation } from "./api-document";
+import type { ApiDocument } from "./api-document";
 import { OperationDetail, wordsOf } from "./operation-detail";
 import { SchemaFields } from "./schema-fields";
+import { groupsOf, type Match, type Topic, topicsOf, wordsIn } from "./search";
 
-function OperationRow(props: { document: ApiDocument; operation: Operation }): ReactNode {
+const MOST_FIELDS_NAMED = 4;
+
+function OperationRow(props: Match & { document: ApiDocument }): ReactNode {
   const { operationId, method, path, summary } = props.operation;
+  const named = props.fields.slice(0, MOST_FIELDS_NAMED).map((field) => `\`${field}\``);
+  const more = props.fields.length > named.length ? " and more" : "";
   const [openId, setOpenId] = useQueryState("operation");
   const open = openId === operationId;
   const row = useRef<HTMLLIElement>(null);
@@ -46,6 +52,11 @@ function OperationRow(props: { document: ApiDocument; operation: Operation }): R
             <Id>{path}</Id>{" "}
             <span className="text-muted">
               <Prose>{summary}</Prose>
+              {named.length > 0 && (
+                <span className="block text-xs leading-5">
+                  <Prose>{`Takes ${named.join(", ")}${more}`}</Prose>
+                </span>
+              )}
             </span>
           </span>
           <ChevronRight
@@ -53,9 +64,17 @@ function OperationRow(props: { document: ApiDocument; operation: Operation }): R
           />
         </button>
       </h3>
-      {open && <OperationDetail {...props} />}
+      {open && <OperationDetail {...props} found={props.fields} />}
     </li>
   );
+}
+
+function Topics({ topics, open }: { topics: Topic[]; open?: boolean }): ReactNode {
+  return topics.map(({ title, text }) => (
+    <Disclosure key={title} summary={title} open={open} className="open:pb-2">
+      <Paragraphs>{text}</Paragraphs>
+    </Disclosure>
+  ));
 }
 
 function Basics({ document }: { document: ApiDocument }): ReactNode {
@@ -71,8 +90,14 @@ function Basics({ document }: { document: ApiDocument }): ReactNode {
           ))}
         </Facts>
       </Section>
-      <Section title="Failures" description="Every route fails with this body">
-        <SchemaFields document={document} schema={schemas.Error ?? {}} />
+      <Section title="Topics" description="What no single route explains">
+        <Disclosure summary="Failures" className="open:pb-2">
+          <p>
+            <Prose>Every route fails with a body whose `error` has these fields.</Prose>
+          </p>
+          <SchemaFields document={document} schema={schemas.Error?.properties?.error ?? {}} />
+        </Disclosure>
+        <Topics topics={topicsOf(document, [])} />
       </Section>
     </div>
   );
@@ -83,38 +108,39 @@ function anchorOf(tag: string): string {
 }
 
 function Operations({ document, search }: { document: ApiDocument; search: string }): ReactNode {
-  const groups = groupsOf(document, search);
-  if (groups.length === 0) {
+  const words = wordsIn(search);
+  const groups = groupsOf(document, words);
+  const topics = topicsOf(document, words);
+  if (groups.length + topics.length === 0) {
     return (
       <EmptyState icon={SearchX} title="No route matches">
-        Try one word of its path or of what it does, such as "revoke".
+        Try one word of its path, of what it does or of a field that it takes, such as "revoke" or
+        "timeout".
       </EmptyState>
     );
   }
   return (
     <>
-      {!search && <Basics document={document} />}
-      <nav aria-label="Groups of routes" className="flex flex-wrap gap-1.5">
+      {words.length === 0 && <Basics document={document} />}
+      <nav aria-label="Groups of routes" className="flex flex-wrap gap-1.5 empty:hidden">
         {groups.map(([tag]) => (
           <Button key={tag} size="sm" asChild>
             <a href={`#${anchorOf(tag)}`}>{tag}</a>
           </Button>
         ))}
       </nav>
-      {groups.map(([tag, operations]) => (
+      {groups.map(([tag, matches]) => (
         <Section key={tag} title={tag} flush>
           <ul id={anchorOf(tag)} className="scroll-mt-28 divide-y">
-            {operations.map((operation) => (
-              <OperationRow key={operation.operationId} document={document} operation={operation} />
+            {matches.map((match) => (
+              <OperationRow key={match.operation.operationId} document={document} {...match} />
             ))}
           </ul>
         </Section>
       ))}
-      {!search && (
-        <Section title="Conventions, the webhook and the MCP endpoint">
-          <div className="gap-x-8 lg:columns-2">
-            <Paragraphs>{document.info.description}</Paragraphs>
-          </div>
+      {words.length > 0 && topics.length > 0 && (
+        <Section title="Topics">
+          <Topics topics={topics} open={groups.length === 0} />
         </Section>
       )}
     </>
@@ -132,7 +158,7 @@ export function Reference(): ReactNode {
         actions={
           <>
             <SearchInput
-              label="Find a route"
+              label="Find a route or a field"
               value={search}
               onChange={(event) => setSearch(event.target.value)}
               className="w-64"

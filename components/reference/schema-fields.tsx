@@ -4,33 +4,39 @@ import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { cn } from "@/components/ui/class-names";
 import { Id } from "@/components/ui/code";
-import { Prose } from "@/components/ui/prose";
+import { Paragraphs } from "@/components/ui/prose";
+import { Segmented } from "@/components/ui/toggles";
 import type { ApiDocument, Schema } from "./api-document";
-import { resolve, shapesOf, typeOf } from "./read-schema";
+import { notesOf, shapesOf, tagOf, typeOf } from "./read-schema";
 
 interface SchemaProps {
   document: ApiDocument;
   schema: Schema;
+  /** Dotted paths of the fields that a search found. They are marked, and the way to them is open. */
+  found?: string[];
 }
 
-function notesOf({ description, minimum, maximum, default: given }: Schema): string {
-  return [
-    description?.replace(/\.$/, ""),
-    minimum !== undefined && maximum !== undefined && `From ${minimum} to ${maximum}`,
-    given !== undefined && `Default \`${JSON.stringify(given)}\``,
-  ]
-    .filter(Boolean)
-    .join(". ");
+/** What is left of the paths that start at a field: an empty one for the field itself. */
+function pathsFrom(name: string, paths: string[]): string[] {
+  return paths.flatMap((path) => (path.split(".")[0] === name ? path.slice(name.length + 1) : []));
 }
 
 function FieldRow(props: SchemaProps & { name: string; required: boolean }): ReactNode {
   const { document, schema, name, required } = props;
-  const [open, setOpen] = useState(false);
-  const notes = notesOf(resolve(document, schema));
+  const [toggled, setOpen] = useState<boolean>();
+  const hasFields = shapesOf(document, schema).length > 0;
+  const found = pathsFrom(name, props.found ?? []);
+  const open = hasFields && (toggled ?? found.length > 0);
+  const notes = notesOf(document, schema);
   return (
-    <li className="px-3 py-1.5">
+    <li
+      className={cn(
+        "px-3 py-1.5",
+        found.includes("") && "shadow-[inset_2px_0_var(--color-accent)]",
+      )}
+    >
       <div className="flex flex-wrap items-baseline gap-x-2">
-        {shapesOf(document, schema).length > 0 ? (
+        {hasFields ? (
           <button
             type="button"
             aria-expanded={open}
@@ -47,37 +53,64 @@ function FieldRow(props: SchemaProps & { name: string; required: boolean }): Rea
         {required && <span className="ml-auto text-muted text-xs">required</span>}
       </div>
       {notes && (
-        <p className="text-muted text-xs leading-5">
-          <Prose>{notes}</Prose>
-        </p>
+        <div className="text-muted text-xs leading-5">
+          <Paragraphs>{notes}</Paragraphs>
+        </div>
       )}
       {open && (
         <div className="py-1.5">
-          <SchemaFields document={document} schema={schema} />
+          <SchemaFields document={document} schema={schema} found={found} />
         </div>
       )}
     </li>
   );
 }
 
+function FieldList({ schema, ...rest }: SchemaProps): ReactNode {
+  const { properties = {}, required = [] } = schema;
+  return (
+    <ul className="divide-y rounded-md border bg-surface">
+      {Object.entries(properties).map(([name, field]) => (
+        <FieldRow
+          key={name}
+          {...rest}
+          schema={field}
+          name={name}
+          required={required.includes(name)}
+        />
+      ))}
+    </ul>
+  );
+}
+
 /** The fields of a schema. Those that have fields of their own open in place. */
-export function SchemaFields({ document, schema }: SchemaProps): ReactNode {
+export function SchemaFields(props: SchemaProps): ReactNode {
+  const { document, schema, found = [] } = props;
+  const [chosen, setChosen] = useState<string>();
   const shapes = shapesOf(document, schema);
   if (shapes.length === 0) return <Id className="text-muted">{typeOf(schema)}</Id>;
-  return shapes.map(({ properties = {}, required = [] }, index) => (
-    <div key={index}>
-      {index > 0 && <p className="py-1 text-center text-muted text-xs">or</p>}
-      <ul className="divide-y rounded-md border bg-surface">
-        {Object.entries(properties).map(([name, field]) => (
-          <FieldRow
-            key={name}
-            document={document}
-            schema={field}
-            name={name}
-            required={required.includes(name)}
-          />
-        ))}
-      </ul>
+  const tag = tagOf(shapes);
+  if (!tag) {
+    return shapes.map((shape, index) => (
+      <div key={index}>
+        {index > 0 && <p className="py-1 text-center text-muted text-xs">or</p>}
+        <FieldList {...props} schema={shape} />
+      </div>
+    ));
+  }
+  const withFind = shapes.findIndex(({ properties = {} }) =>
+    Object.keys(properties).some((name) => pathsFrom(name, found).length > 0),
+  );
+  const shown = chosen ? tag.values.indexOf(chosen) : Math.max(withFind, 0);
+  return (
+    <div className="flex flex-col gap-1.5">
+      <Segmented
+        label={`Fields by ${tag.name}`}
+        value={tag.values[shown] ?? ""}
+        options={tag.values.map((value) => ({ value, label: value }))}
+        onChange={setChosen}
+      />
+      <FieldList key={shown} {...props} schema={shapes[shown] ?? {}} />
     </div>
-  ));
+  );
 }

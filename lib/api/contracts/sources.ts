@@ -4,7 +4,6 @@ import { sourceNameSchema } from "@/lib/platform/schemas";
 import { mcpSourceSchema, openApiSourceSchema, sourcePatchSchema } from "@/lib/sources/config";
 import { sourceViewSchema, syncReportSchema, syncSchema } from "@/lib/sources/sync-report";
 import { contract, NARROWED, OWN_SOURCE } from "../contract";
-import { SOURCE_BEHAVIOUR } from "../openapi/source-behaviour";
 
 const params = z.object({
   name: sourceNameSchema.describe(
@@ -51,7 +50,8 @@ export const putSource = contract({
   method: "PUT",
   path: "/api/v1/sources/{name}",
   summary: "Create a source or replace its configuration, contacting nobody",
-  description: `Its tools come in with the next sync. To wait for them, call the sync route with \`wait=true\`.\n\n${SOURCE_BEHAVIOUR}`,
+  description:
+    "Its tools come in with the next sync. To wait for them, call the sync route with `wait=true`. The topics at the top of this reference say how each type of source is read and called.",
   access: ["admin"],
   reach: { sources: OWN_SOURCE },
   params,

@@ -11,6 +11,7 @@ import { INTRODUCTION } from "./introduction";
 import { MCP_ENDPOINT } from "./mcp-endpoint";
 import { namedSchemas } from "./named-schemas";
 import { operationOf, SECURITY_SCHEMES } from "./operation";
+import { SOURCE_BEHAVIOUR } from "./source-behaviour";
 
 /** A query's `true` arrives as text, but a caller thinks of it as a boolean. */
 function isFlag(schema: unknown): boolean {
@@ -53,7 +54,7 @@ function describeApi(url: string): JsonObject {
       info: {
         title: "Toolcrib",
         version,
-        description: [description, INTRODUCTION, MCP_ENDPOINT].join("\n\n"),
+        description: [description, INTRODUCTION, MCP_ENDPOINT, SOURCE_BEHAVIOUR].join("\n\n"),
         license: { name: license, identifier: license },
       },
       servers: [{ url }],
