@@ -18,7 +18,7 @@ test("the reference finds a route, opens its fields and keeps both in the URL", 
 
 test("the reference finds an option by its name, and a topic by a word", async ({ page }) => {
   await page.goto("/reference?q=put+baseurl");
-  await page.getByRole("button", { name: /sources\/\{name\} Create.*Takes baseUrl/ }).click();
+  await page.getByRole("button", { name: /Create a source.*Takes .*baseUrl/ }).click();
   await expect(page.getByText("Where calls go.")).toBeVisible();
   await page.getByRole("radio", { name: "mcp" }).click();
   await expect(page.getByText("The server's endpoint.")).toBeVisible();

@@ -73,6 +73,15 @@ export function shapesOf(document: ApiDocument, given: Schema, seen: string[] = 
   return inner.flatMap((one) => shapesOf(document, one, [...seen, given.$ref ?? ""]));
 }
 
+/** Whether a dotted path leads to a field under the schema. */
+export function hasField(document: ApiDocument, schema: Schema, path: string): boolean {
+  const [name = "", ...rest] = path.split(".");
+  return shapesOf(document, schema).some(({ properties }) => {
+    const field = properties?.[name];
+    return field && (rest.length === 0 || hasField(document, field, rest.join(".")));
+  });
+}
+
 /** The least that a schema takes, with each text standing in by its field's name. */
 export function exampleOf(document: ApiDocument, given: Schema, name = ""): unknown {
   const schema = resolve(document, given);

@@ -7,7 +7,7 @@ import { Id } from "@/components/ui/code";
 import { Paragraphs } from "@/components/ui/prose";
 import { Segmented } from "@/components/ui/toggles";
 import type { ApiDocument, Schema } from "./api-document";
-import { notesOf, shapesOf, tagOf, typeOf } from "./read-schema";
+import { hasField, notesOf, shapesOf, tagOf, typeOf } from "./read-schema";
 
 interface SchemaProps {
   document: ApiDocument;
@@ -98,10 +98,10 @@ export function SchemaFields(props: SchemaProps): ReactNode {
       </div>
     ));
   }
-  const withFind = shapes.findIndex(({ properties = {} }) =>
-    Object.keys(properties).some((name) => pathsFrom(name, found).length > 0),
+  const finds = shapes.map(
+    (shape) => found.filter((path) => hasField(document, shape, path)).length,
   );
-  const shown = chosen ? tag.values.indexOf(chosen) : Math.max(withFind, 0);
+  const shown = chosen ? tag.values.indexOf(chosen) : finds.indexOf(Math.max(...finds));
   return (
     <div className="flex flex-col gap-1.5">
       <Segmented

@@ -21,13 +21,15 @@ test.each([
   ["post runs start", "startRun", []],
   ["TIMEOUTMS", "putSource", ["timeoutMs"]],
   ["put tokenurl", "putSource", ["auth.tokenUrl", "connections.oauth.tokenUrl"]],
+  ["put secret", "putSource", ["auth.clientSecret", "connections.oauth.clientSecret"]],
   ["calls until", "listCalls", ["until"]],
   ["AccessRule", "putSource", ["access"]],
 ])("%s finds %s, by the fields %j", (search, route, fields) => {
   expect(found(search)[route]).toEqual(fields);
 });
 
-test("every word must be found, also where a schema holds itself", () => {
+test("every word must be found, and not in the middle of another", () => {
+  expect(found("put")).not.toHaveProperty("startRun");
   expect(found("timeoutms nowhere")).toEqual({});
 });
 

@@ -12,10 +12,14 @@ export function wordsIn(search: string): string[] {
   return search.toLowerCase().match(/\S+/g) ?? [];
 }
 
-/** A field is found by a part of its name, or by the name of its shared schema. */
+/** A field is found from the start of any word of its name, or by the name of its shared schema. */
 function isSought(name: string, field: Schema, word: string): boolean {
   const shared = typeOf(field).match(/(?<![\w"])[A-Z]\w+/g) ?? [];
-  return name.toLowerCase().includes(word) || shared.some((one) => one.toLowerCase() === word);
+  const starts = [...name.matchAll(/^.|[A-Z]|(?<=_)./g)];
+  return (
+    starts.some(({ index }) => name.toLowerCase().startsWith(word, index)) ||
+    shared.some((one) => one.toLowerCase() === word)
+  );
 }
 
 /** The dotted paths of the fields under a schema, at any depth, that a word finds. */
@@ -26,7 +30,7 @@ function fieldsFound(
   above: unknown[] = [],
 ): string[] {
   return shapesOf(document, schema).flatMap(({ properties = {} }) => {
-    // An access rule holds access rules.
+    // A shared schema may hold itself.
     if (above.includes(properties)) return [];
     return Object.entries(properties).flatMap(([name, field]) =>
       isSought(name, field, word)
