@@ -12,9 +12,12 @@ import { BUILD_LIMIT_MS, newDataDir, withoutOurSettings } from "./support/real-n
 const BLOCK = /^```sh ?(\w*)\n(.*?)^```\n(?:\n```text\n(.*?)\n```)?/gms;
 const READERS_OWN = /^(\.toolcrib|\.env|tutorial$)/;
 
-const steps = [...readFileSync("docs/tutorial.md", "utf8").matchAll(BLOCK)].map(
-  ([, kind, commands, shown]) => ({ kind, commands, shown: shown?.split("\n") ?? [] }),
-);
+const page = readFileSync("docs/tutorial.md", "utf8");
+const steps = [...page.matchAll(BLOCK)].map(([, kind, commands, shown]) => ({
+  kind,
+  commands,
+  shown: shown?.split("\n") ?? [],
+}));
 
 const folder = newDataDir();
 const terminals = [];
@@ -55,6 +58,10 @@ afterAll(async () => {
   for (const { shell } of terminals) process.kill(-shell.pid, "SIGTERM");
   await Promise.all(terminals.map(({ closed }) => closed));
   rmSync(folder, { recursive: true });
+});
+
+test("no block of the tutorial is left unchecked", () => {
+  expect(page.replace(BLOCK, "").match(/^ *```.*\n.*/gm)).toBeNull();
 });
 
 test("the tutorial's commands do what it says", { timeout: 2 * BUILD_LIMIT_MS }, async () => {

@@ -2,6 +2,7 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { EVENTUALLY, outcomeOf } from "../support/api";
+import { runCommand } from "../support/command";
 import { ordersSource, startHttpBackend } from "../support/http-backend";
 import { startMcpBackend } from "../support/mcp-backend";
 import { startTestNode, type TestNode } from "../support/test-node";
@@ -25,6 +26,8 @@ test("without its embedding model, a node says it is degraded and searches by wo
     .poll(() => node.as().ok("GET", "/api/health"), EVENTUALLY)
     .toMatchObject({ status: "degraded", ranker: "lexical" });
   await load.finish();
+  const { stdout } = await runCommand(node, ["doctor"]);
+  expect(stdout).toMatch(/^warning +node .* is degraded: search matches words only\./m);
 });
 
 test("a backend that hangs holds up only its own calls, and is then left out", async () => {
