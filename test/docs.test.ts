@@ -10,7 +10,9 @@ function filesIn(folders: string[], name: RegExp): string[] {
     .flatMap((folder) =>
       readdirSync(folder, { recursive: true, encoding: "utf8" }).map((file) => `${folder}/${file}`),
     )
-    .filter((file) => name.test(file) && !/\/(node_modules|generated|fixtures)\//.test(file));
+    .filter(
+      (file) => name.test(file) && !/\/(node_modules|\.venv|generated|fixtures)\//.test(file),
+    );
 }
 
 const PRODUCT = ["app", "bin", "cli", "components", "lib"];
@@ -70,7 +72,11 @@ test("every relative link in the manual leads to a file, and to a heading if it 
 
 test("every page of the manual that the source names exists", () => {
   const folders = [...PRODUCT, "bench", "e2e", "examples", "scripts", "test"];
-  const files = [...filesIn(folders, /\.(tsx?|js|sh|py|ya?ml)$/), "biome.json"];
+  const files = [
+    ...filesIn(folders, /\.(tsx?|m?js|sh|py|ya?ml|txt)$/),
+    "biome.json",
+    "compose.yaml",
+  ];
   const missing = files.flatMap((file) =>
     (read(file).match(/(?<![\w/])docs\/[\w/-]+\.md(#[\w-]+)?/g) ?? [])
       .filter((page) => !leadsSomewhere("README.md", page))
