@@ -1,4 +1,4 @@
-// Runs every program that the guides agents.md, context.md and saas.md print.
+// Runs every program that the README and the guides agents.md, context.md and saas.md print.
 import { setTimeout as sleep } from "node:timers/promises";
 import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from "jose";
 import { ordersSource, startHttpBackend } from "../test/support/http-backend";
@@ -17,6 +17,10 @@ const TWO_MISTAKES = [
 ];
 /** Only the back office's answer holds a refund's id. */
 const A_REFUND = /\bre_\d+/;
+
+test("the README's agent reads a refund", async ({ shell }) => {
+  expect(await shell.run(shell.tsx(snippet("README", "An agent in five lines")))).toMatch(A_REFUND);
+});
 
 test.describe("agents.md", () => {
   test("the curl commands search and call", async ({ shell }) => {

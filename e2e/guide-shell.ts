@@ -19,9 +19,9 @@ const NO_TELEMETRY = {
   FASTMCP_TELEMETRY_MODE: "off",
 };
 
-/** The first block of code under a heading of a guide. */
+/** The first block of code under a heading of a guide, or of the README. */
 export function snippet(guide: string, heading: string) {
-  const page = readFileSync(`docs/guides/${guide}.md`, "utf8");
+  const page = readFileSync(guide === "README" ? "README.md" : `docs/guides/${guide}.md`, "utf8");
   const code = new RegExp(`^#+ ${heading}\n.*?^\`\`\`\\w+\n(.*?)^\`\`\`$`, "ms").exec(page)?.[1];
   if (!code) throw new Error(`${guide}.md has no code under "${heading}".`);
   return code;
