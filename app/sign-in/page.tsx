@@ -29,7 +29,7 @@ export default async function SignInPage(props: {
           "Sign in as the user that the link was made for, so that nobody else’s account is connected."
         ) : (
           <>
-            The first password is printed at the first start. For a new one, run
+            The first start prints a password. For a new one, run
             <br />
             <Id>toolcrib operators reset-password EMAIL</Id>
           </>
